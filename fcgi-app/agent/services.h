@@ -1,0 +1,20 @@
+/* What a worker keeps from one turn to the next. None of it is state of record. */
+#pragma once
+
+#include "base/settings.h"
+#include "clients/http.h"
+#include "db/db.h"
+
+typedef struct services {
+    const Settings *settings;
+    Db *db;
+    Http *http;
+    struct faq_library *faq;
+    struct planner *builtin;
+    struct planner *planner; /* for customers: the model's if one is set up, else `builtin` */
+} Services;
+
+/* Does what is costly but needs no connection, so that forked workers share it. Borrows `db`. */
+Services *services_new(const Settings *settings, Db *db, GError **error);
+void services_free(Services *services);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Services, services_free)

@@ -1,0 +1,67 @@
+/* The tool contract. A tool's prompt text, JSON schema and validation all come from its struct. */
+#pragma once
+
+#include "agent/turn.h"
+
+enum agent_kind {
+    AGENT_SUPPORT = 1 << 0,
+    AGENT_STOCK = 1 << 1,
+};
+
+/* Every argument is text. */
+struct tool_param {
+    const char *name;
+    const char *about;
+    bool required;
+    size_t max_chars;          /* longer text is shortened; 200 if zero */
+    const char *const *one_of; /* NULL-terminated, in lower case */
+};
+
+/* Identity comes from the turn, never from the input, which is the model's. */
+struct tool_call {
+    Db *db;
+    const char *turn_id;
+    Turn *turn;
+    json_object *input;
+};
+
+struct tool {
+    const char *name;
+    const char *about;
+    enum agent_kind agents;
+    const struct tool_param *params; /* ended by {0} */
+
+    /* A refusal (4xx) becomes the step's output; any other error ends the turn. */
+    json_object *(*run)(const struct tool_call *call, GError **error);
+
+    /* Puts a result in words. Only facts stated here can pass the fact check. */
+    void (*describe)(json_object *result, GString *out);
+
+    /* Optional: the built-in planner's answer in Markdown, if it should differ from the above. */
+    void (*answer)(json_object *result, const Turn *turn, GString *out);
+
+    /* Optional: the input to run with, if this message plainly calls for the tool. */
+    json_object *(*recognise)(const Turn *turn);
+
+    /*
+     * The router runs this tool whenever `recognise` says so, and no model is offered it. That
+     * keeps what needs the customer's own word, such as a confirmation, out of a model's hands.
+     */
+    bool by_router;
+};
+
+const char *tool_arg(const struct tool_call *call, const char *name);
+
+const struct tool *tool_find(const struct tool *const *tools, const char *name);
+
+/*
+ * The arguments that the tool declares, as trimmed text, with the rest dropped. The error says
+ * what is missing or wrong, in words meant for the model.
+ */
+json_object *tool_validate(const struct tool *tool, json_object *arguments, GError **error);
+
+/* The JSON schema of the tool's arguments. */
+json_object *tool_schema(const struct tool *tool);
+
+/* The step of this turn that already made this very call, or NULL. */
+const Step *tool_find_repeat(const Turn *turn, const struct tool *tool, json_object *input);

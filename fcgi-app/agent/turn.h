@@ -1,0 +1,94 @@
+/* One turn: a message, the tool calls made for it, and the answer as it grows. */
+#pragma once
+
+#include "agent/services.h"
+
+#define MAX_TOOL_CALLS 4
+#define BUILTIN_MODEL "builtin"
+
+/* A tool call that ran. */
+typedef struct step {
+    char *tool;
+    char *thought; /* may be NULL */
+    json_object *input;
+    json_object *result; /* as the tool returned it; {"error": why} if it refused */
+    char *output;        /* the result in words: what the model and the customer see */
+    gint64 started_at;   /* microseconds since the epoch */
+    double latency_ms;
+} Step;
+
+/* An earlier message. An assistant's carries the steps that led to it. */
+typedef struct message {
+    char *role; /* user, assistant, staff or system */
+    char *content;
+    GPtrArray *steps;
+} Message;
+
+/* Where a turn's events go. The loop knows no more of its caller than this. */
+struct listener {
+    void (*emit)(const char *event, size_t length, void *data); /* one JSON object */
+    void (*flush)(bool idle, void *data); /* `idle`: nothing was emitted for some seconds */
+    void *data;
+};
+
+typedef struct turn {
+    Services *services;
+    const struct tool *const *tools; /* NULL-terminated */
+    const char *message;
+    gint64 deadline; /* by g_get_monotonic_time() */
+
+    /* A customer's turn. `context` is the reply of agent.begin_turn. */
+    const char *id;
+    json_object *context;
+    GPtrArray *history; /* of Message, oldest first */
+
+    /* A staff member's turn. */
+    const char *staff_session;
+    GBytes *attachment;
+
+    /* What the turn has done so far. */
+    GPtrArray *steps;
+    GString *answer;
+    char *model;                   /* who is answering; BUILTIN_MODEL for the built-in planner */
+    gint64 prompt_tokens;          /* the planner adds to these */
+    gint64 completion_tokens;
+    void *planner_state;           /* the planner's own notes on this turn */
+    GDestroyNotify planner_state_free;
+
+    /* For agent/ alone. */
+    struct listener listener;
+    bool shows_thoughts;
+    size_t answer_sent;
+    GString *trace;
+    gint64 last_emitted, next_renewal;
+} Turn;
+
+/* Borrows its arguments. Without a listener, events are dropped. */
+Turn *turn_new(Services *services, const struct tool *const *tools, const char *message,
+               const struct listener *listener);
+void turn_free(Turn *turn);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Turn, turn_free)
+
+void step_free(Step *step);
+void message_free(Message *message);
+
+/* Adds whole UTF-8 characters to the answer. They go out, as one token, at the next pulse. */
+void turn_say(Turn *turn, const char *text, gssize length);
+
+/* Withdraws the answer so far; the listener hears of it only if some had gone out. */
+void turn_unsay(Turn *turn);
+
+/* Records, and tells the listener, that another model or BUILTIN_MODEL takes over. */
+void turn_switch_model(Turn *turn, const char *model);
+
+/*
+ * Call before any wait, and once a second during it: sends what was said, keeps the stream alive
+ * and renews the lease on the conversation. Returns false once the deadline has passed.
+ */
+bool turn_pulse(Turn *turn);
+
+/* The latest step of a tool in this turn or, failing that, in the recent history. */
+const Step *turn_last_step(const Turn *turn, const char *tool);
+
+/* The assistant's latest message before this turn, or NULL. */
+const Message *turn_last_answer(const Turn *turn);

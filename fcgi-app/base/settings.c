@@ -1,0 +1,225 @@
+#include "base/settings.h"
+
+#include <string.h>
+
+#define HF_ROUTER "https://router.huggingface.co/v1"
+
+enum kind {
+    TEXT,
+    LIST,   /* comma-separated */
+    FLAG,   /* 0 or 1 */
+    NUMBER, /* from `min` to `max` */
+    CHOICE, /* one of `allowed` */
+    URL,    /* with one of the `allowed` schemes */
+};
+
+struct setting {
+    const char *name;
+    size_t offset;
+    enum kind kind;
+    const char *preset;
+    const char *allowed;
+    int min, max;
+};
+
+#define AT(member) offsetof(Settings, member)
+#define WEB .allowed = "http, https"
+
+static const struct setting table[] = {
+    {"HOST", AT(host), TEXT, "127.0.0.1"},
+    {"PORT", AT(port), NUMBER, "7860", .min = 1, .max = 65535},
+    {"STATE_DIR", AT(state_dir), TEXT, ".state"},
+    {"DEMO", AT(demo), FLAG, "0"},
+    {"PUBLIC_URL", AT(public_url), URL, WEB},
+    {"TRUSTED_PROXIES", AT(trusted_proxies), LIST},
+
+    {"DATABASE_URL", AT(database_url), TEXT},
+    {"AGENT_DATABASE_URL", AT(agent_database_url), TEXT},
+    {"DESK_DATABASE_URL", AT(desk_database_url), TEXT},
+    {"JOBS_DATABASE_URL", AT(jobs_database_url), TEXT},
+
+    {"CHAT_LISTEN", AT(chat_listen), TEXT},
+    {"DESK_LISTEN", AT(desk_listen), TEXT},
+    {"CHAT_WORKERS", AT(chat_workers), NUMBER, "32", .min = 1, .max = 2048},
+    {"DESK_WORKERS", AT(desk_workers), NUMBER, "4", .min = 1, .max = 64},
+    {"RATE_LIMIT_PER_MINUTE", AT(rate_limit_per_minute), NUMBER, "20", .max = 1000000},
+    {"ORDER_LOOKUP", AT(order_lookup), CHOICE, .allowed = "open, verified"},
+
+    {"HF_TOKEN", AT(hf_token), TEXT},
+    {"LLM_BASE_URL", AT(llm_base_url), URL, WEB},
+    {"LLM_API_KEY", AT(llm_api_key), TEXT},
+    {"LLM_MODELS", AT(llm_models), LIST, "Qwen/Qwen2.5-7B-Instruct"},
+    {"LLM_TOOL_MODE", AT(llm_tool_mode), CHOICE, "auto", .allowed = "auto, native, text"},
+    {"LLM_TIMEOUT_S", AT(llm_timeout_s), NUMBER, "30", .min = 1, .max = 3600},
+    {"LLM_MAX_TOKENS", AT(llm_max_tokens), NUMBER, "1024", .min = 16, .max = 100000},
+    {"LLM_DAILY_TOKENS", AT(llm_daily_tokens), NUMBER, "0", .max = G_MAXINT},
+    {"LLM_COOLDOWN_S", AT(llm_cooldown_s), NUMBER, "30", .max = 3600},
+    {"TURN_TIMEOUT_S", AT(turn_timeout_s), NUMBER, "90", .min = 1, .max = 3600},
+    {"EMBEDDINGS_URL", AT(embeddings_url), URL, WEB},
+    {"EMBEDDINGS_MODEL", AT(embeddings_model), TEXT},
+    {"EMBEDDINGS_API_KEY", AT(embeddings_api_key), TEXT},
+
+    {"SMTP_URL", AT(smtp_url), URL, .allowed = "smtp, smtps"},
+    {"MAIL_FROM", AT(mail_from), TEXT},
+    {"SHOPIFY_WEBHOOK_SECRET", AT(shopify_webhook_secret), TEXT},
+    {"WOOCOMMERCE_WEBHOOK_SECRET", AT(woocommerce_webhook_secret), TEXT},
+
+    {"RECEIPT_BACKEND", AT(receipt_backend), CHOICE, "deterministic",
+     .allowed = "deterministic, hf_inference, llamacpp, modal_llm"},
+    {"HF_RECEIPT_MODEL_REPO", AT(hf_receipt_model_repo), TEXT},
+    {"HF_INFERENCE_URL", AT(hf_inference_url), URL, HF_ROUTER, WEB},
+    {"LLAMACPP_URL", AT(llamacpp_url), URL, WEB},
+    {"MODAL_LLM_ENDPOINT", AT(modal_llm_endpoint), URL, WEB},
+    {"MODAL_RECEIPT_ENDPOINT", AT(modal_receipt_endpoint), URL, WEB},
+    {"MODAL_SPEECH_ENDPOINT", AT(modal_speech_endpoint), URL, WEB},
+    {"SPEECH_URL", AT(speech_url), URL, WEB},
+    {"SPEECH_MODEL", AT(speech_model), TEXT, "whisper-1"},
+    {"SPEECH_API_KEY", AT(speech_api_key), TEXT},
+    {0},
+};
+
+static char **split_list(const char *text)
+{
+    g_auto(GStrv) items = g_strsplit(text ? text : "", ",", -1);
+    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+
+    for (char **item = items; *item; item++) {
+        if (*g_strstrip(*item))
+            g_strv_builder_add(list, *item);
+    }
+    return g_strv_builder_end(list);
+}
+
+static bool is_allowed(const struct setting *setting, const char *value)
+{
+    g_auto(GStrv) allowed = split_list(setting->allowed);
+    return value && g_strv_contains((const char *const *)allowed, value);
+}
+
+/* A message never repeats the value, which may hold a password. */
+static bool store(const struct setting *setting, const char *value, void *member, GError **error)
+{
+    gint64 number = 0;
+
+    switch (setting->kind) {
+    case LIST:
+        *(char ***)member = split_list(value);
+        if (setting->preset && !**(char ***)member)
+            return fail(error, ERROR_INVALID, "%s must name at least one item.", setting->name);
+        return true;
+    case FLAG:
+        if (!g_ascii_string_to_signed(value, 10, 0, 1, &number, NULL))
+            return fail(error, ERROR_INVALID, "%s must be 0 or 1.", setting->name);
+        *(bool *)member = number;
+        return true;
+    case NUMBER:
+        if (!g_ascii_string_to_signed(value, 10, setting->min, setting->max, &number, NULL))
+            return fail(error, ERROR_INVALID, "%s must be a whole number from %d to %d.",
+                        setting->name, setting->min, setting->max);
+        *(int *)member = number;
+        return true;
+    case CHOICE:
+        if (value && !is_allowed(setting, value))
+            return fail(error, ERROR_INVALID, "%s must be one of: %s.", setting->name,
+                        setting->allowed);
+        break;
+    case URL:
+        if (value && !(is_allowed(setting, g_uri_peek_scheme(value)) && strstr(value, "://")))
+            return fail(error, ERROR_INVALID, "%s must be a URL with one of these schemes: %s.",
+                        setting->name, setting->allowed);
+        break;
+    case TEXT:
+        break;
+    }
+
+    char *text = *(char **)member = g_strdup(value);
+    if (text && setting->kind == URL && g_str_has_suffix(text, "/"))
+        text[strlen(text) - 1] = '\0';
+    return true;
+}
+
+/* Quotes are dropped, as a shell or systemd would on reading the same file. */
+static const char *unquote(char *value)
+{
+    size_t length = strlen(value);
+
+    if (length < 2 || !strchr("'\"", value[0]) || value[length - 1] != value[0])
+        return value;
+    value[length - 1] = '\0';
+    return value + 1;
+}
+
+static bool read_file(const char *path, GHashTable *values, GError **error)
+{
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, error))
+        return false;
+
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (int i = 0; lines[i]; i++) {
+        const char *line = g_strstrip(lines[i]);
+        if (!*line || *line == '#')
+            continue;
+
+        g_auto(GStrv) pair = g_strsplit(line, "=", 2);
+        if (!pair[1])
+            return fail(error, ERROR_INVALID, "%s, line %d: expected KEY=value.", path, i + 1);
+        g_hash_table_insert(values, g_strdup(g_strstrip(pair[0])),
+                            g_strdup(unquote(g_strstrip(pair[1]))));
+    }
+    return true;
+}
+
+static void default_to(char **member, const char *value)
+{
+    if (!*member)
+        *member = g_strdup(value);
+}
+
+/* The defaults that follow from other settings. */
+static bool derive(Settings *settings, GError **error)
+{
+    default_to(&settings->agent_database_url, settings->database_url);
+    default_to(&settings->desk_database_url, settings->database_url);
+    default_to(&settings->jobs_database_url, settings->database_url);
+
+    if (settings->hf_token)
+        default_to(&settings->llm_base_url, HF_ROUTER);
+    /* Hugging Face's token goes to Hugging Face alone. */
+    if (g_strcmp0(settings->llm_base_url, HF_ROUTER) == 0)
+        default_to(&settings->llm_api_key, settings->hf_token);
+
+    if (settings->smtp_url && !settings->mail_from)
+        return fail(error, ERROR_INVALID, "SMTP_URL needs MAIL_FROM, the address to send from.");
+    return true;
+}
+
+Settings *settings_load(const char *config_path, GError **error)
+{
+    g_autoptr(GHashTable) file = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    if (config_path && !read_file(config_path, file, error))
+        return NULL;
+
+    g_autoptr(Settings) settings = g_new0(Settings, 1);
+    for (const struct setting *setting = table; setting->name; setting++) {
+        const char *value = g_getenv(setting->name);
+        if (!value)
+            value = g_hash_table_lookup(file, setting->name);
+        if (!value || !*value)
+            value = setting->preset;
+        if (!store(setting, value, G_STRUCT_MEMBER_P(settings, setting->offset), error))
+            return NULL;
+    }
+    return derive(settings, error) ? g_steal_pointer(&settings) : NULL;
+}
+
+void settings_free(Settings *settings)
+{
+    for (const struct setting *setting = table; setting->name; setting++) {
+        if (setting->kind == LIST)
+            g_strfreev(G_STRUCT_MEMBER(char **, settings, setting->offset));
+        else if (setting->kind != FLAG && setting->kind != NUMBER)
+            g_free(G_STRUCT_MEMBER(char *, settings, setting->offset));
+    }
+    g_free(settings);
+}

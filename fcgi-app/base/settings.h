@@ -1,0 +1,61 @@
+/* What the operator sets, from the environment or a file. docs/settings.md describes each. */
+#pragma once
+
+#include "base/error.h"
+
+/* Text that is unset or empty is NULL. A list is never NULL. */
+typedef struct settings {
+    char *host;
+    int port;
+    char *state_dir;
+    bool demo;
+    char *public_url;
+    char **trusted_proxies;
+
+    char *database_url;
+    char *agent_database_url;
+    char *desk_database_url;
+    char *jobs_database_url;
+
+    char *chat_listen;
+    char *desk_listen;
+    int chat_workers;
+    int desk_workers;
+    int rate_limit_per_minute;
+    char *order_lookup; /* NULL leaves it to the shop: open while it is the demo. */
+
+    char *hf_token;
+    char *llm_base_url;
+    char *llm_api_key;
+    char **llm_models;
+    char *llm_tool_mode;
+    int llm_timeout_s;
+    int llm_max_tokens;
+    int llm_daily_tokens;
+    int llm_cooldown_s;
+    int turn_timeout_s;
+    char *embeddings_url;
+    char *embeddings_model;
+    char *embeddings_api_key;
+
+    char *smtp_url;
+    char *mail_from;
+    char *shopify_webhook_secret;
+    char *woocommerce_webhook_secret;
+
+    char *receipt_backend;
+    char *hf_receipt_model_repo;
+    char *hf_inference_url;
+    char *llamacpp_url;
+    char *modal_llm_endpoint;
+    char *modal_receipt_endpoint;
+    char *modal_speech_endpoint;
+    char *speech_url;
+    char *speech_model;
+    char *speech_api_key;
+} Settings;
+
+/* Reads the KEY=value file, if one is named, under the environment. An error names the setting. */
+Settings *settings_load(const char *config_path, GError **error);
+void settings_free(Settings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)

@@ -1,0 +1,63 @@
+#include "base/text.h"
+
+#include <string.h>
+#include <time.h>
+
+char *text_timestamp(gint64 microseconds, char out[TIMESTAMP_SIZE])
+{
+    time_t seconds = microseconds / G_USEC_PER_SEC;
+    struct tm utc;
+    size_t length = strftime(out, TIMESTAMP_SIZE, "%FT%T", gmtime_r(&seconds, &utc));
+
+    g_snprintf(out + length, TIMESTAMP_SIZE - length, ".%03dZ", (int)(microseconds / 1000 % 1000));
+    return out;
+}
+
+bool text_is_blank(const char *text)
+{
+    while (text && g_unichar_isspace(g_utf8_get_char(text)))
+        text = g_utf8_next_char(text);
+    return !text || !*text;
+}
+
+char *text_shorten(const char *text, size_t max_chars)
+{
+    if ((size_t)g_utf8_strlen(text, -1) <= max_chars)
+        return g_strdup(text);
+
+    g_autofree char *head = g_utf8_substring(text, 0, max_chars - 1);
+    return g_strconcat(head, "…", NULL);
+}
+
+bool text_matches(const char *text, const char *pattern)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
+}
+
+char *text_find(const char *text, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (!g_regex_match(regex, text, 0, &match))
+        return NULL;
+    return g_match_info_fetch(match, g_regex_get_capture_count(regex) > 0);
+}
+
+char *text_find_email(const char *text)
+{
+    if (!strchr(text, '@'))
+        return NULL;
+
+    g_autofree char *address = text_find(text, "\\w[\\w.%+'-]{0,63}@(?:[\\w-]{1,63}\\.)+\\w{2,}");
+    return address ? g_utf8_strdown(address, -1) : NULL;
+}
+
+void text_append_literal(GString *markdown, const char *text)
+{
+    for (; *text; text++) {
+        if (strchr("\\`*_[]<>|~", *text))
+            g_string_append_c(markdown, '\\');
+        g_string_append_c(markdown, *text);
+    }
+}

@@ -1,0 +1,61 @@
+/*
+ * The one door to PostgreSQL. A call is one statement and one transaction, with no session state,
+ * so it works through pgbouncer. The connection is made on first use and remade when it breaks.
+ *
+ * SQLSTATE PTnnn becomes error code nnn with the function's own message. A value that breaks a
+ * type or a constraint is ERROR_INVALID, and a database that cannot serve is ERROR_UNAVAILABLE.
+ */
+#pragma once
+
+#include "base/json.h"
+
+typedef struct db Db;
+
+/* `name` becomes the application_name, by which internal.is_desk() knows its caller. */
+Db *db_new(const char *url, const char *name);
+void db_free(Db *db);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_free)
+
+/* Closes the connection, as a process must before it forks. The next call reconnects. */
+void db_disconnect(Db *db);
+
+/* A statement's parameters, as text; NULL is SQL's null. */
+struct db_args {
+    int count;
+    const char *const *values;
+};
+#define DB_ARGS(...)                                                                               \
+    ((struct db_args){G_N_ELEMENTS(((const char *[]){__VA_ARGS__})), (const char *[]){__VA_ARGS__}})
+#define DB_NO_ARGS ((struct db_args){0})
+
+/* Runs a statement that yields one JSON value. Null, void and no row give an empty object. */
+json_object *db_call(Db *db, const char *sql, struct db_args args, GError **error);
+
+/* Runs a statement for its effect. */
+bool db_run(Db *db, const char *sql, struct db_args args, GError **error);
+
+/* Runs a statement that yields one bytea. */
+GBytes *db_bytes(Db *db, const char *sql, struct db_args args, GError **error);
+
+/* Hands over each row as it arrives, so a result of any size takes constant memory. */
+struct db_row {
+    int count;
+    const char *const *names;
+    const char *const *values;
+};
+typedef void db_row_fn(const struct db_row *row, void *data);
+bool db_each(Db *db, const char *sql, struct db_args args, db_row_fn *each, void *data,
+             GError **error);
+
+/*
+ * For migrations and bulk loads, which span statements: db_script("begin") ... "commit". A
+ * connection lost inside a transaction is not remade until db_rollback(), so half of the work
+ * can never commit alone.
+ */
+bool db_script(Db *db, const char *statements, GError **error);
+void db_rollback(Db *db);
+
+/* COPY ... FROM STDIN in text format. A db_copy_end() with a `reason` abandons the copy. */
+bool db_copy_begin(Db *db, const char *sql, GError **error);
+bool db_copy_row(Db *db, struct db_args fields, GError **error);
+bool db_copy_end(Db *db, const char *reason, GError **error);

@@ -1,0 +1,16 @@
+/* Brings a database to the schema in sql/. */
+#pragma once
+
+#include "db/db.h"
+
+/*
+ * In one transaction, under a lock: new migrations, every function and view, then the grants.
+ * Does nothing if the files are those last applied. With `demo`, a new database gets the demo shop.
+ */
+bool migrate(Db *db, bool demo, GError **error);
+
+/* Names the set of migrations that this copy of the program ships. */
+char *migrate_version(GError **error);
+
+/* Fails with ERROR_UNAVAILABLE, saying what to do, unless the database is at that version. */
+bool migrate_check(Db *db, const char *version, GError **error);
