@@ -1,0 +1,81 @@
+/* Streamed chat completions from any OpenAI-compatible server. */
+#pragma once
+
+#include "clients/http.h"
+
+struct chat_server {
+    const char *base_url; /* ends in /v1 */
+    const char *api_key;  /* may be NULL */
+    const char *model;
+    int silence_ms;
+};
+
+/* What a server refuses, so that a request must do without it. */
+enum chat_quirk {
+    QUIRK_NO_TOOL_CHOICE = 1 << 0,
+    QUIRK_NO_TOOLS = 1 << 1,
+    QUIRK_NO_SYSTEM_ROLE = 1 << 2,
+    QUIRK_NO_STOP = 1 << 3,
+    QUIRK_NO_TEMPERATURE = 1 << 4,
+    QUIRK_NO_STREAM_OPTIONS = 1 << 5,
+    QUIRK_NO_MAX_TOKENS = 1 << 6, /* it wants max_completion_tokens */
+    QUIRK_LAST = QUIRK_NO_MAX_TOKENS,
+};
+
+struct chat_request {
+    const struct chat_server *server;
+    const char *messages; /* a JSON array; QUIRK_NO_SYSTEM_ROLE is its writer's to honour */
+    const char *tools;    /* a JSON array, or NULL */
+    bool forbids_calls;   /* the tools are listed only to keep the prompt's prefix */
+    const char *stop;     /* may be NULL */
+    int max_tokens;
+    unsigned quirks;
+
+    /* Takes the content as it arrives, in whole characters. Returning false ends the reply. */
+    bool (*on_text)(const char *text, size_t length, void *data);
+    /* Called before each wait, and at least once a second. Returning false abandons the call. */
+    bool (*on_wait)(void *data);
+    /* Optional: whether the reply may now be read in batches, which saves wake-ups. */
+    bool (*may_pace)(void *data);
+    void *data;
+};
+
+/* How a call ended, by what the caller can do about it. */
+enum chat_outcome {
+    CHAT_COMPLETE,
+    CHAT_OUT_OF_TOKENS, /* a reply, but cut off at max_tokens */
+    CHAT_ABANDONED,     /* by on_wait */
+    CHAT_QUIRK,         /* send it again with `quirk` */
+    CHAT_OVERFLOW,      /* send less */
+    CHAT_REJECTED,      /* this request will not do, though others may */
+    CHAT_FALTERED,      /* throttled, broken or cut off: worth another try */
+    CHAT_DOWN,          /* silent, unpaid or wrongly set up: no request will do for now */
+};
+
+/* A native tool call, as the model wrote it. */
+struct chat_call {
+    gint64 index;
+    GString *id, *name, *arguments;
+};
+
+typedef struct chat_reply {
+    enum chat_outcome outcome;
+    enum chat_quirk quirk;
+    int retry_after_ms;
+    char *cause; /* of a failure: for the operator, never for a customer */
+
+    GString *text;                           /* without the reasoning that the server sent apart */
+    GArray *calls;                           /* of struct chat_call */
+    gint64 prompt_tokens, completion_tokens; /* estimated, if the server did not count */
+} ChatReply;
+
+ChatReply *chat_send(Http *http, const struct chat_request *request);
+void chat_reply_free(ChatReply *reply);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChatReply, chat_reply_free)
+
+/*
+ * One whole answer to one question, without its reasoning. It works round refused parameters; any
+ * other failure, or passing `deadline` (by g_get_monotonic_time()), is ERROR_UNAVAILABLE.
+ */
+char *chat_complete(Http *http, const struct chat_server *server, const char *instructions,
+                    const char *question, int max_tokens, gint64 deadline, GError **error);
