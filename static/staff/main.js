@@ -1,0 +1,47 @@
+// The console: the sign-in screen for a stranger, the shell for a colleague.
+
+import {
+  api,
+  Failure,
+  html,
+  navigate,
+  render,
+  setCsrfToken,
+  useEffect,
+  useRoute,
+  useState,
+  useWindowEvent,
+} from '../lib/ui.js';
+import { Lazy } from './lazy.js';
+import { Shell } from './shell.js';
+
+function Console() {
+  const route = useRoute();
+  // `user` is undefined until known, and null for a stranger.
+  const [{ user, error }, setState] = useState(/** @type {Record<string, any>} */ ({}));
+
+  const reloadUser = async () => {
+    try {
+      const me = await api('api/staff/me');
+      setCsrfToken(me.csrf);
+      setState({ user: me.user });
+    } catch (error) {
+      setState(error.status === 401 ? { user: null } : { user, error });
+    }
+  };
+  useWindowEvent('unauthorized', () => setState({ user: null }));
+  useEffect(() => void reloadUser(), []);
+
+  const token = route.segments[0] === 'link' ? route.segments[1] : undefined;
+  if (token || user === null) {
+    const onSignedIn = async () => {
+      await reloadUser();
+      if (token) navigate('', {}, { replace: true });
+    };
+    return html`<${Lazy} file="screens/sign-in.js" props=${{ token, onSignedIn }} />`;
+  }
+  if (user) return html`<${Shell} ...${{ user, route, reloadUser }} />`;
+  return error && html`<${Failure} error=${error} onRetry=${reloadUser} />`;
+}
+
+render(html`<${Console} />`, /** @type {HTMLElement} */ (document.getElementById('app')));
