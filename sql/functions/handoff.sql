@@ -1,0 +1,213 @@
+-- Handing a chat to a person, and back. Every change is made under the conversation's row lock.
+
+-- The agent is quiet exactly while an escalation is open.
+create or replace function internal.keep_handed_off()
+returns trigger
+language plpgsql
+as $$
+begin
+    update data.conversation c
+       set handed_off = exists (select from data.escalation
+                                 where conversation_id = c.id and status in ('waiting', 'claimed'))
+     where id = coalesce(new.conversation_id, old.conversation_id);
+    return null;
+end;
+$$;
+
+create or replace trigger keep_handed_off after insert or delete or update of status
+    on data.escalation for each row execute function internal.keep_handed_off();
+
+create or replace function internal.anyone_online()
+returns boolean
+language sql stable
+as $$
+    select exists (select from data.staff_member where online_until > now());
+$$;
+
+-- From the latest waits, each divided by the place it began in. Null with fewer than five.
+create or replace function internal.wait_minutes(p_position int)
+returns int
+language sql stable strict
+as $$
+    select greatest(1, ceil(percentile_cont(0.5) within group (order by seconds) * p_position / 60))
+      from (select extract(epoch from claimed_at - queued_at) / queued_position as seconds
+              from data.escalation
+             where claimed_at > now() - interval '30 days' and queued_at is not null
+             order by claimed_at desc limit 20) recent
+    having count(*) >= 5;
+$$;
+
+create or replace function internal.queue_position(p_escalation data.escalation)
+returns int
+language sql stable
+as $$
+    select nullif(count(*), 0) from data.escalation
+     where p_escalation.status = 'waiting' and status = 'waiting'
+       and (queued_at, id) <= (p_escalation.queued_at, p_escalation.id);
+$$;
+
+-- What the customer may know, with the `notice` that says it. The button, the tool and the timer
+-- all use these words.
+create or replace function internal.escalation_for_customer(p_escalation text)
+returns jsonb
+language plpgsql stable
+as $$
+declare
+    e data.escalation := (select x from data.escalation x where id = p_escalation);
+    v_position int := internal.queue_position(e);
+    v_wait int := internal.wait_minutes(v_position);
+    v_ticket jsonb := internal.ticket_for_customer(e.ticket_id);
+    v_notice text;
+begin
+    v_notice := case e.status
+        when 'waiting' then concat(
+            format('I have asked a person to join this chat (reference %s). ', e.id),
+            format('You are number %s in the queue.', v_position),
+            ' The wait is usually about ' || v_wait
+                || case v_wait when 1 then ' minute.' else ' minutes.' end)
+        when 'claimed' then
+            format('%s has this chat (reference %s).', internal.staff_name(e.claimed_by), e.id)
+        when 'ticketed' then concat(
+            case when e.claimed_at is not null then 'Sorry, our colleague had to leave this chat'
+                 when e.queued_at is not null then 'Sorry, nobody was free to join this chat'
+                 else 'Nobody from the team is online right now' end,
+            format(', so your request %s is now ticket %s.', e.id, e.ticket_id),
+            ' We open again on ' || internal.shop_time(internal.next_opening()) || '.',
+            case when not (v_ticket -> 'is_late')::boolean
+                 then ' You can expect a reply by ' || (v_ticket ->> 'due') || '.' end,
+            case when not (v_ticket -> 'has_email')::boolean
+                 then ' The reply will appear here. What e-mail address should we also send it to?'
+            end)
+        end;
+    return jsonb_build_object(
+        'id', e.id, 'status', e.status, 'position', v_position, 'wait_minutes', v_wait,
+        'staff_name', internal.staff_name(e.claimed_by), 'ticket_id', e.ticket_id,
+        'notice', v_notice);
+end;
+$$;
+
+-- The conversation's unresolved ticket, or else a new one.
+create or replace function internal.ticket_for_escalation(p_conversation bigint, p_reason text)
+returns text
+language plpgsql
+as $$
+begin
+    return coalesce(
+        (select id from data.ticket where conversation_id = p_conversation and status = 'open'
+          order by created_at desc limit 1),
+        internal.open_ticket(p_conversation, p_reason));
+end;
+$$;
+
+-- Asks for a person in a locked conversation. A request that is still being dealt with is reused:
+-- one that became a ticket goes back into the queue if somebody has come online since.
+create or replace function internal.escalate(p_conversation bigint, p_reason text)
+returns jsonb
+language plpgsql
+as $$
+declare
+    v_online boolean := internal.anyone_online()
+        and (select successor_id is null from data.conversation where id = p_conversation);
+    v_place int := (select count(*) + 1 from data.escalation where status = 'waiting');
+    v_changed boolean := true;
+    e data.escalation;
+begin
+    select x.* into e
+      from data.escalation x left join data.ticket t on t.id = x.ticket_id
+     where x.conversation_id = p_conversation
+       and (x.status in ('waiting', 'claimed')
+            or x.status = 'ticketed' and t.status in ('open', 'pending'))
+     order by x.status = 'ticketed', x.created_at desc limit 1;
+
+    if not found and v_online then
+        insert into data.escalation (id, conversation_id, reason, queued_at, queued_position)
+        values (internal.new_reference('ESC-'), p_conversation, p_reason, clock_timestamp(), v_place)
+        returning * into e;
+    elsif not found then
+        insert into data.escalation (id, conversation_id, reason, status, ticket_id, ended_at)
+        values (internal.new_reference('ESC-'), p_conversation, p_reason, 'ticketed',
+                internal.ticket_for_escalation(p_conversation, p_reason), now())
+        returning * into e;
+    elsif e.status = 'ticketed' and v_online then
+        update data.escalation
+           set status = 'waiting', queued_at = clock_timestamp(), queued_position = v_place,
+               claimed_by = null, claimed_at = null, ended_at = null
+         where id = e.id;
+    else
+        v_changed := false;
+    end if;
+    return internal.escalation_for_customer(e.id) || jsonb_build_object('is_new', v_changed);
+end;
+$$;
+
+-- The turn's answer is the notice.
+create or replace function agent.escalate(p_turn bigint, p_reason text)
+returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    select internal.escalate(internal.lock_turn_conversation(p_turn), p_reason);
+$$;
+
+create or replace function internal.end_escalation(p_escalation data.escalation, p_status text)
+returns void
+language plpgsql
+as $$
+begin
+    update data.escalation
+       set status = p_status, ended_at = now(),
+           ticket_id = case when p_status = 'ticketed'
+                            then internal.ticket_for_escalation(conversation_id, reason)
+                            else ticket_id end
+     where id = p_escalation.id;
+    perform internal.post_message(p_escalation.conversation_id, 'system', case p_status
+        when 'ticketed' then internal.escalation_for_customer(p_escalation.id) ->> 'notice'
+        when 'left' then 'You left the chat with our team. The assistant is answering again.'
+        else 'The chat with our team has ended. The assistant is answering again.' end);
+end;
+$$;
+
+-- After "New conversation", replies to tickets follow the customer, and nobody is left waiting.
+create or replace function internal.follow_successor()
+returns trigger
+language plpgsql
+as $$
+begin
+    update data.ticket set live_conversation_id = new.successor_id
+     where live_conversation_id = new.id;
+    update data.escalation set status = 'left', ended_at = now()
+     where conversation_id = new.id and status in ('waiting', 'claimed');
+    return null;
+end;
+$$;
+
+create or replace trigger follow_successor after update of successor_id on data.conversation
+    for each row when (new.successor_id is not null) execute function internal.follow_successor();
+
+-- Ends waits that nobody answered, and chats that a colleague walked away from.
+create or replace function timer.expire_escalations()
+returns void
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    e data.escalation;
+begin
+    for e in
+        select x.*
+          from data.escalation x
+          join data.conversation c on c.id = x.conversation_id
+          left join data.staff_member m on m.id = x.claimed_by
+         where x.status in ('waiting', 'claimed') and case
+               when x.status = 'claimed' and m.online_until > now()
+                   then x.attended_at < now() - interval '1 hour'
+               when x.status = 'claimed' then x.attended_at < now() - interval '10 minutes'
+               else x.queued_at < now() - (select handoff_minutes * interval '1 minute'
+                                             from data.shop) end
+           for no key update of c, x skip locked
+    loop
+        perform internal.end_escalation(e, case
+            when (select role from data.message where conversation_id = e.conversation_id
+                   order by id desc limit 1) = 'staff' and e.status = 'claimed'
+            then 'released' else 'ticketed' end);
+    end loop;
+end;
+$$;

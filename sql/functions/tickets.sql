@@ -1,0 +1,375 @@
+-- A ticket's life. Whatever writes to a conversation locks it first, and the ticket second.
+
+-- Random, so that it tells nothing of the shop's volume; no vowels and no look-alikes.
+create or replace function internal.new_reference(p_prefix text)
+returns text
+language plpgsql
+as $$
+declare
+    v_reference text;
+begin
+    loop
+        select p_prefix || string_agg(substr('23456789BCDFGHJKMNPQRSTVWXZ',
+                                             1 + floor(random() * 27)::int, 1), '')
+          into v_reference from generate_series(1, 6);
+        -- One that held three digits in a row could pass for an order number.
+        exit when v_reference !~ '\d{3}'
+              and not exists (select from data.ticket where id = v_reference)
+              and not exists (select from data.escalation where id = v_reference);
+    end loop;
+    return v_reference;
+end;
+$$;
+
+create or replace function internal.response_hours(p_priority text)
+returns int
+language sql immutable
+as $$
+    select case p_priority when 'urgent' then 2 when 'high' then 8 when 'low' then 72 else 24 end;
+$$;
+
+-- Locks a conversation and its successors, and returns the one that the customer is in now.
+create or replace function internal.lock_live_conversation(p_conversation bigint)
+returns bigint
+language plpgsql
+as $$
+declare
+    v_next bigint;
+begin
+    select successor_id into v_next from data.conversation
+     where id = p_conversation for no key update;
+    return case when v_next is null then p_conversation
+                else internal.lock_live_conversation(v_next) end;
+end;
+$$;
+
+create or replace function internal.keep_ticket_times()
+returns trigger
+language plpgsql
+as $$
+declare
+    v_span interval := make_interval(hours => internal.response_hours(new.priority));
+begin
+    if tg_op = 'INSERT' then
+        new.id := coalesce(new.id, internal.new_reference('TKT-'));
+        new.live_conversation_id := coalesce(new.live_conversation_id, new.conversation_id);
+        new.due_at := coalesce(new.due_at, internal.after_open_time(new.created_at, v_span));
+    else
+        new.updated_at := now();
+        if new.priority <> old.priority then
+            new.due_at := internal.after_open_time(new.created_at, v_span);
+        end if;
+    end if;
+    new.resolved_at := case when new.status in ('resolved', 'closed')
+                            then coalesce(new.resolved_at, now()) end;
+    return new;
+end;
+$$;
+
+create or replace trigger keep_times before insert or update on data.ticket
+    for each row execute function internal.keep_ticket_times();
+
+-- Punctuation splits words, so that a part of an address or of an order number is found too.
+create or replace function internal.search_words(p_text text)
+returns tsvector
+language sql immutable
+as $$
+    select strip(to_tsvector('english', translate(p_text, '@.-_/#<>+:', '          ')));
+$$;
+
+-- The size limit keeps an endless chat from overflowing a tsvector.
+create or replace function internal.add_ticket_words(p_ticket text, p_text text)
+returns void
+language sql
+as $$
+    update data.ticket_words set words = words || internal.search_words(left(p_text, 20000))
+     where ticket_id = p_ticket and length(words) < 5000;
+$$;
+
+-- What the customer has written lately, newest first.
+create or replace function internal.customer_text(p_conversation bigint)
+returns text
+language sql stable
+as $$
+    select string_agg(left(content, 2000), E'\n' order by id desc)
+      from (select id, content from data.message
+             where conversation_id = p_conversation and role = 'user'
+             order by id desc limit 20) m;
+$$;
+
+create or replace function internal.index_ticket()
+returns trigger
+language plpgsql
+as $$
+declare
+    v_text text := concat_ws(' ', new.id, new.email, array_to_string(new.tags, ' '), new.issue);
+begin
+    if tg_op = 'UPDATE' then
+        perform internal.add_ticket_words(new.id, v_text);
+    else
+        insert into data.ticket_words values (new.id, new.created_at, internal.search_words(
+            concat_ws(' ', v_text, internal.customer_text(new.conversation_id))));
+    end if;
+    return null;
+end;
+$$;
+
+create or replace trigger index_new after insert on data.ticket
+    for each row execute function internal.index_ticket();
+create or replace trigger index_changed after update on data.ticket
+    for each row when ((old.email, old.tags, old.issue) is distinct from
+                       (new.email, new.tags, new.issue))
+    execute function internal.index_ticket();
+
+-- The first order that the text names, with or without the shop's prefix.
+create or replace function internal.mentioned_order(p_text text)
+returns bigint
+language sql stable
+as $$
+    select o.id
+      from (select m[1] as prefix, replace(m[2], '-', '') as digits, n
+              from regexp_matches(upper(p_text), '([A-Z]*)[-# ]*(\d[\d-]{2,30})', 'g')
+                   with ordinality as found (m, n)
+             limit 20) t,
+           lateral (select id from data.customer_order where code in (prefix || digits, digits)
+                     union all
+                    select id from data.customer_order
+                     where code >= 'A' and ltrim(code, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ') = digits
+                     limit 1) o
+     order by t.n limit 1;
+$$;
+
+-- The product that the text names in full; else the only one, of the order or of the catalogue,
+-- that it calls by its category or by the first word of its name; else the order's only item.
+create or replace function internal.mentioned_product(p_text text, p_order bigint)
+returns bigint
+language plpgsql stable
+as $$
+declare
+    v_words tsvector := to_tsvector('english', translate(left(p_text, 2000), '/-', '  '));
+    v_any tsquery := (select string_agg(quote_literal(word) || ':AB', ' | ')
+                        from unnest(tsvector_to_array(v_words)) word where word ~ '^\w{3,}$');
+    v_ordered bigint[] := array(select p.id from data.order_item i
+                                  join data.product p on p.sku = i.sku where i.order_id = p_order);
+begin
+    return coalesce((
+        with candidate as (
+            select id, name, v_words @@ plainto_tsquery('english', translate(name, '/-', '  ')) as whole,
+                   v_words @@ (plainto_tsquery('english', coalesce(category, ''))
+                               || plainto_tsquery('english', split_part(name, ' ', 1))) as partly
+              from data.product where is_active and words @@ v_any limit 200)
+        select coalesce(
+            (select id from candidate where whole order by length(name) desc limit 1),
+            (select min(id) from candidate where partly and id = any (v_ordered) having count(*) = 1),
+            (select min(id) from candidate where partly having count(*) = 1))),
+        case when cardinality(v_ordered) = 1 then v_ordered[1] end);
+end;
+$$ set client_min_messages = warning;
+
+-- Returns the new ticket's id. With no address given, the conversation's is used.
+create or replace function internal.open_ticket(
+    p_conversation bigint, p_issue text, p_priority text default null, p_email text default null,
+    p_channel text default 'chat', p_turn bigint default null)
+returns text
+language plpgsql
+as $$
+declare
+    v_live bigint := internal.lock_live_conversation(p_conversation);
+    v_text text := concat_ws(E'\n', p_issue, internal.customer_text(p_conversation));
+    v_order bigint := internal.mentioned_order(v_text);
+    v_ticket text;
+begin
+    insert into data.ticket (conversation_id, live_conversation_id, turn_id, issue, priority,
+                             channel, email, order_id, product_id)
+    select id, v_live, p_turn, p_issue, coalesce(p_priority, 'medium'), p_channel,
+           coalesce(lower(p_email), email, proven_email), v_order,
+           internal.mentioned_product(v_text, v_order)
+      from data.conversation where id = p_conversation
+    returning id into v_ticket;
+    return v_ticket;
+end;
+$$;
+
+create or replace function internal.lock_ticket(p_ticket text)
+returns data.ticket
+language plpgsql
+as $$
+declare
+    v_ticket data.ticket;
+begin
+    perform internal.lock_live_conversation(conversation_id) from data.ticket where id = p_ticket;
+    select * into v_ticket from data.ticket where id = p_ticket for no key update;
+    if not found then
+        raise sqlstate 'PT404' using message = 'There is no such ticket.';
+    end if;
+    return v_ticket;
+end;
+$$;
+
+-- Posts to a locked ticket's conversation and to the live one. Returns the latter's message.
+create or replace function internal.post_to_ticket_chat(
+    p_ticket data.ticket, p_role text, p_body text, p_author text default null)
+returns bigint
+language plpgsql
+as $$
+begin
+    if p_ticket.conversation_id <> p_ticket.live_conversation_id then
+        perform internal.post_message(p_ticket.conversation_id, p_role, p_body, p_author);
+    end if;
+    return internal.post_message(p_ticket.live_conversation_id, p_role, p_body, p_author);
+end;
+$$;
+
+-- A reply from outside the chat. It reopens the ticket, whatever its state. Returns the reply's id.
+create or replace function internal.customer_reply(p_ticket text, p_body text)
+returns bigint
+language plpgsql
+as $$
+declare
+    v_ticket data.ticket := internal.lock_ticket(p_ticket);
+    v_reply bigint;
+begin
+    update data.ticket set status = 'open' where id = p_ticket;
+    insert into data.ticket_reply (ticket_id, kind, author, body, message_id)
+    values (p_ticket, 'customer', v_ticket.email, p_body,
+            internal.post_to_ticket_chat(v_ticket, 'user', p_body))
+    returning id into v_reply;
+    return v_reply;
+end;
+$$;
+
+-- What a customer writes in the chat is an answer to any ticket that was waiting for one.
+-- A chat with no ticket pays one index probe.
+create or replace function internal.follow_chat()
+returns trigger
+language plpgsql
+as $$
+declare
+    v_ticket record;
+begin
+    for v_ticket in
+        select id, status, email from data.ticket
+         where live_conversation_id = new.conversation_id and resolved_at is null
+         order by created_at desc limit 5
+    loop
+        if v_ticket.status = 'pending' then
+            update data.ticket set status = 'open' where id = v_ticket.id;
+            insert into data.ticket_reply (ticket_id, kind, author, body, message_id)
+            values (v_ticket.id, 'customer', v_ticket.email, new.content, new.id);
+        end if;
+        perform internal.add_ticket_words(v_ticket.id, new.content);
+    end loop;
+    return null;
+end;
+$$;
+
+create or replace trigger follow_chat after insert on data.message
+    for each row when (new.role = 'user') execute function internal.follow_chat();
+
+create or replace function timer.mark_overdue_tickets()
+returns void
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    update data.ticket set overdue_at = now()
+     where id in (select id from data.ticket
+                   where status = 'open' and first_response_at is null and overdue_at is null
+                     and due_at < now()
+                   order by due_at limit 100 for no key update skip locked);
+$$;
+
+-- What a customer, and so a model, may know of a ticket.
+create or replace function internal.ticket_for_customer(p_ticket text)
+returns jsonb
+language sql stable
+as $$
+    select jsonb_build_object(
+               'id', id, 'status', status, 'priority', priority, 'rating', rating,
+               'due_at', due_at, 'due', internal.shop_time(due_at), 'is_late', due_at < now(),
+               'hours', case when due_at = created_at + make_interval(hours => h) then h end,
+               'answered', first_response_at is not null, 'has_email', email is not null)
+      from data.ticket, internal.response_hours(priority) h
+     where id = p_ticket;
+$$;
+
+-- Keeps the address for the conversation and its unresolved tickets, and returns those.
+create or replace function internal.keep_email(p_conversation bigint, p_email text)
+returns jsonb
+language sql
+as $$
+    update data.conversation set email = internal.checked_email(p_email) where id = p_conversation;
+    with changed as (
+        update data.ticket set email = internal.checked_email(p_email)
+         where live_conversation_id = p_conversation and resolved_at is null and channel = 'chat'
+        returning id)
+    select jsonb_build_object('email', internal.checked_email(p_email),
+                              'tickets', coalesce(jsonb_agg(id order by id), '[]'))
+      from changed;
+$$;
+
+create or replace function internal.lock_turn_conversation(p_turn bigint)
+returns bigint
+language plpgsql
+as $$
+declare
+    v_conversation bigint := (select conversation_id from data.turn where id = p_turn);
+begin
+    if v_conversation is null then
+        raise sqlstate 'PT404' using message = 'There is no such turn.';
+    end if;
+    perform internal.lock_live_conversation(v_conversation);
+    return v_conversation;
+end;
+$$;
+
+-- One ticket a turn, however often the turn is retried or the model repeats itself.
+create or replace function agent.create_ticket(
+    p_turn bigint, p_issue text, p_priority text, p_email text default null)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    v_conversation bigint := internal.lock_turn_conversation(p_turn);
+    v_ticket text := (select id from data.ticket where turn_id = p_turn);
+begin
+    if v_ticket is null then
+        update data.conversation set email = lower(p_email)
+         where id = v_conversation and email is null and p_email is not null;
+        v_ticket := internal.open_ticket(v_conversation, p_issue, p_priority, null, 'chat', p_turn);
+    end if;
+    return internal.ticket_for_customer(v_ticket);
+end;
+$$;
+
+-- Whether an unresolved ticket of this conversation lacks an address, and whether there is any.
+create or replace function agent.contact_need(p_turn bigint)
+returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    select jsonb_build_object('has_ticket', count(*) > 0, 'lacks_email', count(*) > count(k.email))
+      from data.turn t
+      join data.ticket k on k.live_conversation_id = t.conversation_id
+     where t.id = p_turn and k.resolved_at is null and k.channel = 'chat';
+$$;
+
+create or replace function agent.save_contact(p_turn bigint, p_email text)
+returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    select internal.keep_email(internal.lock_turn_conversation(p_turn), p_email);
+$$;
+
+-- The customer's own tickets. Knowing a reference opens nothing.
+create or replace function agent.own_tickets(p_turn bigint, p_ticket text)
+returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    select jsonb_build_object('tickets', coalesce(jsonb_agg(
+               internal.ticket_for_customer(id) order by created_at desc), '[]'))
+      from (select k.id, k.created_at
+              from data.turn t
+              join data.conversation c on c.id = t.conversation_id
+              join data.ticket k on k.conversation_id = c.id or k.live_conversation_id = c.id
+                   or k.email = case when c.proven_until > now() then c.proven_email end
+             where t.id = p_turn and (p_ticket is null or k.id = upper(p_ticket))
+             order by k.created_at desc limit 5) own;
+$$;
