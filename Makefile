@@ -51,7 +51,7 @@ build/shopdesk-checked: $(CHECKED_OBJECTS)
 LISTS := build/tools.list build/routes.list build/commands.list
 $(LISTS): build/%s.list: FORCE
 	@mkdir -p build
-	@sed -n 's/^const struct $* \([a-z0-9_]*\).* = {$$/ENTRY(\1)/p' $(sort $(SOURCES)) >$@.$$$$; \
+	@sed -n 's/^const struct $(*:s=) \([a-z][a-z0-9_]*\).* = {$$/ENTRY(\1)/p' $(sort $(SOURCES)) >$@.$$$$; \
 		if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
 
 build/release/%.o: %.c | $(LISTS)

@@ -28,3 +28,6 @@ enum error_code {
 
 /* Whether the error is the caller's doing, with a message fit to show them. */
 bool error_is_refusal(const GError *error);
+
+/* What anyone may be told: a refusal's own message, or else a sentence that gives nothing away. */
+const char *error_public_message(const GError *error);

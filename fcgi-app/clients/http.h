@@ -30,7 +30,7 @@ struct http_request {
 
     int timeout_ms; /* for the whole exchange */
     int silence_ms; /* for the gap between two reads */
-    int pace_ms;    /* once the body flows, gather it for this long between reads */
+    int pace_ms;    /* while the body flows, gather it this long; a callback may change it */
 
     /* Takes the body of a 2xx reply as it arrives. Returning false ends the exchange, no error. */
     bool (*on_data)(const char *bytes, size_t length, void *data);

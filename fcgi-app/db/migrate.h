@@ -9,7 +9,7 @@
  */
 bool migrate(Db *db, bool demo, GError **error);
 
-/* Names the set of migrations that this copy of the program ships. */
+/* A checksum of the migrations, functions and views that this copy of the program ships. */
 char *migrate_version(GError **error);
 
 /* Fails with ERROR_UNAVAILABLE, saying what to do, unless the database is at that version. */

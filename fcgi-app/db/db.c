@@ -1,0 +1,283 @@
+#include "db/db.h"
+
+#include <libpq-fe.h>
+#include <poll.h>
+#include <string.h>
+
+#include "base/log.h"
+
+#define COPY_BATCH_BYTES 65536
+#define TEXT_RESULT 0
+#define BINARY_RESULT 1
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
+
+struct db {
+    char *url;
+    char *name;
+    PGconn *connection;
+    bool in_transaction;
+    GString *copy_batch;
+};
+
+Db *db_new(const char *url, const char *name)
+{
+    Db *db = g_new0(Db, 1);
+    db->url = g_strdup(url);
+    db->name = g_strdup(name);
+    db->copy_batch = g_string_new(NULL);
+    return db;
+}
+
+void db_disconnect(Db *db)
+{
+    g_clear_pointer(&db->connection, PQfinish);
+}
+
+void db_free(Db *db)
+{
+    db_disconnect(db);
+    g_string_free(db->copy_batch, true);
+    g_free(db->name);
+    g_free(db->url);
+    g_free(db);
+}
+
+static void log_warning(void *data G_GNUC_UNUSED, const PGresult *notice)
+{
+    if (g_strcmp0(PQresultErrorField(notice, PG_DIAG_SEVERITY_NONLOCALIZED), "WARNING") == 0)
+        log_error("database: %s", PQresultErrorField(notice, PG_DIAG_MESSAGE_PRIMARY));
+}
+
+static bool fail_connection(Db *db, GError **error)
+{
+    const char *reason = PQerrorMessage(db->connection);
+
+    g_set_error(error, SHOPDESK_ERROR, ERROR_UNAVAILABLE,
+                "The database cannot be reached (%.*s). Check DATABASE_URL and that it is running.",
+                (int)strcspn(reason, "\n"), reason);
+    db_disconnect(db);
+    return false;
+}
+
+static bool open_connection(Db *db, GError **error)
+{
+    if (!db->url)
+        return fail(error, ERROR_UNAVAILABLE, "Set DATABASE_URL, or name a file with --config.");
+
+    /* libpq's own complaint would quote the string, password and all. */
+    PQconninfoOption *parsed = PQconninfoParse(db->url, NULL);
+    if (!parsed)
+        return fail(error, ERROR_UNAVAILABLE, "DATABASE_URL is not a libpq connection string.");
+    PQconninfoFree(parsed);
+
+    /* The URL, given as dbname, overrides what stands before it and not what follows. */
+    const char *keys[] = {"connect_timeout",
+                          "tcp_user_timeout",
+                          "target_session_attrs",
+                          "dbname",
+                          "application_name",
+                          "client_encoding",
+                          NULL};
+    const char *values[] = {"3", "10000", "read-write", db->url, db->name, "UTF8", NULL};
+
+    db->connection = PQconnectdbParams(keys, values, true);
+    if (PQstatus(db->connection) != CONNECTION_OK)
+        return fail_connection(db, error);
+    PQsetNoticeReceiver(db->connection, log_warning, NULL);
+    return true;
+}
+
+/*
+ * A server speaks to an idle connection only to say goodbye. Looking first means that a restart
+ * costs no request, with no need to repeat a statement that may have run.
+ */
+static bool ensure_connection(Db *db, GError **error)
+{
+    if (db->in_transaction)
+        return db->connection || fail(error, ERROR_UNAVAILABLE, "The database went away.");
+    if (db->connection && poll(&(struct pollfd){PQsocket(db->connection), POLLIN}, 1, 0) > 0)
+        db_disconnect(db);
+    return db->connection || open_connection(db, error);
+}
+
+static bool in_class(const char *state, const char *classes)
+{
+    for (; *classes; classes += 2) {
+        if (strncmp(state, classes, 2) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool fail_statement(Db *db, const PGresult *result, GError **error)
+{
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    const char *where = PQresultErrorField(result, PG_DIAG_CONTEXT);
+
+    /* 25006 is a primary that has become a standby: connecting again finds the new one. */
+    if (!state || PQstatus(db->connection) != CONNECTION_OK || g_str_equal(state, "25006"))
+        return fail_connection(db, error);
+    if (in_class(state, "PT"))
+        return fail(error, (int)g_ascii_strtoll(state + 2, NULL, 10), "%s", message);
+    if (g_str_equal(state, "23505"))
+        return fail(error, ERROR_CONFLICT, "That exists already (%s).", message);
+    if (in_class(state, "22" /* data */ "23" /* constraint */ "54" /* limit */))
+        return fail(error, ERROR_INVALID, "A value was refused: %s.", message);
+    if (in_class(state, "08" /* link */ "40" /* deadlock */ "53" /* resources */ "57"
+                        "58"))
+        return fail(error, ERROR_UNAVAILABLE, "The database cannot serve: %s.", message);
+    return fail(error, ERROR_INTERNAL, "SQL error %s: %s (%s).", state, message,
+                where ? where : "at top level");
+}
+
+static bool check(Db *db, const PGresult *result, GError **error)
+{
+    db->in_transaction |= PQtransactionStatus(db->connection) == PQTRANS_INTRANS;
+    db->in_transaction &= PQtransactionStatus(db->connection) != PQTRANS_IDLE;
+    return PQresultStatus(result) != PGRES_FATAL_ERROR || fail_statement(db, result, error);
+}
+
+static PGresult *execute(Db *db, const char *sql, struct db_args args, int format, GError **error)
+{
+    if (!ensure_connection(db, error))
+        return NULL;
+
+    g_autoptr(PGresult) result =
+        PQexecParams(db->connection, sql, args.count, NULL, args.values, NULL, NULL, format);
+    return check(db, result, error) ? g_steal_pointer(&result) : NULL;
+}
+
+static int first_length(const PGresult *result)
+{
+    return PQntuples(result) > 0 ? PQgetlength(result, 0, 0) : 0;
+}
+
+json_object *db_call(Db *db, const char *sql, struct db_args args, GError **error)
+{
+    g_autoptr(PGresult) result = execute(db, sql, args, TEXT_RESULT, error);
+
+    if (!result)
+        return NULL;
+    if (first_length(result) == 0)
+        return json_object_new_object();
+    return json_parse(PQgetvalue(result, 0, 0), first_length(result), error);
+}
+
+bool db_run(Db *db, const char *sql, struct db_args args, GError **error)
+{
+    g_autoptr(PGresult) result = execute(db, sql, args, TEXT_RESULT, error);
+    return result != NULL;
+}
+
+GBytes *db_bytes(Db *db, const char *sql, struct db_args args, GError **error)
+{
+    g_autoptr(PGresult) result = execute(db, sql, args, BINARY_RESULT, error);
+
+    if (!result)
+        return NULL;
+    return g_bytes_new(first_length(result) ? PQgetvalue(result, 0, 0) : "", first_length(result));
+}
+
+static void hand_over_row(const PGresult *result, db_row_fn *each, void *data)
+{
+    int count = PQnfields(result);
+    const char **names = g_newa(const char *, count), **values = g_newa(const char *, count);
+
+    for (int i = 0; i < count; i++) {
+        names[i] = PQfname(result, i);
+        values[i] = PQgetisnull(result, 0, i) ? NULL : PQgetvalue(result, 0, i);
+    }
+    each(&(struct db_row){count, names, values}, data);
+}
+
+/* Reads every result of the running statement, and judges it by the last. */
+static bool drain(Db *db, db_row_fn *each, void *data, GError **error)
+{
+    g_autoptr(PGresult) last = NULL;
+
+    for (PGresult *result; (result = PQgetResult(db->connection));) {
+        if (each && PQresultStatus(result) == PGRES_SINGLE_TUPLE)
+            hand_over_row(result, each, data);
+        PQclear(last);
+        last = result;
+        if (PQstatus(db->connection) != CONNECTION_OK)
+            return fail_connection(db, error);
+    }
+    return check(db, last, error);
+}
+
+bool db_each(Db *db, const char *sql, struct db_args args, db_row_fn *each, void *data,
+             GError **error)
+{
+    if (!ensure_connection(db, error))
+        return false;
+    if (!PQsendQueryParams(db->connection, sql, args.count, NULL, args.values, NULL, NULL, 0))
+        return fail_connection(db, error);
+    PQsetSingleRowMode(db->connection);
+    return drain(db, each, data, error);
+}
+
+bool db_script(Db *db, const char *statements, GError **error)
+{
+    if (!ensure_connection(db, error))
+        return false;
+
+    g_autoptr(PGresult) result = PQexec(db->connection, statements);
+    return check(db, result, error);
+}
+
+void db_rollback(Db *db)
+{
+    if (db->connection && PQtransactionStatus(db->connection) != PQTRANS_IDLE &&
+        !db_script(db, "rollback", NULL))
+        db_disconnect(db);
+    db->in_transaction = false;
+}
+
+bool db_copy_begin(Db *db, const char *sql, GError **error)
+{
+    g_string_truncate(db->copy_batch, 0);
+    return db_script(db, sql, error);
+}
+
+static bool send_copy_batch(Db *db, GError **error)
+{
+    int sent = PQputCopyData(db->connection, db->copy_batch->str, db->copy_batch->len);
+
+    g_string_truncate(db->copy_batch, 0);
+    return sent == 1 || fail_connection(db, error);
+}
+
+static void append_copy_field(GString *batch, const char *text)
+{
+    while (*text) {
+        size_t plain = strcspn(text, "\\\t\n\r");
+        g_string_append_len(batch, text, plain);
+        text += plain;
+        if (*text)
+            g_string_append_printf(batch, "\\%03o", *text++);
+    }
+}
+
+bool db_copy_row(Db *db, struct db_args fields, GError **error)
+{
+    for (int i = 0; i < fields.count; i++) {
+        if (fields.values[i])
+            append_copy_field(db->copy_batch, fields.values[i]);
+        else
+            g_string_append(db->copy_batch, "\\N");
+        g_string_append_c(db->copy_batch, i + 1 < fields.count ? '\t' : '\n');
+    }
+    return db->copy_batch->len < COPY_BATCH_BYTES || send_copy_batch(db, error);
+}
+
+bool db_copy_end(Db *db, const char *reason, GError **error)
+{
+    if (!send_copy_batch(db, error))
+        return false;
+    if (PQputCopyEnd(db->connection, reason) != 1)
+        return fail_connection(db, error);
+    return drain(db, NULL, NULL, error);
+}

@@ -1,0 +1,146 @@
+#include "server/dispatch.h"
+
+#include <string.h>
+
+#include "base/log.h"
+#include "base/secret.h"
+#include "server/access.h"
+#include "server/fields.h"
+#include "server/form.h"
+#include "server/response.h"
+
+#define DEFAULT_MAX_BODY (128 * KIB)
+
+/* From /api/ on, so that the site may stand under any sub-path. */
+static const char *api_path(const struct request *req)
+{
+    const char *uri = request_variable(req, "DOCUMENT_URI");
+    const char *path = uri ? strstr(uri, "/api/") : NULL;
+
+    return path ? path : "";
+}
+
+static bool read_query(struct request *req, GError **error)
+{
+    const char *query = request_variable(req, "QUERY_STRING");
+
+    if (query &&
+        !(req->query_values = g_uri_parse_params(query, -1, "&", G_URI_PARAMS_WWW_FORM, NULL)))
+        return fail(error, ERROR_INVALID, "The query must be name=value pairs of UTF-8 text.");
+    return true;
+}
+
+static bool read_json(struct request *req, GError **error)
+{
+    size_t length;
+    const char *text = g_bytes_get_data(req->body, &length);
+
+    req->json = length ? json_parse(text, length, error) : json_object_new_object();
+    return req->json && fields_check(req->route->fields, req->json, error);
+}
+
+static bool read_body(struct request *req, GError **error)
+{
+    const char *declared = request_variable(req, "CONTENT_LENGTH");
+    size_t length = declared ? g_ascii_strtoull(declared, NULL, 10) : 0;
+    size_t limit = req->route->max_body ? req->route->max_body : DEFAULT_MAX_BODY;
+
+    if (length > limit) {
+        g_autofree char *size = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
+        return fail(error, ERROR_TOO_LARGE, "The request is too large: the limit is %s.", size);
+    }
+    if (req->route->body == BODY_STREAM)
+        return true;
+
+    char *bytes = g_malloc(length + 1);
+    size_t received = request_read(req, bytes, length);
+    bytes[received] = '\0';
+    req->body = g_bytes_new_take(bytes, received);
+    if (received < length)
+        return fail(error, ERROR_INVALID, "The request ended before its stated length.");
+
+    if (req->route->body == BODY_FORM)
+        return (req->uploads = form_parse(request_header(req, "Content-Type"), req->body, error));
+    return req->route->body == BODY_RAW || read_json(req, error);
+}
+
+static json_object *serve(const struct site *site, struct request *req, GError **error)
+{
+    if (!(req->route = route_find(site->routes, req, error)))
+        return NULL;
+
+    req->db = site->pools[req->route->pool].db;
+    req->services = site->pools[req->route->pool].services;
+    if (!req->db)
+        return fail(error, ERROR_INTERNAL, "The web server sent this route to the wrong pool.");
+    if (!access_check(req, error) || !read_query(req, error) || !read_body(req, error))
+        return NULL;
+    return req->route->handle(req, error);
+}
+
+static void refuse(struct request *req, const GError *error)
+{
+    int status = error->domain == SHOPDESK_ERROR ? error->code : ERROR_INTERNAL;
+    g_autoptr(json_object) body = json_texts("error", error_public_message(error), NULL);
+
+    if (status == ERROR_UNAVAILABLE || status == ERROR_TOO_MANY)
+        response_header(req, "Retry-After", status == ERROR_TOO_MANY ? "60" : "2");
+    response_json(req, status, body);
+}
+
+/* The route's pattern stands in for the path, which may hold a secret. */
+static void log_request(const struct request *req, gint64 started, const GError *error)
+{
+    const char *path = req->route ? req->route->path : "(no route)";
+    double ms = (g_get_monotonic_time() - started) / 1000.0;
+
+    if (error && !error_is_refusal(error))
+        log_error("%s %s %s %d %.1fms %s", req->id, req->method, path, req->status, ms,
+                  error->message);
+    else
+        log_info("%s %s %s %d %.1fms", req->id, req->method, path, req->status, ms);
+}
+
+static void request_clear(struct request *req)
+{
+    g_clear_pointer(&req->uploads, g_hash_table_unref);
+    g_clear_pointer(&req->query_values, g_hash_table_unref);
+    g_hash_table_unref(req->path_values);
+    g_string_free(req->headers, true);
+    json_object_put(req->json);
+    g_bytes_unref(req->body);
+    g_free(req->session);
+}
+
+static const char *variable_or(const struct request *req, const char *name, const char *fallback)
+{
+    const char *value = request_variable(req, name);
+    return value ? value : fallback;
+}
+
+void dispatch(const struct site *site, struct FCGX_Request *fcgi)
+{
+    gint64 started = g_get_monotonic_time();
+    struct request req = {
+        .fcgi = fcgi,
+        .settings = site->settings,
+        .path_values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .headers = g_string_sized_new(256),
+    };
+    g_autofree char *own_id = request_variable(&req, "REQUEST_ID") ? NULL : secret_token(16);
+
+    req.id = variable_or(&req, "REQUEST_ID", own_id);
+    req.method = variable_or(&req, "REQUEST_METHOD", "GET");
+    req.client = variable_or(&req, "REMOTE_ADDR", "unknown");
+    req.path = api_path(&req);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_object) reply = serve(site, &req, &error);
+    if (reply)
+        response_json(&req, 200, reply);
+    else if (error && !req.status)
+        refuse(&req, error);
+
+    log_request(&req, started, error);
+    request_clear(&req);
+}

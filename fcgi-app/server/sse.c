@@ -1,0 +1,33 @@
+#include "server/sse.h"
+
+#include <string.h>
+
+#include "server/response.h"
+
+static void put(struct request *req, const char *text)
+{
+    response_write(req, text, strlen(text));
+}
+
+bool sse_has_begun(const struct request *req)
+{
+    return req->status != 0;
+}
+
+void sse_event(struct request *req, const char *data, size_t length)
+{
+    if (!sse_has_begun(req))
+        response_begin_stream(req, "text/event-stream; charset=utf-8");
+    put(req, "data: ");
+    response_write(req, data, length);
+    put(req, "\n\n");
+}
+
+void sse_flush(struct request *req, bool heartbeat)
+{
+    if (!sse_has_begun(req))
+        return;
+    if (heartbeat)
+        put(req, ": alive\n\n");
+    response_flush(req);
+}
