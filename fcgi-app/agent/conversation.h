@@ -3,6 +3,8 @@
 
 #include "agent/tool.h"
 
+#define MAX_MESSAGE_CHARS 8000
+
 struct chat {
     const char *session_id;
     const char *message;

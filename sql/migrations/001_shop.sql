@@ -7,8 +7,15 @@ create schema agent;    -- for the agent pool
 create schema customer; -- for the desk pool, on a customer's behalf
 create schema staff;    -- for the desk pool, on behalf of a signed-in colleague
 create schema jobs;     -- for the jobs process
+create schema timer;    -- functions that the jobs process runs every few seconds
 create schema admin;    -- for the command line
 create schema report;   -- views for people
+
+create table data.migration (
+    name text primary key,
+    checksum text not null,
+    applied_at timestamptz not null default now()
+);
 
 create table data.shop (
     only_row boolean primary key default true check (only_row),
@@ -20,7 +27,8 @@ create table data.shop (
     shows_traces boolean not null default false,
     is_demo boolean not null default false,
     -- Raised by every change to the FAQ, so that a worker knows when its index is stale.
-    faq_version bigint not null default 1
+    faq_version bigint not null default 1,
+    schema_version text
 );
 insert into data.shop default values;
 
@@ -50,12 +58,12 @@ create index on data.product using gin (words) with (fastupdate = off) where is_
 create index on data.product (upper(sku));
 create index on data.product (lower(name));
 
--- Each word of the catalogue under itself and under each spelling with one letter left out.
--- Two words that share a spelling are one typo apart.
+-- The stem of each word in the catalogue, filed under itself, under the word, and under each
+-- spelling of the word with one letter left out. Two words that share one are a typo apart.
 create table data.product_spelling (
     spelling text collate "C",
-    word text collate "C",
-    primary key (spelling, word)
+    stem text collate "C",
+    primary key (spelling, stem)
 );
 
 create table data.customer_order (

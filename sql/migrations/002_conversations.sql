@@ -22,7 +22,9 @@ create table data.conversation (
     total_tokens bigint not null default 0,
     total_latency_ms numeric not null default 0,
     recent_latencies numeric[] not null default '{}',
+    tool_call_count int not null default 0,
     tool_usage jsonb not null default '{}',
+    last_turn_id bigint,
     created_at timestamptz not null default now(),
     active_at timestamptz not null default now()
 ) with (fillfactor = 85);
@@ -31,6 +33,8 @@ create table data.turn (
     id bigint generated always as identity primary key,
     conversation_id bigint not null references data.conversation,
     request_id text,
+    question_id bigint not null, -- its messages
+    answer_id bigint,
     -- Raised when a retry takes the turn over, which shuts out the earlier worker.
     attempt int not null default 1,
     started_at timestamptz not null default now(),
@@ -74,7 +78,8 @@ create table data.tool_call (
 create table data.model_state (
     model text primary key,
     down_until timestamptz,
-    quirks text[] not null default '{}'
+    quirks text[] not null default '{}',
+    learnt_at timestamptz not null default now() -- quirks expire, so a mended server is noticed
 );
 
 -- Spread over shards so that concurrent turns do not queue on one row while they commit.

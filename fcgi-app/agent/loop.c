@@ -1,0 +1,102 @@
+#include "agent/loop.h"
+
+#include "agent/events.h"
+
+static void decision_clear(Decision *decision)
+{
+    g_free(decision->thought);
+    json_object_put(decision->input);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Decision, decision_clear)
+
+/* A refusal is an observation like any other; only a fault ends the turn. */
+static bool observe(Turn *turn, const struct tool *tool, Step *step, GError **error)
+{
+    const struct tool_call call = {turn->services->db, turn->id, turn, step->input};
+    g_autoptr(GError) failure = NULL;
+
+    if ((step->result = tool->run(&call, &failure))) {
+        GString *output = g_string_new(NULL);
+        tool->describe(step->result, output);
+        step->output = g_string_free(output, false);
+    } else if (error_is_refusal(failure)) {
+        step->result = json_texts("error", failure->message, NULL);
+        step->output = g_strdup(failure->message);
+    } else {
+        g_propagate_prefixed_error(error, g_steal_pointer(&failure), "%s: ", tool->name);
+    }
+    return step->result != NULL;
+}
+
+static bool execute(Turn *turn, Decision *decision, GError **error)
+{
+    struct node node = event_node_enter(turn, "tool_executor");
+    Step *step = g_new(Step, 1);
+
+    *step = (Step){
+        .tool = g_strdup(decision->tool->name),
+        .thought = g_steal_pointer(&decision->thought),
+        .input = g_steal_pointer(&decision->input),
+        .started_at = node.entered_at,
+    };
+    event_tool_call(turn, step);
+
+    bool ran = observe(turn, decision->tool, step, error);
+    if (ran) {
+        step->latency_ms = MAX(g_get_real_time() - step->started_at, 0) / 1000.0;
+        g_ptr_array_add(turn->steps, step);
+        event_tool_result(turn, step);
+    } else {
+        step_free(step);
+    }
+    event_node_exit(turn, node, ran);
+    return ran;
+}
+
+/* Picks the call, if any, that the customer's own words settle without a planner. */
+static void route(Turn *turn, Decision *decision)
+{
+    struct node node = event_node_enter(turn, "router");
+
+    for (const struct tool *const *tool = turn->tools; *tool && !decision->tool; tool++) {
+        g_autoptr(json_object) input = (*tool)->by_router ? (*tool)->recognise(turn) : NULL;
+        if (input && (decision->input = tool_validate(*tool, input, NULL)))
+            decision->tool = *tool;
+    }
+    event_node_exit(turn, node, true);
+}
+
+static void plan(Turn *turn, struct planner *planner, Decision *decision)
+{
+    struct node node = event_node_enter(turn, "agent");
+
+    planner->decide(planner, turn, decision);
+    if (decision->tool)
+        turn_unsay(turn);
+    event_thought(turn, decision->thought);
+    event_node_exit(turn, node, true);
+}
+
+bool loop_run(Turn *turn, struct planner *planner, GError **error)
+{
+    g_auto(Decision) routed = {0};
+
+    route(turn, &routed);
+    if (routed.tool && !execute(turn, &routed, error))
+        return false;
+
+    for (;;) {
+        g_auto(Decision) decision = {0};
+
+        plan(turn, planner, &decision);
+        if (!decision.tool)
+            break;
+        if (turn->steps->len == MAX_TOOL_CALLS)
+            return fail(error, ERROR_INTERNAL, "The planner went past the limit of tool calls.");
+        if (!execute(turn, &decision, error))
+            return false;
+    }
+
+    event_node_exit(turn, event_node_enter(turn, "responder"), true);
+    return true;
+}

@@ -1,0 +1,223 @@
+-- One turn of the agent: begun under a lease on its conversation, and finished exactly once.
+
+-- A worker renews its lease every three seconds, so this long a silence means that it died.
+create or replace function internal.lease_end()
+returns timestamptz
+language sql volatile
+as $$
+    select clock_timestamp() + interval '8 seconds';
+$$;
+
+-- The messages before `p_before`, an assistant's with the steps that led to it.
+create or replace function internal.history(p_conversation bigint, p_before bigint)
+returns json
+language plpgsql stable
+as $$
+begin
+    return (
+        select json_agg(json_build_object('role', m.role, 'content', m.content, 'steps', (
+                   select json_agg(json_build_object(
+                              'tool', tool, 'thought', thought, 'input', input, 'result', result,
+                              'output', output) order by position)
+                     from data.tool_call
+                    where turn_id = m.turn_id and m.role = 'assistant')) order by m.id)
+          from (select * from data.message
+                 where conversation_id = p_conversation and id < p_before
+                 order by id desc limit 12) m);
+end;
+$$;
+
+-- The fields of the `done` event for a finished turn. A turn that a person took has no answer.
+create or replace function internal.turn_outcome(c data.conversation, t data.turn)
+returns json
+language plpgsql stable
+as $$
+declare
+    v_answer data.message;
+begin
+    select * into v_answer from data.message where id = t.answer_id;
+    if not found then
+        v_answer := (t.question_id, c.id, t.id, 'assistant', null, '', 0, t.started_at);
+    end if;
+    return json_build_object(
+        'type', 'done', 'session_id', c.session_id, 'message', internal.message_json(v_answer),
+        'model', t.model, 'handed_off', t.answer_id is null,
+        'latency_ms', coalesce(t.latency_ms, 0), 'analytics', internal.analytics(c, t.trace));
+end;
+$$;
+
+create or replace function internal.add_turn(c data.conversation, p_message text, p_request text)
+returns data.turn
+language plpgsql
+as $$
+declare
+    v_turn data.turn;
+    v_id bigint := nextval('data.turn_id_seq');
+    v_question bigint;
+begin
+    insert into data.message (conversation_id, turn_id, role, content, token_count)
+    values (c.id, v_id, 'user', p_message, internal.estimate_tokens(p_message))
+    returning id into v_question;
+
+    insert into data.turn (id, conversation_id, request_id, question_id, finished_at)
+    overriding system value
+    values (v_id, c.id, p_request, v_question, case when c.handed_off then now() end)
+    returning * into v_turn;
+    return v_turn;
+end;
+$$;
+
+-- Stores the message and takes the lease. The reply is one of:
+--   {busy}    another turn holds the lease, and nothing was stored: ask again shortly;
+--   {done}    the turn is over, being a repeated request or a message for a person;
+--   {turn_id, attempt, message, history, ...}    answer it.
+create or replace function agent.begin_turn(
+    p_session uuid, p_message text, p_request text, p_model text, p_client text, p_limit int)
+returns json
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    v_conversation data.conversation := internal.lock_conversation(p_session);
+    v_turn data.turn;
+    v_shop data.shop;
+begin
+    if p_request is not null then
+        select * into v_turn
+          from data.turn where conversation_id = v_conversation.id and request_id = p_request;
+    end if;
+    if v_turn.finished_at is not null then
+        return json_build_object('done', internal.turn_outcome(v_conversation, v_turn));
+    elsif v_conversation.lease_until > clock_timestamp() then
+        return '{"busy": true}';
+    end if;
+
+    if p_limit > 0 and not internal.allow('turn ' || p_client, p_limit, '1 minute') then
+        raise sqlstate 'PT429' using message = 'Too many messages. Please wait a minute.';
+    end if;
+
+    if v_turn.id is null then
+        v_turn := internal.add_turn(v_conversation, p_message, p_request);
+    else
+        update data.turn set attempt = attempt + 1 where id = v_turn.id returning * into v_turn;
+        select content into p_message from data.message where id = v_turn.question_id;
+    end if;
+
+    update data.conversation
+       set lease_turn_id = v_turn.id, model = coalesce(p_model, model), active_at = now(),
+           lease_until = case when v_turn.finished_at is null then internal.lease_end() end
+     where id = v_conversation.id;
+    if v_turn.finished_at is not null then
+        return json_build_object('done', internal.turn_outcome(v_conversation, v_turn));
+    end if;
+
+    select * into v_shop from data.shop;
+    return json_build_object(
+        'turn_id', v_turn.id, 'attempt', v_turn.attempt, 'message', p_message,
+        'model', coalesce(p_model, v_conversation.model),
+        'history', internal.history(v_conversation.id, v_turn.question_id),
+        'shop', json_build_object('name', v_shop.name, 'currency', v_shop.currency,
+                                  'faq_version', v_shop.faq_version,
+                                  'shows_traces', v_shop.shows_traces),
+        'models', internal.model_states(),
+        'tokens_today', (select sum(tokens) from data.token_spend
+                          where day = (now() at time zone v_shop.time_zone)::date));
+end;
+$$;
+
+create or replace function agent.renew_lease(p_turn bigint, p_attempt int)
+returns void
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    update data.conversation c set lease_until = internal.lease_end()
+      from data.turn t
+     where t.id = p_turn and t.attempt = p_attempt and t.finished_at is null
+       and c.id = t.conversation_id and c.lease_turn_id = t.id;
+$$;
+
+-- For a turn that failed: a retry need not wait for the lease to run out.
+create or replace function agent.release_lease(p_turn bigint, p_attempt int)
+returns void
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    update data.conversation c set lease_until = null
+      from data.turn t
+     where t.id = p_turn and t.attempt = p_attempt
+       and c.id = t.conversation_id and c.lease_turn_id = t.id;
+$$;
+
+-- Stores the answer with its steps and trace, and returns the `done` event. A worker that lost
+-- its connection may repeat the call.
+create or replace function agent.finish_turn(
+    p_turn bigint, p_attempt int, p_answer text, p_model text, p_latency_ms numeric,
+    p_prompt_tokens int, p_completion_tokens int, p_steps jsonb, p_trace json)
+returns json
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    v_conversation data.conversation;
+    v_turn data.turn;
+    v_step jsonb;
+    v_answer bigint;
+    v_tokens int := p_prompt_tokens + p_completion_tokens;
+begin
+    select * into v_conversation from data.conversation
+     where id = (select conversation_id from data.turn where id = p_turn) for no key update;
+    select * into v_turn from data.turn where id = p_turn;
+    if v_turn.finished_at is not null and v_turn.attempt = p_attempt then
+        return internal.turn_outcome(v_conversation, v_turn);
+    elsif (v_turn.attempt, v_conversation.lease_turn_id) is distinct from (p_attempt, p_turn) then
+        raise sqlstate 'PT409' using message = 'A newer request has taken over this conversation.';
+    end if;
+
+    for i in 1 .. jsonb_array_length(p_steps) loop
+        v_step := p_steps -> (i - 1);
+        insert into data.tool_call
+            (turn_id, position, tool, thought, input, result, output, latency_ms, started_at)
+        values (p_turn, i, v_step ->> 'tool', v_step ->> 'thought', v_step -> 'input',
+                v_step -> 'result', v_step ->> 'output', (v_step -> 'latency_ms')::numeric,
+                (v_step ->> 'started_at')::timestamptz);
+        v_conversation.tool_usage := v_conversation.tool_usage || jsonb_build_object(
+            v_step ->> 'tool',
+            coalesce((v_conversation.tool_usage -> (v_step ->> 'tool'))::int, 0) + 1);
+    end loop;
+
+    insert into data.message (conversation_id, turn_id, role, content, token_count)
+    values (v_conversation.id, p_turn, 'assistant', p_answer, internal.estimate_tokens(p_answer))
+    returning id into v_answer;
+
+    update data.turn
+       set finished_at = now(), answer_id = v_answer, model = p_model, latency_ms = p_latency_ms,
+           prompt_tokens = p_prompt_tokens, completion_tokens = p_completion_tokens, trace = p_trace
+     where id = p_turn
+    returning * into v_turn;
+
+    update data.conversation
+       set lease_until = null, last_turn_id = p_turn, active_at = now(),
+           turn_count = turn_count + 1,
+           total_tokens = total_tokens
+                          + coalesce(nullif(v_tokens, 0), internal.estimate_tokens(p_answer)),
+           total_latency_ms = total_latency_ms + p_latency_ms,
+           recent_latencies = recent_latencies[greatest(cardinality(recent_latencies) - 48, 1):]
+                              || p_latency_ms,
+           tool_call_count = tool_call_count + jsonb_array_length(p_steps),
+           tool_usage = v_conversation.tool_usage
+     where id = v_conversation.id
+    returning * into v_conversation;
+
+    if v_tokens > 0 then
+        insert into data.token_spend as s (day, shard, tokens)
+        select (now() at time zone time_zone)::date, p_turn % 16, v_tokens from data.shop
+        on conflict (day, shard) do update set tokens = s.tokens + excluded.tokens;
+    end if;
+    return internal.turn_outcome(v_conversation, v_turn);
+end;
+$$;
+
+-- The conversation of a running turn: a tool's only source of the customer's identity.
+create or replace function internal.turn_conversation(p_turn bigint)
+returns data.conversation
+language sql stable
+as $$
+    select c.* from data.conversation c join data.turn t on t.conversation_id = c.id
+     where t.id = p_turn;
+$$;
