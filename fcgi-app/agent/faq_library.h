@@ -17,3 +17,6 @@ bool faq_library_refresh_for(const Turn *turn, GError **error);
 
 /* {results: [{id, question, answer, score}], confident}, best first. Refresh beforehand. */
 json_object *faq_library_search(Services *services, const char *query, size_t limit);
+
+/* The best entry by wording alone, in the same form. It waits on nothing. */
+json_object *faq_library_match(const FaqLibrary *library, const char *query);

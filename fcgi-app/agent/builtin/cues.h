@@ -1,0 +1,41 @@
+/* Turns of phrase that mean one thing, and so are matched by rule rather than learnt. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum cue {
+    CUE_CLAUSE_BREAK,
+    CUE_ASKING,
+    CUE_YES,
+    CUE_NO,
+    CUE_NO_STAFF, /* "I don't need a human" */
+    CUE_ORDER_NUMBER,
+    CUE_ANY_NUMBER, /* an order number only if an order is the subject */
+    CUE_REFERS_BACK,
+    CUE_ANOTHER,
+    CUE_PRODUCT_DETAIL,
+    CUE_FILLER, /* what a question about a product has besides the product */
+    CUE_FAULT,  /* what any report of a problem has besides its subject */
+    CUE_URGENT,
+    CUE_SERIOUS,
+    CUE_MINOR,
+    CUE_REFERENCE, /* of a ticket or an escalation */
+    CUE_COUNT,
+};
+
+typedef struct cues Cues;
+
+Cues *cues_new(void);
+void cues_free(Cues *cues);
+
+bool cues_match(const Cues *cues, enum cue cue, const char *text);
+
+/* The text of each match. */
+GStrv cues_find(const Cues *cues, enum cue cue, const char *text);
+
+/* The pieces between the matches. */
+GStrv cues_split(const Cues *cues, enum cue cue, const char *text);
+
+/* The text without the matches, with single spaces between what is left. */
+char *cues_remove(const Cues *cues, enum cue cue, const char *text);

@@ -1,0 +1,359 @@
+/* Turns the requests in a message into tool calls, minding what was said before. */
+#include "agent/builtin/plan.h"
+
+#include "agent/faq_library.h"
+#include "base/text.h"
+#include "search/words.h"
+
+/* Any answer that has these words, whoever worded it, has asked the customer something. */
+#define ASKS_ORDER_NUMBER "order number"
+#define OFFERS_TICKET "open a ticket"
+
+#define WHAT_I_DO                                                                                  \
+    "I can track an order, look up a product, answer questions about delivery, returns and "       \
+    "payment, report a problem to our team, or get you a person."
+
+static const char *const small_talk[] = {
+    [INTENT_OFF_TOPIC] = "Sorry, I can only help with questions about this shop. " WHAT_I_DO,
+    [INTENT_GREETING] = "Hello! " WHAT_I_DO " What can I do for you?",
+    [INTENT_THANKS] = "You're welcome! Let me know if there is anything else.",
+    [INTENT_GOODBYE] = "Goodbye, and thanks for stopping by!",
+    [INTENT_ABOUT_ME] = "I'm this shop's automated assistant. " WHAT_I_DO,
+};
+
+struct planning {
+    const struct language *language;
+    const Cues *cues;
+    const Turn *turn;
+    GPtrArray *actions;
+};
+
+static void action_free(void *data)
+{
+    Action *action = data;
+
+    json_object_put(action->input);
+    g_free(action->text);
+    g_free(action);
+}
+
+static void add(struct planning *plan, const struct tool *tool, json_object *input,
+                const char *text)
+{
+    Action *action = g_new(Action, 1);
+
+    *action = (Action){tool, input, g_strdup(text)};
+    g_ptr_array_add(plan->actions, action);
+}
+
+static void say(struct planning *plan, const char *text)
+{
+    add(plan, NULL, NULL, text);
+}
+
+/* Takes over the arguments. */
+static void call(struct planning *plan, const char *name, json_object *arguments,
+                 const char *thought)
+{
+    const struct tool *tool = tool_find(plan->turn->tools, name);
+    json_object *input = tool ? tool_validate(tool, arguments, NULL) : NULL;
+
+    if (input)
+        add(plan, tool, input, thought);
+    json_object_put(arguments);
+}
+
+static bool has(const struct planning *plan, enum cue cue, const char *text)
+{
+    return cues_match(plan->cues, cue, text);
+}
+
+static bool last_answer_says(const Turn *turn, const char *words)
+{
+    const Message *answer = turn_last_answer(turn);
+
+    return answer && strstr(answer->content, words);
+}
+
+/* The last thing that the previous answer looked up, if it was with this tool. */
+static const Step *just_used(const Turn *turn, const char *tool)
+{
+    const Message *answer = turn_last_answer(turn);
+
+    for (guint i = answer && answer->steps ? answer->steps->len : 0; i-- > 0;) {
+        const Step *step = answer->steps->pdata[i];
+
+        if (g_str_equal(step->tool, tool))
+            return step;
+    }
+    return NULL;
+}
+
+static const char *previous_message(const Turn *turn)
+{
+    for (guint i = turn->history ? turn->history->len : 0; i-- > 0;) {
+        const Message *message = turn->history->pdata[i];
+
+        if (g_str_equal(message->role, "user"))
+            return message->content;
+    }
+    return turn->message;
+}
+
+static const Action *planned(const struct planning *plan, const char *tool)
+{
+    for (guint i = plan->actions->len; i-- > 0;) {
+        const Action *action = plan->actions->pdata[i];
+
+        if (action->tool && g_str_equal(action->tool->name, tool))
+            return action;
+    }
+    return NULL;
+}
+
+static void check_order(struct planning *plan, const char *number)
+{
+    call(plan, "check_order_status", json_texts("order_id", number, NULL),
+         "The customer is asking about an order, so I will look it up.");
+}
+
+static bool check_orders_in(struct planning *plan, const char *text)
+{
+    g_auto(GStrv) sure = cues_find(plan->cues, CUE_ORDER_NUMBER, text);
+    g_auto(GStrv) possible = cues_find(plan->cues, CUE_ANY_NUMBER, text);
+
+    for (char **number = *sure ? sure : possible; *number; number++)
+        check_order(plan, *number);
+    return *sure || *possible;
+}
+
+static void plan_order(struct planning *plan, const Clause *clause)
+{
+    const Step *earlier = turn_last_step(plan->turn, "check_order_status");
+
+    if (check_orders_in(plan, clause->text) || planned(plan, "check_order_status") ||
+        check_orders_in(plan, plan->turn->message))
+        return;
+    if (earlier && !json_get(earlier->result, "error") && !has(plan, CUE_ANOTHER, clause->text))
+        check_order(plan, json_get_text(earlier->input, "order_id"));
+    else
+        say(plan, "I can look that up. What is your " ASKS_ORDER_NUMBER
+                  "? You'll find it in your confirmation e-mail.");
+}
+
+static void look_up_product(struct planning *plan, const char *name)
+{
+    call(plan, "get_product_info", json_texts("product_name", name, NULL),
+         "This is about a product, so I will check the catalogue.");
+}
+
+/* The product that "it" would mean, or NULL. */
+static const char *product_in_mind(const struct planning *plan)
+{
+    const Action *action = planned(plan, "get_product_info");
+    const Step *step = turn_last_step(plan->turn, "get_product_info");
+    json_object *products = step ? json_get(step->result, "products") : NULL;
+
+    if (action)
+        return json_get_text(action->input, "product_name");
+    if (json_length(products) == 1)
+        return json_get_text(json_at(products, 0), "name");
+    return json_length(products) ? json_get_text(step->input, "product_name") : NULL;
+}
+
+/* "And its warranty?", "How much?" */
+static bool follows_up_product(const struct planning *plan, const Clause *clause)
+{
+    g_autofree char *subject = cues_remove(plan->cues, CUE_FILLER, clause->text);
+    g_autofree char *rest = cues_remove(plan->cues, CUE_PRODUCT_DETAIL, subject);
+    bool is_fresh = planned(plan, "get_product_info") || just_used(plan->turn, "get_product_info");
+    bool refers_back = has(plan, CUE_REFERS_BACK, clause->text);
+
+    if (clause->names_product || clause->intent > INTENT_PRODUCT || !product_in_mind(plan))
+        return false;
+    if (has(plan, CUE_PRODUCT_DETAIL, clause->text) && !*rest)
+        return is_fresh || refers_back;
+    return refers_back && (clause->intent == INTENT_PRODUCT ||
+                           (clause->intent == INTENT_OFF_TOPIC && is_fresh &&
+                            has(plan, CUE_PRODUCT_DETAIL, clause->text)));
+}
+
+static void plan_product(struct planning *plan, const Clause *clause)
+{
+    g_autofree char *subject = cues_remove(plan->cues, CUE_FILLER, clause->text);
+    g_autofree char *context = cues_remove(plan->cues, CUE_FILLER, plan->turn->message);
+
+    look_up_product(plan, *subject ? subject : *context ? context : clause->text);
+}
+
+static const char *priority_of(const struct planning *plan, const char *issue)
+{
+    if (has(plan, CUE_URGENT, issue))
+        return "urgent";
+    if (has(plan, CUE_MINOR, issue))
+        return "low";
+    return has(plan, CUE_SERIOUS, issue) ? "high" : "medium";
+}
+
+static void open_ticket(struct planning *plan, const char *issue)
+{
+    call(plan, "create_ticket",
+         json_texts("issue", issue, "priority", priority_of(plan, issue), NULL),
+         "Our team has to follow this up, so I will open a ticket.");
+}
+
+static GStrv subject_words(const Cues *cues, const char *report)
+{
+    g_autofree char *telling = cues_remove(cues, CUE_FILLER, report);
+    g_autofree char *subject = cues_remove(cues, CUE_FAULT, telling);
+
+    return words_split(subject);
+}
+
+static bool is_same_problem(const struct planning *plan, const char *earlier, const Clause *clause)
+{
+    g_auto(GStrv) before = subject_words(plan->cues, earlier);
+    g_auto(GStrv) now = subject_words(plan->cues, clause->text);
+
+    if (clause->intent == INTENT_COMPLAINT || g_str_equal(earlier, plan->turn->message))
+        return true;
+    for (char **word = now; *word; word++)
+        if (g_strv_contains((const char *const *)before, *word))
+            return true;
+    if (has(plan, CUE_ANOTHER, plan->turn->message))
+        return false;
+    /* After a bare "I want to report a problem", the next message says what it is. */
+    if (!*now || (!*before && just_used(plan->turn, "create_ticket")))
+        return true;
+    return !clause->names_product && has(plan, CUE_REFERS_BACK, clause->text);
+}
+
+static void plan_ticket(struct planning *plan, const Clause *clause)
+{
+    const Step *earlier = turn_last_step(plan->turn, "create_ticket");
+    g_auto(GStrv) references = cues_find(plan->cues, CUE_REFERENCE, earlier ? earlier->output : "");
+
+    if (planned(plan, "create_ticket"))
+        return;
+    if (!earlier || !*references ||
+        !is_same_problem(plan, json_get_text(earlier->input, "issue"), clause)) {
+        open_ticket(plan, plan->turn->message);
+        return;
+    }
+
+    g_autofree char *text = g_strdup_printf(
+        "I'm sorry about this. Ticket **%s** is already with our team, and they will see what you "
+        "have just written. If you would rather talk to a person, just say so.",
+        *references);
+
+    say(plan, text);
+}
+
+static void plan_clause(struct planning *plan, const Clause *clause)
+{
+    if (follows_up_product(plan, clause)) {
+        look_up_product(plan, product_in_mind(plan));
+        return;
+    }
+    switch (clause->intent) {
+    case INTENT_POLICY:
+        call(plan, "search_faq", json_texts("query", clause->text, NULL),
+             "This is about how the shop works, so I will search the FAQ.");
+        break;
+    case INTENT_PRODUCT:
+        plan_product(plan, clause);
+        break;
+    case INTENT_ORDER:
+        plan_order(plan, clause);
+        break;
+    case INTENT_PROBLEM:
+    case INTENT_COMPLAINT:
+        plan_ticket(plan, clause);
+        break;
+    case INTENT_PERSON:
+        call(plan, "escalate_to_human", json_texts("reason", plan->turn->message, NULL),
+             "The customer wants a person, so I will hand over.");
+        break;
+    default:
+        say(plan, small_talk[clause->intent]);
+    }
+}
+
+static bool plan_recognised(struct planning *plan)
+{
+    for (const struct tool *const *tool = plan->turn->tools; *tool; tool++) {
+        json_object *arguments =
+            (*tool)->recognise && !(*tool)->by_router ? (*tool)->recognise(plan->turn) : NULL;
+
+        if (arguments)
+            call(plan, (*tool)->name, arguments, "The message plainly calls for this tool.");
+        if (plan->actions->len > 0)
+            return true;
+    }
+    return false;
+}
+
+/* A yes, a no or a bare number means nothing without the question before it. */
+static bool plan_reply(struct planning *plan, const char *text)
+{
+    const Turn *turn = plan->turn;
+    g_autofree char *unnumbered = cues_remove(plan->cues, CUE_ORDER_NUMBER, text);
+    g_autofree char *rest = cues_remove(plan->cues, CUE_ANY_NUMBER, unnumbered);
+    g_autofree char *subject = cues_remove(plan->cues, CUE_FILLER, rest);
+    g_auto(GStrv) words = words_split(subject);
+    bool expects_number =
+        last_answer_says(turn, ASKS_ORDER_NUMBER) || just_used(turn, "check_order_status");
+
+    if (has(plan, CUE_YES, text) && last_answer_says(turn, OFFERS_TICKET))
+        open_ticket(plan, previous_message(turn));
+    else if (has(plan, CUE_YES, text) || has(plan, CUE_NO, text))
+        say(plan, "All right. Let me know what else I can do for you.");
+    else if (g_strv_length(words) <= (expects_number ? 2 : 0))
+        check_orders_in(plan, text);
+    return plan->actions->len > 0;
+}
+
+static bool wants_person(const GPtrArray *clauses)
+{
+    for (guint i = 0; i < clauses->len; i++)
+        if (((const Clause *)clauses->pdata[i])->intent == INTENT_PERSON)
+            return true;
+    return false;
+}
+
+static void plan_requests(struct planning *plan, const char *message)
+{
+    g_autofree char *text = cues_remove(plan->cues, CUE_NO_STAFF, message);
+    g_autoptr(GPtrArray) clauses = reading_of(plan->language, plan->turn, text);
+    bool declines_staff = has(plan, CUE_NO_STAFF, message);
+    bool hands_over = wants_person(clauses);
+
+    for (guint i = 0; i < clauses->len; i++) {
+        Clause *clause = clauses->pdata[i];
+        bool is_report = clause->intent == INTENT_PROBLEM || clause->intent == INTENT_COMPLAINT;
+
+        if (is_report && hands_over)
+            continue;
+        if (declines_staff && (clause->intent < INTENT_POLICY || clause->intent > INTENT_ORDER) &&
+            !(clause->intent == INTENT_PERSON && clause->chance > 0.9F) &&
+            !(is_report && text_matches(text, "\\bticket\\b")))
+            say(plan, "All right, it stays between us. What can I help you with?");
+        else
+            plan_clause(plan, clause);
+    }
+}
+
+GPtrArray *plan_for(const struct language *language, const Turn *turn)
+{
+    struct planning plan = {language, language->cues, turn,
+                            g_ptr_array_new_with_free_func(action_free)};
+
+    if (plan_recognised(&plan) || plan_reply(&plan, turn->message))
+        return plan.actions;
+
+    /* If this fails, the FAQ as last loaded will do to tell what the message is about. */
+    if (turn->services->db)
+        faq_library_refresh_for(turn, NULL);
+    plan_requests(&plan, turn->message);
+    return plan.actions;
+}

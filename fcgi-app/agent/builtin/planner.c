@@ -1,0 +1,156 @@
+/* The built-in planner: makes a plan for the message, carries it out, and words the answer. */
+#include "agent/planner.h"
+
+#include "agent/builtin/plan.h"
+
+struct builtin {
+    struct planner planner;
+    struct language language;
+
+    /* The turn in hand. Its planner_state is not used, as it may be the model planner's. */
+    char *turn_id;
+    GPtrArray *plan;
+    guint inherited; /* steps that the router or a model had made before the plan */
+};
+
+static bool is_write(const char *tool)
+{
+    return g_str_equal(tool, "create_ticket") || g_str_equal(tool, "escalate_to_human");
+}
+
+static bool router_has_answered(const Turn *turn)
+{
+    for (guint i = 0; i < turn->steps->len; i++) {
+        const struct tool *tool = tool_find(turn->tools, ((Step *)turn->steps->pdata[i])->tool);
+
+        if (tool && tool->by_router)
+            return true;
+    }
+    return false;
+}
+
+/* A model words its arguments otherwise, so any call that it made of the tool will do. */
+static bool is_done(const struct builtin *self, const Turn *turn, const Action *action)
+{
+    for (guint i = 0; i < self->inherited; i++) {
+        const Step *step = turn->steps->pdata[i];
+
+        if (json_get(step->result, "error"))
+            continue;
+        if (g_str_equal(step->tool, action->tool->name) ||
+            (is_write(step->tool) && g_str_equal(action->tool->name, "create_ticket")))
+            return true;
+    }
+    return tool_find_repeat(turn, action->tool, action->input);
+}
+
+static const Action *next_call(const struct builtin *self, const Turn *turn)
+{
+    for (guint i = 0; i < self->plan->len && turn->steps->len < MAX_TOOL_CALLS; i++) {
+        const Action *action = self->plan->pdata[i];
+
+        if (action->tool && !is_done(self, turn, action))
+            return action;
+    }
+    return NULL;
+}
+
+static void add_paragraph(GString *answer, const char *text)
+{
+    if (*text && !strstr(answer->str, text))
+        g_string_append_printf(answer, "%s%s", answer->len ? "\n\n" : "", text);
+}
+
+static void word_step(const Turn *turn, const Step *step, GString *answer)
+{
+    const struct tool *tool = tool_find(turn->tools, step->tool);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (tool && tool->answer && !json_get(step->result, "error"))
+        tool->answer(step->result, turn, text);
+    else
+        g_string_append(text, step->output);
+    add_paragraph(answer, g_strchomp(text->str));
+}
+
+/* A search that found nothing is not worth telling if a later step went better. */
+static bool is_superseded(const Turn *turn, guint position, guint inherited)
+{
+    const Step *step = turn->steps->pdata[position];
+    bool failed = json_get(step->result, "error") ||
+                  (g_str_equal(step->tool, "search_faq") &&
+                   !json_get_bool(step->result, "confident"));
+
+    return failed && position < inherited && position + 1 < turn->steps->len;
+}
+
+static void answer(const struct builtin *self, Turn *turn)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (guint i = 0; i < turn->steps->len; i++)
+        if (!is_superseded(turn, i, self->inherited))
+            word_step(turn, turn->steps->pdata[i], text);
+    for (guint i = 0; i < self->plan->len && self->inherited == 0; i++) {
+        const Action *action = self->plan->pdata[i];
+
+        if (!action->tool)
+            add_paragraph(text, action->text);
+    }
+    turn_say(turn, text->len ? text->str : "Sorry, I can't help with that here.", -1);
+}
+
+static void forget_turn(struct builtin *self)
+{
+    g_clear_pointer(&self->plan, g_ptr_array_unref);
+    g_clear_pointer(&self->turn_id, g_free);
+}
+
+static void decide(struct planner *planner, Turn *turn, Decision *decision)
+{
+    struct builtin *self = (struct builtin *)planner;
+
+    /* A turn that a tool's failure ended has left its plan behind. */
+    if (g_strcmp0(self->turn_id, turn->id) != 0 || turn->steps->len <= self->inherited)
+        forget_turn(self);
+    if (!self->plan) {
+        self->turn_id = g_strdup(turn->id);
+        self->inherited = turn->steps->len;
+        self->plan =
+            router_has_answered(turn) ? g_ptr_array_new() : plan_for(&self->language, turn);
+    }
+
+    const Action *action = next_call(self, turn);
+
+    if (action) {
+        *decision =
+            (Decision){g_strdup(action->text), action->tool, json_object_get(action->input)};
+        return;
+    }
+    answer(self, turn);
+    forget_turn(self);
+}
+
+static void builtin_free(struct planner *planner)
+{
+    struct builtin *self = (struct builtin *)planner;
+
+    forget_turn(self);
+    classifier_free(self->language.intents);
+    cues_free(self->language.cues);
+    g_free(self);
+}
+
+struct planner *builtin_planner_new(GError **error)
+{
+    Classifier *intents = intents_learn(error);
+
+    if (!intents)
+        return NULL;
+
+    struct builtin *self = g_new0(struct builtin, 1);
+
+    self->planner = (struct planner){decide, builtin_free};
+    self->language = (struct language){intents, cues_new()};
+    return &self->planner;
+}

@@ -1,0 +1,121 @@
+/* Tells what each part of a message wants, from its wording and the shop's FAQ and catalogue. */
+#include "agent/builtin/reading.h"
+
+#include "agent/faq_library.h"
+#include "search/words.h"
+
+#define MAX_CLAUSES 8
+
+/* What the shop's own data adds to an intent's score. */
+#define PRODUCT_NAMED 0.1F
+#define PRODUCT_ALONE 0.3F /* more, in the measure that the product is all there is */
+#define FAQ_FITS 0.3F      /* times the best entry's score */
+#define ORDER_NUMBERED 0.3F
+
+/* A ticket or an escalation takes up someone's time, so it needs better odds than a look-up. */
+#define SURE_ENOUGH_TO_WRITE 0.5F
+#define SURE_ENOUGH_OF_A_PART 0.5F
+
+static void clause_free(void *data)
+{
+    Clause *clause = data;
+
+    g_free(clause->text);
+    g_free(clause);
+}
+
+static bool writes(enum intent intent)
+{
+    return intent == INTENT_PROBLEM || intent == INTENT_COMPLAINT || intent == INTENT_PERSON;
+}
+
+/* The share of the text's telling words that are in a product's name, category or SKU. */
+static float catalogue_share(const struct language *language, const Turn *turn, const char *text)
+{
+    g_autofree char *subject = cues_remove(language->cues, CUE_FILLER, text);
+
+    if (!*subject || !turn->services->db)
+        return 0;
+
+    /* Without the database the wording decides alone, and the tool will report the fault. */
+    g_autoptr(json_object) found =
+        db_call(turn->services->db, "select agent.catalogue_share($1)", DB_ARGS(subject), NULL);
+
+    return (float)json_get_double(found, "share");
+}
+
+static float faq_fit(const Turn *turn, const char *text)
+{
+    g_autoptr(json_object) found = faq_library_match(turn->services->faq, text);
+
+    if (!json_get_bool(found, "confident"))
+        return 0;
+    return (float)json_get_double(json_at(json_get(found, "results"), 0), "score");
+}
+
+static enum intent likeliest(const float *chances, bool may_write)
+{
+    enum intent best = INTENT_OFF_TOPIC;
+
+    for (enum intent intent = 0; intent < INTENT_COUNT; intent++)
+        if (chances[intent] > chances[best] && (may_write || !writes(intent)))
+            best = intent;
+    return best;
+}
+
+static Clause *read_clause(const struct language *language, const Turn *turn, const char *text)
+{
+    Clause *clause = g_new0(Clause, 1);
+    float share = catalogue_share(language, turn, text);
+    float scores[INTENT_COUNT];
+
+    classifier_score(language->intents, text, scores);
+    if (share > 0)
+        scores[INTENT_PRODUCT] += PRODUCT_NAMED + PRODUCT_ALONE * share;
+    scores[INTENT_POLICY] += FAQ_FITS * faq_fit(turn, text);
+    if (cues_match(language->cues, CUE_ORDER_NUMBER, text))
+        scores[INTENT_ORDER] += ORDER_NUMBERED;
+    classifier_to_chances(scores, INTENT_COUNT);
+
+    float for_staff = scores[INTENT_PROBLEM] + scores[INTENT_COMPLAINT] + scores[INTENT_PERSON];
+
+    clause->text = g_strdup(text);
+    clause->names_product = share > 0;
+    clause->intent = likeliest(scores, for_staff >= SURE_ENOUGH_TO_WRITE);
+    clause->chance = writes(clause->intent) ? for_staff : scores[clause->intent];
+    return clause;
+}
+
+/* "I bought a laptop last week" only sets the scene for what follows it. */
+static bool is_request(const Cues *cues, const Clause *clause)
+{
+    if (clause->intent < INTENT_POLICY || clause->chance < SURE_ENOUGH_OF_A_PART)
+        return false;
+    return writes(clause->intent) || cues_match(cues, CUE_ASKING, clause->text) ||
+           cues_match(cues, CUE_ORDER_NUMBER, clause->text);
+}
+
+GPtrArray *reading_of(const struct language *language, const Turn *turn, const char *text)
+{
+    g_auto(GStrv) parts = cues_split(language->cues, CUE_CLAUSE_BREAK, text);
+    GPtrArray *clauses = g_ptr_array_new_with_free_func(clause_free);
+    guint count = g_strv_length(parts);
+
+    if (count > 0 && !*parts[count - 1])
+        count--;
+    for (guint i = 0; count > 1 && i < count; i++) {
+        /* A long letter makes its point at the start or at the end. */
+        if (i >= MAX_CLAUSES / 2 && i + MAX_CLAUSES / 2 < count)
+            continue;
+
+        Clause *clause = read_clause(language, turn, parts[i]);
+
+        if (is_request(language->cues, clause))
+            g_ptr_array_add(clauses, clause);
+        else
+            clause_free(clause);
+    }
+    if (clauses->len == 0)
+        g_ptr_array_add(clauses, read_clause(language, turn, text));
+    return clauses;
+}

@@ -1,0 +1,193 @@
+/* Finds the features of a text and weighs them. */
+#include "search/vocabulary.h"
+
+#include <libstemmer.h>
+#include <math.h>
+
+#include "search/words.h"
+
+#define SHORTEST_RUN 3
+#define LONGEST_RUN 4
+
+/* A feature is known by a hash, whose low bits give its kind. */
+enum kind {
+    STEM = 1,
+    PAIR,
+    RUN,
+};
+#define KIND_MASK 3U
+
+static const float kind_weights[] = {[STEM] = 1.0F, [PAIR] = 0.8F, [RUN] = 0.45F};
+
+struct vocabulary {
+    GHashTable *ids; /* hash to id + 1 */
+    GArray *weights; /* of float, by id */
+    float unknown_rarity;
+};
+
+/* FNV-1a. */
+static guint32 hash_bytes(guint32 seed, const char *bytes, size_t length)
+{
+    guint32 hash = seed ^ 2166136261U;
+
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ (guchar)bytes[i]) * 16777619U;
+    return hash;
+}
+
+static void add(GHashTable *hashes, guint32 hash, enum kind kind)
+{
+    g_hash_table_add(hashes, GUINT_TO_POINTER(((hash ^ hash >> 15) & ~KIND_MASK) | kind));
+}
+
+static void add_runs(GHashTable *hashes, const char *word)
+{
+    g_autofree char *padded = g_strconcat(" ", word, " ", NULL);
+    size_t length = strlen(padded);
+
+    for (size_t run = SHORTEST_RUN; run <= LONGEST_RUN; run++)
+        for (size_t start = 0; start + run <= length; start++)
+            add(hashes, hash_bytes(0, padded + start, run), RUN);
+}
+
+/* The set of the text's features. Saying a word twice adds nothing. */
+static GHashTable *find_features(struct sb_stemmer *stemmer, const char *text)
+{
+    GHashTable *hashes = g_hash_table_new(NULL, NULL);
+    g_auto(GStrv) words = words_split(text);
+    guint32 previous = 0;
+
+    for (char **word = words; *word; word++) {
+        const char *stem =
+            (const char *)sb_stemmer_stem(stemmer, (const sb_symbol *)*word, (int)strlen(*word));
+        size_t length = sb_stemmer_length(stemmer);
+        guint32 hash = hash_bytes(0, stem, length);
+
+        add(hashes, hash, STEM);
+        if (word != words)
+            add(hashes, hash_bytes(previous, stem, length), PAIR);
+        add_runs(hashes, *word);
+        previous = hash;
+    }
+    return hashes;
+}
+
+static void shorten(GArray *vector, float length)
+{
+    for (guint i = 0; i < vector->len; i++)
+        g_array_index(vector, struct feature, i).weight /= length;
+}
+
+/* How widely a feature is used. */
+struct use {
+    enum kind kind;
+    guint labels, last_label;
+};
+
+static GArray *learn(Vocabulary *vocabulary, GArray *uses, GHashTable *hashes, guint label)
+{
+    GArray *vector =
+        g_array_sized_new(FALSE, FALSE, sizeof(struct feature), g_hash_table_size(hashes));
+    GHashTableIter each;
+    void *hash;
+
+    for (g_hash_table_iter_init(&each, hashes); g_hash_table_iter_next(&each, &hash, NULL);) {
+        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(vocabulary->ids, hash));
+
+        if (number == 0) {
+            g_array_append_vals(uses, &(struct use){GPOINTER_TO_UINT(hash) & KIND_MASK, 1, label},
+                                1);
+            number = uses->len;
+            g_hash_table_insert(vocabulary->ids, hash, GUINT_TO_POINTER(number));
+        }
+
+        struct use *use = &g_array_index(uses, struct use, number - 1);
+
+        use->labels += use->last_label != label;
+        use->last_label = label;
+        g_array_append_vals(vector, &(struct feature){.id = number - 1}, 1);
+    }
+    return vector;
+}
+
+static void weigh(const Vocabulary *vocabulary, GArray *vector)
+{
+    float squares = 0;
+
+    for (guint i = 0; i < vector->len; i++) {
+        struct feature *feature = &g_array_index(vector, struct feature, i);
+
+        feature->weight = g_array_index(vocabulary->weights, float, feature->id);
+        squares += feature->weight * feature->weight;
+    }
+    shorten(vector, sqrtf(squares));
+}
+
+static float rarity(guint labels_with_it, guint labels)
+{
+    return 1 + logf((float)(labels + 1) / (float)(labels_with_it + 1));
+}
+
+Vocabulary *vocabulary_new(const struct phrase *phrases, size_t count, GPtrArray *vectors)
+{
+    Vocabulary *vocabulary = g_new0(Vocabulary, 1);
+    g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(struct use));
+    struct sb_stemmer *stemmer = sb_stemmer_new("english", NULL);
+    guint labels = count ? phrases[count - 1].label + 1 : 0;
+
+    vocabulary->ids = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < count; i++) {
+        g_autoptr(GHashTable) hashes = find_features(stemmer, phrases[i].text);
+
+        g_ptr_array_add(vectors, learn(vocabulary, uses, hashes, phrases[i].label));
+    }
+    sb_stemmer_delete(stemmer);
+
+    vocabulary->unknown_rarity = rarity(0, labels);
+    vocabulary->weights = g_array_sized_new(FALSE, FALSE, sizeof(float), uses->len);
+    for (guint id = 0; id < uses->len; id++) {
+        const struct use *use = &g_array_index(uses, struct use, id);
+        float weight = kind_weights[use->kind] * rarity(use->labels, labels);
+
+        g_array_append_val(vocabulary->weights, weight);
+    }
+    for (guint i = 0; i < vectors->len; i++)
+        weigh(vocabulary, vectors->pdata[i]);
+    return vocabulary;
+}
+
+void vocabulary_free(Vocabulary *vocabulary)
+{
+    g_hash_table_unref(vocabulary->ids);
+    g_array_unref(vocabulary->weights);
+    g_free(vocabulary);
+}
+
+size_t vocabulary_size(const Vocabulary *vocabulary)
+{
+    return vocabulary->weights->len;
+}
+
+GArray *vocabulary_read(const Vocabulary *vocabulary, const char *text)
+{
+    struct sb_stemmer *stemmer = sb_stemmer_new("english", NULL);
+    g_autoptr(GHashTable) hashes = find_features(stemmer, text);
+    GArray *vector = g_array_new(FALSE, FALSE, sizeof(struct feature));
+    GHashTableIter each;
+    void *hash;
+    float squares = 0;
+
+    sb_stemmer_delete(stemmer);
+    for (g_hash_table_iter_init(&each, hashes); g_hash_table_iter_next(&each, &hash, NULL);) {
+        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(vocabulary->ids, hash));
+        float weight =
+            number ? g_array_index(vocabulary->weights, float, number - 1)
+                   : kind_weights[GPOINTER_TO_UINT(hash) & KIND_MASK] * vocabulary->unknown_rarity;
+
+        if (number)
+            g_array_append_vals(vector, &(struct feature){number - 1, weight}, 1);
+        squares += weight * weight;
+    }
+    shorten(vector, sqrtf(squares));
+    return vector;
+}

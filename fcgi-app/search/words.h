@@ -1,0 +1,7 @@
+/* Text as a list of words, spelt so that case, accents and apostrophes make no difference. */
+#pragma once
+
+#include <glib.h>
+
+/* "Don't e-mail Zoë" gives dont, e, mail, zoe. Reads no further than the first 200 words. */
+GStrv words_split(const char *text);

@@ -1,0 +1,64 @@
+/* Searches the FAQ. When nothing fits it shows no entry, lest a model answer from a wrong one. */
+#include "agent/faq_library.h"
+#include "agent/tool.h"
+
+#define MOST_ENTRIES 3
+/* A runner-up is worth a model's reading if it scores this share of the best. */
+#define CLOSE_ENOUGH 0.6
+
+static json_object *run(const struct tool_call *call, GError **error)
+{
+    if (!faq_library_refresh_for(call->turn, error))
+        return NULL;
+
+    json_object *found =
+        faq_library_search(call->turn->services, tool_arg(call, "query"), MOST_ENTRIES);
+    json_object *results = json_get(found, "results");
+    double least = CLOSE_ENOUGH * json_get_double(json_at(results, 0), "score");
+    size_t kept = 0;
+
+    while (json_get_bool(found, "confident") && kept < json_length(results) &&
+           json_get_double(json_at(results, kept), "score") >= least)
+        kept++;
+    if (kept < json_length(results))
+        json_object_array_del_idx(results, kept, json_length(results) - kept);
+    return found;
+}
+
+static void describe(json_object *result, GString *out)
+{
+    if (!json_get_bool(result, "confident"))
+        g_string_append(out, "Nothing in the FAQ fits this question.");
+    JSON_FOREACH (entry, json_get(result, "results"))
+        g_string_append_printf(out, "%sQ: %s\nA: %s", entry_index ? "\n\n" : "",
+                               json_get_text(entry, "question"), json_get_text(entry, "answer"));
+}
+
+/* An entry's answer is the shop's own Markdown. */
+static void answer(json_object *result, const Turn *turn G_GNUC_UNUSED, GString *out)
+{
+    const char *best = json_get_text(json_at(json_get(result, "results"), 0), "answer");
+
+    g_string_append(out, best ? best
+                              : "I couldn't find an answer to that in our FAQ. Would you like me "
+                                "to open a ticket, so that our team can answer you?");
+}
+
+static const struct tool_param params[] = {
+    {.name = "query",
+     .about = "The customer's question, in their words.",
+     .required = true,
+     .max_chars = 500},
+    {0},
+};
+
+const struct tool tool_search_faq = {
+    .name = "search_faq",
+    .about = "Search the shop's FAQ: returns, refunds, shipping, payment, warranty terms, "
+             "accounts and other policies.",
+    .agents = AGENT_SUPPORT,
+    .params = params,
+    .run = run,
+    .describe = describe,
+    .answer = answer,
+};
