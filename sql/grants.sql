@@ -7,7 +7,7 @@ declare
 begin
     for v_role, v_schemas in values
         ('shopdesk_agent', 'common, agent'),
-        ('shopdesk_desk', 'common, customer, staff'),
+        ('shopdesk_desk', 'common, customer, staff, intake'),
         ('shopdesk_jobs', 'common, jobs'),
         ('shopdesk_report', 'report')
     loop

@@ -7,6 +7,7 @@ create schema agent;    -- for the agent pool
 create schema customer; -- for the desk pool, on a customer's behalf
 create schema staff;    -- for the desk pool, on behalf of a signed-in colleague
 create schema jobs;     -- for the jobs process
+create schema intake;   -- the steps of an import, inside a transaction that staff or admin opened
 create schema timer;    -- functions that the jobs process runs every few seconds
 create schema admin;    -- for the command line
 create schema report;   -- views for people
