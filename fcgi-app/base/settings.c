@@ -30,6 +30,7 @@ static const struct setting table[] = {
     {"PORT", AT(port), NUMBER, "7860", .min = 1, .max = 65535},
     {"STATE_DIR", AT(state_dir), TEXT, ".state"},
     {"DEMO", AT(demo), FLAG, "0"},
+    {"DEMO", AT(up_demo), FLAG, "1"},
     {"PUBLIC_URL", AT(public_url), URL, WEB},
     {"TRUSTED_PROXIES", AT(trusted_proxies), LIST},
 
@@ -38,8 +39,9 @@ static const struct setting table[] = {
     {"DESK_DATABASE_URL", AT(desk_database_url), TEXT},
     {"JOBS_DATABASE_URL", AT(jobs_database_url), TEXT},
 
-    {"CHAT_LISTEN", AT(chat_listen), TEXT},
-    {"DESK_LISTEN", AT(desk_listen), TEXT},
+    {"CHAT_LISTEN", AT(chat_listen), TEXT, "127.0.0.1:7861"},
+    {"DESK_LISTEN", AT(desk_listen), TEXT, "127.0.0.1:7862"},
+    {"METRICS_TOKEN", AT(metrics_token), TEXT},
     {"CHAT_WORKERS", AT(chat_workers), NUMBER, "32", .min = 1, .max = 2048},
     {"DESK_WORKERS", AT(desk_workers), NUMBER, "4", .min = 1, .max = 64},
     {"RATE_LIMIT_PER_MINUTE", AT(rate_limit_per_minute), NUMBER, "20", .max = 1000000},
@@ -176,6 +178,15 @@ static void default_to(char **member, const char *value)
         *member = g_strdup(value);
 }
 
+static bool is_network(const char *text)
+{
+    g_auto(GStrv) parts = g_strsplit(text, "/", 2);
+    int bits = strchr(text, ':') ? 128 : 32;
+
+    return g_hostname_is_ip_address(parts[0]) && !strchr(text, '%') &&
+           (!parts[1] || g_ascii_string_to_signed(parts[1], 10, 0, bits, NULL, NULL));
+}
+
 /* The defaults that follow from other settings. */
 static bool derive(Settings *settings, GError **error)
 {
@@ -189,6 +200,11 @@ static bool derive(Settings *settings, GError **error)
     if (g_strcmp0(settings->llm_base_url, HF_ROUTER) == 0)
         default_to(&settings->llm_api_key, settings->hf_token);
 
+    for (char **proxy = settings->trusted_proxies; *proxy; proxy++) {
+        if (!is_network(*proxy))
+            return fail(error, ERROR_INVALID,
+                        "TRUSTED_PROXIES must list addresses or networks, such as 10.0.0.0/8.");
+    }
     if (settings->smtp_url && !settings->mail_from)
         return fail(error, ERROR_INVALID, "SMTP_URL needs MAIL_FROM, the address to send from.");
     return true;
@@ -201,6 +217,7 @@ Settings *settings_load(const char *config_path, GError **error)
         return NULL;
 
     g_autoptr(Settings) settings = g_new0(Settings, 1);
+    settings->config_path = config_path ? g_canonicalize_filename(config_path, NULL) : NULL;
     for (const struct setting *setting = table; setting->name; setting++) {
         const char *value = g_getenv(setting->name);
         if (!value)
@@ -221,5 +238,18 @@ void settings_free(Settings *settings)
         else if (setting->kind != FLAG && setting->kind != NUMBER)
             g_free(G_STRUCT_MEMBER(char *, settings, setting->offset));
     }
+    g_free(settings->config_path);
     g_free(settings);
+}
+
+char **settings_command(const Settings *settings, const char *command)
+{
+    g_autofree char *binary = g_file_read_link("/proc/self/exe", NULL);
+    g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
+
+    g_strv_builder_add(argv, binary);
+    if (settings->config_path)
+        g_strv_builder_add_many(argv, "--config", settings->config_path, NULL);
+    g_strv_builder_add(argv, command);
+    return g_strv_builder_end(argv);
 }

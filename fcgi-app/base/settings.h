@@ -5,10 +5,13 @@
 
 /* Text that is unset or empty is NULL. A list is never NULL. */
 typedef struct settings {
+    char *config_path; /* absolute */
+
     char *host;
     int port;
     char *state_dir;
     bool demo;
+    bool up_demo; /* DEMO again, with the default that `shopdesk up` gives it */
     char *public_url;
     char **trusted_proxies;
 
@@ -19,6 +22,7 @@ typedef struct settings {
 
     char *chat_listen;
     char *desk_listen;
+    char *metrics_token;
     int chat_workers;
     int desk_workers;
     int rate_limit_per_minute;
@@ -59,3 +63,6 @@ typedef struct settings {
 Settings *settings_load(const char *config_path, GError **error);
 void settings_free(Settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
+
+/* The argument vector that runs one of this program's commands on the same settings file. */
+char **settings_command(const Settings *settings, const char *command);

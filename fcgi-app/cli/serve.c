@@ -1,0 +1,131 @@
+/* shopdesk serve */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "agent/faq_library.h"
+#include "api/routes.h"
+#include "base/log.h"
+#include "base/signals.h"
+#include "cli/command.h"
+#include "db/migrate.h"
+#include "jobs/jobs.h"
+#include "server/listener.h"
+#include "server/supervisor.h"
+#include "server/worker.h"
+
+extern const struct command command_serve;
+
+static volatile sig_atomic_t jobs_must_stop;
+
+static void stop_jobs(int number G_GNUC_UNUSED)
+{
+    jobs_must_stop = true;
+}
+
+static void run_jobs(const Settings *settings)
+{
+    const struct sigaction action = {.sa_handler = stop_jobs, .sa_flags = SA_RESTART};
+
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, NULL);
+    signal(SIGHUP, SIG_IGN);
+    signals_unblock_all();
+    jobs_run(settings, &jobs_must_stop);
+}
+
+/* `argv` runs this command anew. A bad setting or binary is found while the old workers serve. */
+static bool may_reload(void *argv)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autoptr(GError) error = NULL;
+    int status;
+
+    g_strv_builder_addv(builder, argv);
+    g_strv_builder_add(builder, "--check");
+
+    g_auto(GStrv) check = g_strv_builder_end(builder);
+    if (g_spawn_sync(NULL, check, NULL, 0, NULL, NULL, NULL, NULL, &status, &error) &&
+        g_spawn_check_wait_status(status, &error))
+        return true;
+    log_error("Not reloaded, and serving as before: %s.", error->message);
+    return false;
+}
+
+static bool open_listeners(const Settings *settings, int *listeners, GError **error)
+{
+    return listeners_inherit(listeners, POOL_COUNT) ||
+           ((listeners[POOL_DESK] = listener_open(settings->desk_listen, "DESK_LISTEN", error)) >=
+                0 &&
+            (listeners[POOL_AGENT] = listener_open(settings->chat_listen, "CHAT_LISTEN", error)) >=
+                0);
+}
+
+static bool supervise(const struct site *site, GError **error)
+{
+    g_auto(GStrv) argv = settings_command(site->settings, "serve");
+    int listeners[POOL_COUNT];
+    if (!open_listeners(site->settings, listeners, error))
+        return false;
+
+    /* Loaded here the index is shared by all workers; failing that, each loads its own. */
+    faq_library_refresh(site->pools[POOL_AGENT].services, NULL);
+    for (int pool = 0; pool < POOL_COUNT; pool++)
+        db_disconnect(site->pools[pool].db);
+
+    log_info("shopdesk " VERSION " serves up to %d turns at once.", site->settings->chat_workers);
+    if (supervisor_run(&(struct supervision){site, listeners, run_jobs, may_reload, argv}) ==
+        SUPERVISOR_STOPPED)
+        return true;
+
+    listeners_bequeath(listeners, POOL_COUNT);
+    execv(argv[0], argv);
+    return fail(error, ERROR_INTERNAL, "Cannot run %s: %s.", argv[0], g_strerror(errno));
+}
+
+static bool check_schema(Db *agent_db, Db *desk_db, GError **error)
+{
+    g_autofree char *version = migrate_version(error);
+    return version && migrate_check(desk_db, version, error) &&
+           migrate_check(agent_db, version, error);
+}
+
+static bool run(const Settings *settings, int argc, char **argv, GError **error)
+{
+    gboolean only_check = false;
+    const GOptionEntry options[] = {
+        {"check", 0, 0, G_OPTION_ARG_NONE, &only_check, "Only check that it could start", NULL},
+        {0},
+    };
+    if (!command_options(&command_serve, options, &argc, &argv, error))
+        return false;
+    if (argc != 1)
+        return command_misused(&command_serve, error);
+
+    g_autoptr(Db) agent_db = db_new(settings->agent_database_url, "shopdesk-agent");
+    g_autoptr(Db) desk_db = db_new(settings->desk_database_url, "shopdesk-desk");
+    g_autoptr(Services) agent = services_new(settings, agent_db, error);
+    g_autoptr(Services) desk = agent ? services_new(settings, desk_db, error) : NULL;
+    if (!desk)
+        return false;
+
+    const struct site site = {
+        .settings = settings,
+        .routes = api_routes,
+        .pools = {[POOL_AGENT] = {agent_db, agent}, [POOL_DESK] = {desk_db, desk}},
+    };
+    signal(SIGPIPE, SIG_IGN);
+    if (!only_check && listener_is(STDIN_FILENO)) {
+        worker_run(&(struct worker){.site = &site, .listener = STDIN_FILENO});
+        return true;
+    }
+    return check_schema(agent_db, desk_db, error) && (only_check || supervise(&site, error));
+}
+
+const struct command command_serve = {
+    .name = "serve",
+    .arguments = "[--check]",
+    .about = "Run the FastCGI workers and the jobs; SIGHUP reloads",
+    .run = run,
+};

@@ -1,0 +1,55 @@
+/* shopdesk up */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "cli/user.h"
+#include "stack/stack.h"
+
+extern const struct command command_up;
+
+static bool greet(const Stack *stack, const Settings *settings, GError **error)
+{
+    g_autoptr(Db) db = db_new(stack_database_url(stack), "shopdesk-admin");
+    g_autofree char *env = g_build_filename(settings->state_dir, "env", NULL);
+    g_autofree char *quoted_env = g_shell_quote(env);
+    g_autofree char *link = NULL;
+    if (!user_first_link(db, stack_url(stack), &link, error))
+        return false;
+
+    printf("\nshopdesk is up. Press Ctrl-C to stop it.\n\n  Chat     %s/\n", stack_url(stack));
+    if (link)
+        printf("  Console  %s\n           Open this one-time link to sign in as the owner.\n", link);
+    else
+        printf("  Console  %s/staff\n           To sign in without your password, run: "
+               "%s --config %s user link\n",
+               stack_url(stack), program_invocation_name, quoted_env);
+    printf("  Answers  %s\n\n", settings->llm_base_url
+                                    ? settings->llm_models[0]
+                                    : "The built-in planner. For a model, set HF_TOKEN or "
+                                      "LLM_BASE_URL.");
+    fflush(stdout);
+    return true;
+}
+
+static bool run(const Settings *settings, int argc, char **argv, GError **error)
+{
+    if (!command_options(&command_up, NULL, &argc, &argv, error))
+        return false;
+    if (argc != 1)
+        return command_misused(&command_up, error);
+
+    signal(SIGPIPE, SIG_IGN);
+    g_autoptr(Stack) stack = stack_start(settings, error);
+    if (!stack || !greet(stack, settings, error))
+        return false;
+    stack_watch(stack);
+    return true;
+}
+
+const struct command command_up = {
+    .name = "up",
+    .about = "Run a whole shop from STATE_DIR: PostgreSQL, nginx and the workers",
+    .run = run,
+};

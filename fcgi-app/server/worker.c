@@ -1,0 +1,136 @@
+#include "server/worker.h"
+
+#include <errno.h>
+#include <fcgiapp.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/signals.h"
+
+#define IDLE_MS 10000
+#define STALL_S 30
+
+enum event {
+    EVENT_CONNECTION,
+    EVENT_STOP,
+    EVENT_IDLE,
+};
+
+static void take_state(const struct worker *worker, enum seat_state state)
+{
+    if (worker->board)
+        scoreboard_set(worker->board, worker->seat, state);
+}
+
+static bool admit(const struct worker *worker)
+{
+    if (!worker->board)
+        return true;
+
+    bool admitted = scoreboard_admit(worker->board, worker->seat, worker->listener);
+    if (scoreboard_shortfall(worker->board))
+        eventfd_write(worker->doorbell, 1);
+    return admitted;
+}
+
+static void turn_away(FCGX_Request *fcgi)
+{
+    FCGX_PutS("Status: 503\r\n"
+              "Content-Type: application/json\r\n"
+              "Cache-Control: no-store\r\n"
+              "Retry-After: 2\r\n\r\n"
+              "{\"error\":\"The assistant is busy with other customers. Try again in a moment.\"}",
+              fcgi->out);
+}
+
+/*
+ * libfcgi's own accept() cannot be left safely: a signal that ends it may also drop a connection
+ * just made. So it is given an accepted one, in the guise of a connection kept alive.
+ */
+static bool read_request(FCGX_Request *fcgi, int connection)
+{
+    const struct timeval stall = {.tv_sec = STALL_S};
+
+    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &stall, sizeof stall);
+    setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &stall, sizeof stall);
+    FCGX_InitRequest(fcgi, -1, 0);
+    fcgi->ipcFd = connection;
+    fcgi->keepConnection = true;
+
+    bool whole = FCGX_Accept_r(fcgi) == 0;
+    fcgi->keepConnection = false;
+    return whole;
+}
+
+static void serve_connection(const struct worker *worker)
+{
+    FCGX_Request fcgi;
+    int connection = accept4(worker->listener, NULL, NULL, SOCK_CLOEXEC);
+    if (connection < 0)
+        return;
+
+    bool admitted = admit(worker);
+    if (read_request(&fcgi, connection)) {
+        if (admitted)
+            dispatch(worker->site, &fcgi);
+        else
+            turn_away(&fcgi);
+        /* The place is free before the client sees the end, and so before it can ask again. */
+        take_state(worker, SEAT_ASIDE);
+        FCGX_Finish_r(&fcgi);
+    }
+    take_state(worker, SEAT_IDLE);
+}
+
+/* A connection wakes the eldest idle worker alone: its caches stay warm and the rest fall idle. */
+static int watch(int listener, int signals)
+{
+    int events = epoll_create1(EPOLL_CLOEXEC);
+
+    fcntl(listener, F_SETFL, O_NONBLOCK);
+    epoll_ctl(events, EPOLL_CTL_ADD, listener,
+              &(struct epoll_event){EPOLLIN | EPOLLEXCLUSIVE, {.u32 = EVENT_CONNECTION}});
+    epoll_ctl(events, EPOLL_CTL_ADD, signals, &(struct epoll_event){EPOLLIN, {.u32 = EVENT_STOP}});
+    return events;
+}
+
+static enum event next_event(int events)
+{
+    struct epoll_event event = {.data.u32 = EVENT_IDLE};
+
+    TEMP_FAILURE_RETRY(epoll_wait(events, &event, 1, IDLE_MS));
+    return event.data.u32;
+}
+
+/* Hosts that manage workers themselves tend to ration connections too. */
+static void hang_up(const struct site *site)
+{
+    for (int pool = 0; pool < POOL_COUNT; pool++) {
+        if (site->pools[pool].db)
+            db_disconnect(site->pools[pool].db);
+    }
+}
+
+void worker_run(const struct worker *worker)
+{
+    /* Apache's mod_fastcgi says stop with SIGUSR1. */
+    int signals = signals_open(SIGNALS(SIGTERM, SIGINT, SIGUSR1));
+    int events = watch(worker->listener, signals);
+
+    FCGX_Init();
+    for (enum event event; (event = next_event(events)) != EVENT_STOP;) {
+        if (event == EVENT_CONNECTION)
+            serve_connection(worker);
+        else if (!worker->board)
+            hang_up(worker->site);
+        else if (scoreboard_retire(worker->board, worker->seat))
+            break;
+    }
+    close(events);
+    close(signals);
+    hang_up(worker->site);
+}

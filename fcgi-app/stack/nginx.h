@@ -1,0 +1,17 @@
+/* The private nginx, in STATE_DIR/nginx, serving the same site as in production. */
+#pragma once
+
+#include "base/settings.h"
+#include "stack/state.h"
+
+/* HOST:PORT, with an IPv6 address in brackets. */
+char *nginx_address(const Settings *settings);
+
+/* Fails if HOST and PORT cannot be listened on. */
+bool nginx_check_address(const Settings *settings, GError **error);
+
+/* Writes the configuration and returns the server, not yet started. */
+Child *nginx_new(const State *state, const Settings *settings, GError **error);
+
+/* Opens the socket at which that nginx looks for a pool, "agent" or "desk". */
+int nginx_open_upstream(const Child *nginx, const char *pool, GError **error);

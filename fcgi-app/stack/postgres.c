@@ -1,0 +1,219 @@
+#include "stack/postgres.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "db/db.h"
+
+#define DEBIAN_VERSIONS "/usr/lib/postgresql"
+#define OLDEST_VERSION 15
+#define NEWEST_VERSION 40
+#define MOST_DIRECT_WORKERS 64
+#define POOLED_CONNECTIONS 16
+#define POLL_US (10 * G_TIME_SPAN_MILLISECOND)
+#define SHUTDOWN_PATIENCE_US (15 * G_TIME_SPAN_SECOND)
+
+/* Commits stay durable. Statements stay out of the log, since they hold customers' words. */
+static const char *const tuning[] = {
+    "--unix_socket_directories=" HANDED_FIRST,
+    "--port=" G_STRINGIFY(POSTGRES_PORT),
+    "--listen_addresses=",
+    "--shared_buffers=64MB",
+    "--jit=off",
+    "--wal_level=minimal",
+    "--max_wal_senders=0",
+    "--max_wal_size=512MB",
+    "--max_logical_replication_workers=0",
+    "--update_process_title=off",
+    "--dynamic_shared_memory_type=mmap",
+    "--log_min_messages=log",
+    "--log_min_error_statement=panic",
+    "--log_checkpoints=off",
+    NULL,
+};
+
+bool postgres_wants_pooler(const Settings *settings)
+{
+    return settings->chat_workers > MOST_DIRECT_WORKERS;
+}
+
+static int read_number(const State *state, const char *relative)
+{
+    g_autofree char *path = state_path(state, relative);
+    g_autofree char *text = NULL;
+
+    return g_file_get_contents(path, &text, NULL, NULL) ? (int)g_ascii_strtoll(text, NULL, 10) : 0;
+}
+
+/* Of the version that made the cluster if there is one, else of the newest. */
+static char *find_tool(const State *state, const char *name, GError **error)
+{
+    int made_by = read_number(state, "postgres/data/PG_VERSION");
+
+    for (int version = NEWEST_VERSION; version >= OLDEST_VERSION; version--) {
+        g_autofree char *path = g_strdup_printf(DEBIAN_VERSIONS "/%d/bin/%s", version, name);
+        if ((!made_by || version == made_by) && access(path, X_OK) == 0)
+            return g_steal_pointer(&path);
+    }
+
+    char *path = g_find_program_in_path(name);
+    return path ? path
+                : fail(error, ERROR_UNAVAILABLE,
+                       "PostgreSQL's server is not installed. Install it, or set DATABASE_URL.");
+}
+
+/* A program that works in STATE_DIR/postgres, which it knows as HANDED_FIRST. */
+static Child *database_child(const State *state, const char *name, char **argv, GError **error)
+{
+    g_autoptr(Child) child = child_new(name, argv);
+
+    child->account = account_for("postgres");
+    child->env = ARGV("LC_ALL=C.UTF-8", "PATH=/usr/bin:/bin");
+    child->log_path = state_path(state, "postgres.log");
+
+    int folder = state_folder(state, "postgres", child->account, 0700, error);
+    if (folder < 0)
+        return NULL;
+    child_hand(child, folder);
+    return g_steal_pointer(&child);
+}
+
+static bool run_in_folder(const State *state, const char *name, char **argv, GError **error)
+{
+    g_autoptr(Child) child = database_child(state, name, argv, error);
+    return child && child_run(child, error);
+}
+
+/*
+ * Built under another name, so that an interrupted attempt is never taken for a cluster. The
+ * kernel writes it out within seconds, sooner than initdb's thousand syncs would let us start.
+ */
+static bool create_cluster(const State *state, GError **error)
+{
+    g_autofree char *initdb = find_tool(state, "initdb", error);
+
+    return initdb && run_in_folder(state, "rm", ARGV("/bin/rm", "-rf", HANDED_FIRST "/new"), error) &&
+           run_in_folder(state, "initdb",
+                         ARGV(initdb, "--pgdata=" HANDED_FIRST "/new", "--username=shopdesk",
+                              "--auth=trust", "--encoding=UTF8", "--no-sync"),
+                         error) &&
+           run_in_folder(state, "mv", ARGV("/bin/mv", HANDED_FIRST "/new", HANDED_FIRST "/data"),
+                         error);
+}
+
+/* PostgreSQL itself would take a zombie, or a stranger with the same number, for its server. */
+static bool has_server(const State *state)
+{
+    g_autofree char *data = state_path(state, "postgres/data");
+    g_autofree char *cwd =
+        g_strdup_printf("/proc/%d/cwd", read_number(state, "postgres/data/postmaster.pid"));
+    struct stat ours, theirs;
+
+    return stat(data, &ours) == 0 && stat(cwd, &theirs) == 0 && ours.st_dev == theirs.st_dev &&
+           ours.st_ino == theirs.st_ino;
+}
+
+/* The server of an `up` that was killed is still shutting down, or has left its lock files. */
+static bool clear_remains(const State *state, GError **error)
+{
+    gint64 deadline = g_get_monotonic_time() + SHUTDOWN_PATIENCE_US;
+
+    while (has_server(state)) {
+        if (g_get_monotonic_time() > deadline)
+            return fail(error, ERROR_CONFLICT, "A PostgreSQL is running in %s. Stop it first.",
+                        state->path);
+        g_usleep(POLL_US);
+    }
+    unlinkat(state->lock, "postgres/data/postmaster.pid", 0);
+    unlinkat(state->lock, "postgres/.s.PGSQL." G_STRINGIFY(POSTGRES_PORT) ".lock", 0);
+    return true;
+}
+
+/* A reload has two generations of workers connected at once. */
+static int connections_needed(const Settings *settings)
+{
+    int agents = postgres_wants_pooler(settings) ? POOLED_CONNECTIONS : settings->chat_workers + 1;
+    return 2 * (agents + settings->desk_workers) + 30;
+}
+
+Child *postgres_new(const State *state, const Settings *settings, GError **error)
+{
+    if (faccessat(state->lock, "postgres/data", F_OK, 0) < 0 && !create_cluster(state, error))
+        return NULL;
+
+    g_autofree char *server = find_tool(state, "postgres", error);
+    if (!server || !clear_remains(state, error))
+        return NULL;
+
+    g_autofree char *limit = g_strdup_printf("--max_connections=%d", connections_needed(settings));
+    g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
+    g_strv_builder_add_many(argv, server, "-D", HANDED_FIRST "/data", limit, NULL);
+    g_strv_builder_addv(argv, (const char **)tuning);
+
+    Child *child = database_child(state, "PostgreSQL", g_strv_builder_end(argv), error);
+    if (child)
+        child->stop_signal = SIGINT;
+    return child;
+}
+
+static char *url_of(const char *sockets, const char *login, int port, const char *database)
+{
+    g_autofree char *host = g_uri_escape_string(sockets, NULL, false);
+    return g_strdup_printf("postgresql://%s@%s:%d/%s", login, host, port, database);
+}
+
+char *postgres_url(const char *sockets, const char *login, int port)
+{
+    return url_of(sockets, login, port, "shopdesk");
+}
+
+/* No deadline: recovery after a crash takes as long as it takes. */
+bool postgres_await(Child *postgres, const char *sockets, GError **error)
+{
+    g_autofree char *url = url_of(sockets, "shopdesk", POSTGRES_PORT, "postgres");
+    g_autoptr(Db) db = db_new(url, "shopdesk-admin");
+    g_autoptr(json_object) found = NULL;
+
+    while (!(found = db_call(db, "select to_json(count(*)) from pg_database where datname = $1",
+                             DB_ARGS("shopdesk"), NULL))) {
+        if (!child_is_running(postgres, error))
+            return false;
+        g_usleep(POLL_US);
+    }
+    return json_object_get_int(found) || db_script(db, "create database shopdesk", error);
+}
+
+Child *pgbouncer_new(const State *state, const Settings *settings, GError **error)
+{
+    g_autofree char *program = program_find("pgbouncer", error);
+    g_autoptr(Child) child =
+        program ? database_child(state, "pgbouncer", ARGV(program, HANDED_FIRST "/pgbouncer.ini"),
+                                 error)
+                : NULL;
+    g_autofree char *ini = g_strdup_printf(
+        "[databases]\n"
+        "shopdesk = host=" HANDED_FIRST " port=%d user=shopdesk_agent\n"
+        "[pgbouncer]\n"
+        "unix_socket_dir = " HANDED_FIRST "\n"
+        "listen_port = %d\n"
+        "listen_backlog = 4096\n"
+        "auth_type = any\n"
+        "pool_mode = transaction\n"
+        "default_pool_size = %d\n"
+        "max_client_conn = %d\n"
+        "server_login_retry = 0.2\n"
+        "query_wait_timeout = 5\n"
+        "log_connections = 0\n"
+        "log_disconnections = 0\n"
+        "log_stats = 0\n",
+        POSTGRES_PORT, PGBOUNCER_PORT, POOLED_CONNECTIONS, 2 * settings->chat_workers + 10);
+
+    if (!child || !state_write(state, "postgres/pgbouncer.ini", ini, child->account, error))
+        return NULL;
+    return g_steal_pointer(&child);
+}

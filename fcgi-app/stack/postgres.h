@@ -1,0 +1,23 @@
+/* The private PostgreSQL, in STATE_DIR/postgres. Its sockets are open only to up's own user. */
+#pragma once
+
+#include "base/settings.h"
+#include "stack/state.h"
+
+#define POSTGRES_PORT 5432
+#define PGBOUNCER_PORT 6432
+
+/* Whether there may be so many workers that they should share connections. */
+bool postgres_wants_pooler(const Settings *settings);
+
+/* Creates the cluster if there is none, and returns its server, not yet started. */
+Child *postgres_new(const State *state, const Settings *settings, GError **error);
+
+/* Waits until the started server answers, and creates the shop's database if it is missing. */
+bool postgres_await(Child *postgres, const char *sockets, GError **error);
+
+/* pgbouncer for the agent's login, not yet started. */
+Child *pgbouncer_new(const State *state, const Settings *settings, GError **error);
+
+/* The shop's database, for one of its logins. */
+char *postgres_url(const char *sockets, const char *login, int port);

@@ -1,0 +1,242 @@
+#include "stack/stack.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/signals.h"
+#include "clients/http.h"
+#include "db/migrate.h"
+#include "server/route.h"
+#include "stack/nginx.h"
+#include "stack/postgres.h"
+
+#define MOST_OPEN_FILES 16384
+#define POLL_US (10 * G_TIME_SPAN_MILLISECOND)
+#define START_PATIENCE_US (60 * G_TIME_SPAN_SECOND)
+#define RESTART_MS 500
+#define TURN_PATIENCE_MS 6000
+#define STOP_PATIENCE_MS 20000
+#define FLUSH_MS 300
+
+/* In the order of starting. The first two are absent with a database of the operator's own. */
+enum part {
+    POSTGRES,
+    PGBOUNCER,
+    SERVE,
+    NGINX,
+    PART_COUNT,
+};
+
+struct stack {
+    const Settings *settings;
+    State *state;
+    int signals;
+    char *local_url;
+    char *sockets; /* of the private database */
+    char *database_url;
+    Child *parts[PART_COUNT];
+};
+
+/* nginx and pgbouncer need a descriptor or two for each worker. */
+static void raise_file_limit(void)
+{
+    struct rlimit files;
+
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, MOST_OPEN_FILES));
+    setrlimit(RLIMIT_NOFILE, &files);
+}
+
+static char *local_url(const Settings *settings)
+{
+    bool everywhere = g_str_equal(settings->host, "0.0.0.0");
+    g_autofree char *address = nginx_address(settings);
+
+    return everywhere ? g_strdup_printf("http://127.0.0.1:%d", settings->port)
+                      : g_strconcat("http://", address, NULL);
+}
+
+static bool start_part(Stack *stack, enum part part, Child *child, GError **error)
+{
+    stack->parts[part] = child;
+    return child && child_start(child, error);
+}
+
+static bool await_pooler(Stack *stack, GError **error)
+{
+    g_autofree char *url = postgres_url(stack->sockets, "shopdesk_agent", PGBOUNCER_PORT);
+    g_autoptr(Db) db = db_new(url, "shopdesk-agent");
+
+    while (!db_run(db, "select", DB_NO_ARGS, NULL)) {
+        if (!child_is_running(stack->parts[PGBOUNCER], error) ||
+            !child_is_running(stack->parts[POSTGRES], error))
+            return false;
+        g_usleep(POLL_US);
+    }
+    return true;
+}
+
+static bool migrate_database(const Stack *stack, GError **error)
+{
+    g_autoptr(Db) db = db_new(stack->database_url, "shopdesk-admin");
+    return migrate(db, stack->settings->up_demo, error);
+}
+
+static bool start_database(Stack *stack, GError **error)
+{
+    const Settings *settings = stack->settings;
+    if (!(stack->sockets = state_socket_folder(stack->state, "postgres", error)))
+        return false;
+
+    /* STATE_DIR/env names the private database, and may well be the file given to --config. */
+    stack->database_url = postgres_url(stack->sockets, "shopdesk", POSTGRES_PORT);
+    if (settings->database_url && !g_str_equal(settings->database_url, stack->database_url)) {
+        g_clear_pointer(&stack->sockets, g_free);
+        g_free(stack->database_url);
+        stack->database_url = g_strdup(settings->database_url);
+        return migrate_database(stack, error);
+    }
+
+    if (!start_part(stack, POSTGRES, postgres_new(stack->state, settings, error), error) ||
+        !postgres_await(stack->parts[POSTGRES], stack->sockets, error) ||
+        !migrate_database(stack, error))
+        return false;
+    return !postgres_wants_pooler(settings) ||
+           (start_part(stack, PGBOUNCER, pgbouncer_new(stack->state, settings, error), error) &&
+            await_pooler(stack, error));
+}
+
+/* For `shopdesk --config` and psql. Quoted where need be, so that a shell may read it too. */
+static bool write_env(const Stack *stack, GError **error)
+{
+    const char *quote = strpbrk(stack->database_url, " &;") ? "\"" : "";
+    g_autofree char *text =
+        g_strdup_printf("DATABASE_URL=%s%s%s\nHOST=%s\nPORT=%d\n", quote, stack->database_url, quote,
+                        stack->settings->host, stack->settings->port);
+
+    return state_write(stack->state, "env", text, (struct account){geteuid(), getegid()}, error);
+}
+
+static void give_login(const Stack *stack, Child *serve, const char *setting, const char *login,
+                       int port)
+{
+    g_autofree char *url = postgres_url(stack->sockets, login, port);
+    serve->env = g_environ_setenv(serve->env, setting, url, true);
+}
+
+/* The sockets are up's own, so requests wait in them while `serve` is restarted. */
+static Child *serve_new(const Stack *stack, GError **error)
+{
+    const char *const pools[POOL_COUNT] = {[POOL_DESK] = "desk", [POOL_AGENT] = "agent"};
+    g_autoptr(Child) serve =
+        child_new("shopdesk serve", settings_command(stack->settings, "serve"));
+
+    for (int pool = 0; pool < POOL_COUNT; pool++) {
+        int listener = nginx_open_upstream(stack->parts[NGINX], pools[pool], error);
+        if (listener < 0)
+            return NULL;
+        child_hand(serve, listener);
+    }
+    serve->env = g_environ_setenv(g_get_environ(), "LISTEN_FDS", "2", true);
+    if (stack->sockets) {
+        give_login(stack, serve, "AGENT_DATABASE_URL", "shopdesk_agent",
+                   stack->parts[PGBOUNCER] ? PGBOUNCER_PORT : POSTGRES_PORT);
+        give_login(stack, serve, "DESK_DATABASE_URL", "shopdesk_desk", POSTGRES_PORT);
+        give_login(stack, serve, "JOBS_DATABASE_URL", "shopdesk_jobs", POSTGRES_PORT);
+    }
+    return g_steal_pointer(&serve);
+}
+
+static bool await_health(Stack *stack, GError **error)
+{
+    g_autofree char *url = g_strconcat(stack->local_url, "/api/health", NULL);
+    g_autoptr(Http) http = http_new();
+    gint64 deadline = g_get_monotonic_time() + START_PATIENCE_US;
+
+    while (g_get_monotonic_time() < deadline) {
+        g_autoptr(HttpResponse) reply =
+            http_send(http, &(struct http_request){.url = url, .timeout_ms = 1000}, NULL);
+        if (!child_is_running(stack->parts[SERVE], error) ||
+            !child_is_running(stack->parts[NGINX], error))
+            return false;
+        if (reply && reply->status == 200)
+            return true;
+        g_usleep(POLL_US);
+    }
+    return fail(error, ERROR_UNAVAILABLE, "%s does not answer. See the log above.", url);
+}
+
+Stack *stack_start(const Settings *settings, GError **error)
+{
+    g_autoptr(Stack) stack = g_new0(Stack, 1);
+
+    stack->settings = settings;
+    stack->signals = signals_open(SIGNALS(SIGTERM, SIGINT, SIGHUP, SIGCHLD));
+    stack->local_url = local_url(settings);
+    raise_file_limit();
+
+    bool started = (stack->state = state_open(settings->state_dir, error)) &&
+                   nginx_check_address(settings, error) &&
+                   (stack->parts[NGINX] = nginx_new(stack->state, settings, error)) &&
+                   start_database(stack, error) && write_env(stack, error) &&
+                   start_part(stack, SERVE, serve_new(stack, error), error) &&
+                   child_start(stack->parts[NGINX], error) && await_health(stack, error);
+    return started ? g_steal_pointer(&stack) : NULL;
+}
+
+/* Returns whether the part is still down. */
+static bool revive(Child *child)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (!child || child_is_running(child, &error))
+        return false;
+    if (error)
+        log_error("Restarting: %s", error->message);
+    else if (g_get_monotonic_time() - child->started >= RESTART_MS * G_TIME_SPAN_MILLISECOND)
+        return !child_start(child, NULL);
+    return true;
+}
+
+void stack_watch(Stack *stack)
+{
+    for (int number = 0; number != SIGTERM && number != SIGINT;) {
+        bool any_down = false;
+
+        for (enum part part = 0; part < PART_COUNT; part++)
+            any_down |= revive(stack->parts[part]);
+        number = signals_next(stack->signals, any_down ? RESTART_MS : -1);
+        if (number == SIGHUP)
+            child_signal(stack->parts[SERVE], SIGHUP);
+    }
+}
+
+/* nginx stops listening first, and relays the turns in hand until the workers have stored them. */
+void stack_free(Stack *stack)
+{
+    child_signal(stack->parts[NGINX], SIGQUIT);
+    child_stop(stack->parts[SERVE], TURN_PATIENCE_MS);
+    child_await(stack->parts[NGINX], FLUSH_MS);
+    for (int part = PART_COUNT - 1; part >= 0; part--) {
+        child_stop(stack->parts[part], STOP_PATIENCE_MS);
+        g_clear_pointer(&stack->parts[part], child_free);
+    }
+    g_clear_pointer(&stack->state, state_free);
+    close(stack->signals);
+    g_free(stack->database_url);
+    g_free(stack->sockets);
+    g_free(stack->local_url);
+    g_free(stack);
+}
+
+const char *stack_url(const Stack *stack)
+{
+    return stack->settings->public_url ? stack->settings->public_url : stack->local_url;
+}
+
+const char *stack_database_url(const Stack *stack)
+{
+    return stack->database_url;
+}

@@ -1,0 +1,73 @@
+"""Ports, processes and waiting."""
+
+import os
+import socket
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("SHOPDESK", ROOT / "build/shopdesk-checked")).resolve()
+
+
+def clean_environment(**settings):
+    """The given settings, and nothing that the developer has set for a shop of their own."""
+    inherited = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
+    given = {name: str(value) for name, value in settings.items() if value is not None}
+    return {**inherited, "G_SLICE": "always-malloc", **given}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def eventually(condition, timeout=30, interval=0.05):
+    """Calls `condition` until it returns something true, and returns that.
+
+    A failed assertion inside it counts as "not yet".
+    """
+    deadline = time.monotonic() + timeout
+    while True:
+        late = time.monotonic() > deadline
+        try:
+            if result := condition():
+                return result
+        except AssertionError:
+            if late:
+                raise
+        assert not late, f"still {result!r} after {timeout} s"
+        time.sleep(interval)
+
+
+def read_proc(pid, name):
+    """A file about a process; empty once that has gone."""
+    try:
+        return Path(f"/proc/{pid}/{name}").read_text()
+    except OSError:
+        return ""
+
+
+def is_alive(pid):
+    return read_proc(pid, "stat").rpartition(") ")[2][:1] not in ("", "Z")
+
+
+def descendants(pid):
+    """{pid: name} of every living process below this one."""
+    children = {}
+    for entry in filter(str.isdigit, os.listdir("/proc")):
+        name, _, rest = read_proc(entry, "stat").partition(" (")[2].rpartition(") ")
+        if rest and rest[0] != "Z":
+            children.setdefault(int(rest.split()[1]), {})[int(entry)] = name
+
+    def below(parent):
+        for child, name in children.get(parent, {}).items():
+            yield child, name
+            yield from below(child)
+
+    return dict(below(pid))
+
+
+def pss_mib(pids):
+    lines = (line for pid in pids for line in read_proc(pid, "smaps_rollup").splitlines())
+    return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1024
