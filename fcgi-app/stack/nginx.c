@@ -60,7 +60,7 @@ static void fill_capacity(GString *conf, const Settings *settings)
 /* nginx counts no request whose key is empty. Its limits give way to a generous turn limit. */
 static void fill_client_limits(GString *conf, const Settings *settings)
 {
-    const char *client = "$binary_remote_addr", *nobody = "\"\"";
+    const char *client = "$shopdesk_client", *nobody = "\"\"";
     int turns = settings->rate_limit_per_minute;
     GString *proxies = g_string_new(NULL);
 
