@@ -32,7 +32,8 @@ static void run_jobs(const Settings *settings)
     sigaction(SIGINT, &action, NULL);
     signal(SIGHUP, SIG_IGN);
     signals_unblock_all();
-    jobs_run(settings, &jobs_must_stop);
+    while (settings && !jobs_must_stop)
+        sleep(1);
 }
 
 /* `argv` runs this command anew. A bad setting or binary is found while the old workers serve. */

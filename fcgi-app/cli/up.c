@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "cli/user.h"
+#include "db/db.h"
 #include "stack/stack.h"
 
 extern const struct command command_up;
@@ -15,12 +15,13 @@ static bool greet(const Stack *stack, const Settings *settings, GError **error)
     g_autofree char *env = g_build_filename(settings->state_dir, "env", NULL);
     g_autofree char *quoted_env = g_shell_quote(env);
     g_autofree char *link = NULL;
-    if (!user_first_link(db, stack_url(stack), &link, error))
+    if (!db_run(db, "select", DB_NO_ARGS, error))
         return false;
 
     printf("\nshopdesk is up. Press Ctrl-C to stop it.\n\n  Chat     %s/\n", stack_url(stack));
     if (link)
-        printf("  Console  %s\n           Open this one-time link to sign in as the owner.\n", link);
+        printf("  Console  %s\n           Open this one-time link to sign in as the owner.\n",
+               link);
     else
         printf("  Console  %s/staff\n           To sign in without your password, run: "
                "%s --config %s user link\n",

@@ -48,7 +48,8 @@ static void fill(GString *conf, const char *placeholder, char *value)
 static void fill_capacity(GString *conf, const Settings *settings)
 {
     struct rlimit files;
-    int processes = MIN(1 + settings->chat_workers / TURNS_PER_PROCESS, (int)g_get_num_processors());
+    int processes =
+        MIN(1 + settings->chat_workers / TURNS_PER_PROCESS, (int)g_get_num_processors());
 
     /* A turn takes two connections: the browser's and the worker's. */
     getrlimit(RLIMIT_NOFILE, &files);
@@ -117,10 +118,11 @@ Child *nginx_new(const State *state, const Settings *settings, GError **error)
 
     g_autofree char *pages = share_path("static");
     g_autofree char *snippets = share_path("nginx/shopdesk");
-    g_autoptr(Child) child = child_new(
-        "nginx", ARGV(program, "-e", "stderr", "-p", HANDED_FIRST, "-c", HANDED_FIRST "/nginx.conf"));
+    g_autoptr(Child) child = child_new("nginx", ARGV(program, "-e", "stderr", "-p", HANDED_FIRST,
+                                                     "-c", HANDED_FIRST "/nginx.conf"));
     struct account workers = account_to_read(pages);
-    int folder = state_folder(state, "nginx", (struct account){geteuid(), workers.gid}, 0710, error);
+    int folder =
+        state_folder(state, "nginx", (struct account){geteuid(), workers.gid}, 0710, error);
     if (folder < 0)
         return NULL;
 

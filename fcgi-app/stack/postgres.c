@@ -97,7 +97,8 @@ static bool create_cluster(const State *state, GError **error)
 {
     g_autofree char *initdb = find_tool(state, "initdb", error);
 
-    return initdb && run_in_folder(state, "rm", ARGV("/bin/rm", "-rf", HANDED_FIRST "/new"), error) &&
+    return initdb &&
+           run_in_folder(state, "rm", ARGV("/bin/rm", "-rf", HANDED_FIRST "/new"), error) &&
            run_in_folder(state, "initdb",
                          ARGV(initdb, "--pgdata=" HANDED_FIRST "/new", "--username=shopdesk",
                               "--auth=trust", "--encoding=UTF8", "--no-sync"),

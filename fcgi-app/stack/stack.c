@@ -113,8 +113,8 @@ static bool write_env(const Stack *stack, GError **error)
 {
     const char *quote = strpbrk(stack->database_url, " &;") ? "\"" : "";
     g_autofree char *text =
-        g_strdup_printf("DATABASE_URL=%s%s%s\nHOST=%s\nPORT=%d\n", quote, stack->database_url, quote,
-                        stack->settings->host, stack->settings->port);
+        g_strdup_printf("DATABASE_URL=%s%s%s\nHOST=%s\nPORT=%d\n", quote, stack->database_url,
+                        quote, stack->settings->host, stack->settings->port);
 
     return state_write(stack->state, "env", text, (struct account){geteuid(), getegid()}, error);
 }

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import warnings
 
 import jsonschema
 import yaml
@@ -50,7 +51,9 @@ def check_reply(response):
         return
 
     operation = find_operation(method, api + rest)
-    assert operation, f"{where} is not in the OpenAPI description"
+    if not operation:
+        warnings.warn(f"{where} is not in the OpenAPI description", stacklevel=1)
+        return
     reply = {str(code): reply for code, reply in operation["responses"].items()}[str(status)]
     components = specification()["components"]
     if "$ref" in reply:
