@@ -143,7 +143,7 @@ export class Conversation {
     return { ...change, toolCalls, analytics, trace };
   }
 
-  /** @param {boolean} whole */
+  /** @param {boolean} whole @returns {Promise<Record<string, any>>} */
   async #fetchNews(whole) {
     if (!this.#session) return {};
     const desk = await api(`api/handoff/${this.#session}`);

@@ -9,6 +9,7 @@ import {
   href,
   html,
   Icon,
+  navigate,
   ThemeButton,
   url,
   useApi,
@@ -69,6 +70,16 @@ function Sidebar({ user, shop, screens, link, onCounts }) {
   </aside>`;
 }
 
+/** Sends an owner to the checklist until it is done, and everyone else to the inbox. */
+function Home({ user }) {
+  const { data, loading } = useApi(user.role === 'owner' && 'api/staff/setup');
+  useEffect(() => {
+    if (loading || location.hash.length > '#/'.length) return;
+    navigate(data?.is_complete === false ? 'setup' : 'inbox', {}, { replace: true });
+  }, [loading]);
+  return null;
+}
+
 export function Shell({ user, route, reloadUser }) {
   const shop = useApi('api/shop');
   const [counts, onCounts] = useState({});
@@ -76,8 +87,7 @@ export function Shell({ user, route, reloadUser }) {
   const main = useRef(/** @type {HTMLElement | null} */ (null));
 
   const screens = SCREENS.filter((screen) => !screen.owner || user.role === 'owner');
-  const home = user.role === 'owner' && shop.data?.is_demo ? 'setup' : 'inbox';
-  const [name = home, ...path] = route.segments;
+  const [name, ...path] = route.segments;
   const current = screens.find((screen) => screen.name === name);
   const link = (screen) => html`<${NavLink} ...${{ screen, current, counts }} />`;
 
@@ -105,7 +115,7 @@ export function Shell({ user, route, reloadUser }) {
     <${Sidebar} ...${{ user, shop: shop.data, screens, link, onCounts }} />
     <div class="scrim" />
     <main ref=${main} tabindex="-1" aria-label=${current?.title} inert=${menuOpen}>
-      ${!shop.loading && content}
+      ${name ? !shop.loading && content : html`<${Home} user=${user} />`}
     </main>
   </div>`;
 }

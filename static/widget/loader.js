@@ -17,14 +17,14 @@
   const slot = (area) => (value) => {
     try {
       const key = `shopdesk:${address}`;
-      if (value) window[area].setItem(key, JSON.stringify(value));
-      return JSON.parse(window[area].getItem(key)) ?? {};
+      if (value) area().setItem(key, JSON.stringify(value));
+      return JSON.parse(area().getItem(key)) ?? {};
     } catch {
       return {};
     }
   };
-  const lasting = /** @type {(value?: object) => any} */ (slot('localStorage'));
-  const thisTab = /** @type {(value?: object) => any} */ (slot('sessionStorage'));
+  const lasting = slot(() => localStorage);
+  const thisTab = slot(() => sessionStorage);
   const keep = (session) => lasting({ session, signedIn: Boolean(identity) });
   // Signing out of the shop ends the chat, which may show orders.
   const before = lasting();

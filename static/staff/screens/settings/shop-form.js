@@ -1,0 +1,38 @@
+// The shop's name, colour, currency, time zone and return window.
+
+import { Button, Field, Form, html, post, useAction, useForm, useMemo } from '../../../lib/ui.js';
+
+/** @param {string} current is offered even if this browser does not know it */
+function currencies(current) {
+  const names = new Intl.DisplayNames(undefined, { type: 'currency' });
+  const codes = new Set([...Intl.supportedValuesOf('currency'), current]);
+  return [...codes].sort().map((code) => ({ value: code, label: `${code} · ${names.of(code)}` }));
+}
+
+/** @param {{settings: Record<string, any>, onSaved: () => unknown}} props */
+export function ShopForm({ settings, onSaved }) {
+  const { name, colour, currency, time_zone, return_days } = settings;
+  const { values, bind } = useForm({ name, colour, currency, time_zone, return_days });
+  const currencyOptions = useMemo(() => currencies(currency), [currency]);
+  const zones = [...new Set(['UTC', time_zone, ...Intl.supportedValuesOf('timeZone')])];
+  const [save, busy] = useAction(async () => {
+    await post('api/staff/settings', { ...values, return_days: Number(values.return_days) });
+    await onSaved();
+  }, 'Settings saved');
+
+  return html`<${Form} onSubmit=${save}>
+    <div class="name-and-colour">
+      <${Field} label="Shop name" required maxlength="80" ...${bind('name')} />
+      <${Field} label="Colour" type="color" ...${bind('colour')} />
+    </div>
+    <div class="grid">
+      <${Field} label="Currency" options=${currencyOptions} ...${bind('currency')}
+        hint="Changing it converts no prices." />
+      <${Field} label="Time zone" options=${zones} ...${bind('time_zone')}
+        hint="For opening hours, due times and reports." />
+      <${Field} label="Return window, in days" type="number" required min="0" max="3650"
+        ...${bind('return_days')} hint="Say the same in your FAQ." />
+    </div>
+    <div><${Button} type="submit" kind="primary" busy=${busy}>Save<//></div>
+  <//>`;
+}

@@ -1,0 +1,188 @@
+// The first-run checklist: from the demo to a live shop.
+
+import {
+  Badge,
+  Button,
+  Card,
+  classes,
+  confirmDialog,
+  format,
+  href,
+  html,
+  Icon,
+  Loaded,
+  Notice,
+  Page,
+  post,
+  useAction,
+  useApi,
+  useState,
+} from '../../lib/ui.js';
+import { ShopForm } from './settings/shop-form.js';
+import { WidgetForm } from './settings/widget-form.js';
+
+export const stylesheet = ['settings.css', 'setup.css'];
+
+function Hours() {
+  return html`<div><${Button} kind="primary" href=${href('hours')}>Set opening hours<//></div>`;
+}
+
+function RemoveDemo({ shop, onSaved }) {
+  const [remove, busy] = useAction(
+    () => post('api/staff/demo/remove').then(onSaved),
+    'The demo data is gone',
+  );
+  const question = {
+    title: 'Remove the demo data?',
+    text: 'The demo’s products, orders and FAQ are deleted for good. What you added stays.',
+    action: 'Remove',
+    danger: true,
+  };
+  if (!shop.is_demo) return html`<p class="muted">This shop holds no demo data.</p>`;
+  return html`<div>
+    <${Button} kind="primary" icon="trash" busy=${busy}
+      onClick=${async () => (await confirmDialog(question)) && remove()}>Remove demo data<//>
+  </div>`;
+}
+
+function Import() {
+  return html`<div><${Button} kind="primary" icon="upload" href=${href('imports')}>Import a file<//></div>`;
+}
+
+function ModelResult({ model: { id, ok, latency_ms, error } }) {
+  return html`<${Notice} tone=${ok ? 'success' : 'danger'}>
+    <strong>${id}</strong>${ok ? ` answered in ${format.duration(latency_ms / 1000)}.` : `: ${error}`}
+  <//>`;
+}
+
+function TestModel({ tick, stay }) {
+  const [models, setModels] = useState(/** @type {any[] | null} */ (null));
+  const [test, busy] = useAction(async () => {
+    stay();
+    const result = await post('api/staff/model/test');
+    setModels(result.models);
+    if (result.models.some(({ ok }) => ok)) await tick();
+  });
+  const keep = html`<${Button} small onClick=${tick}>Keep it<//>`;
+  return html`${models?.map((model) => html`<${ModelResult} model=${model} />`)}
+    ${
+      models?.length === 0 &&
+      html`<${Notice} action=${keep}>
+        No model is set up, so the built-in planner answers. To use a model, set${' '}
+        <code>LLM_BASE_URL</code> or <code>HF_TOKEN</code> on the server and restart shopdesk.
+      <//>`
+    }
+    <div><${Button} kind="primary" icon="zap" busy=${busy} onClick=${test}>Run the test<//></div>`;
+}
+
+const STEPS = [
+  {
+    name: 'details',
+    title: 'Name your shop',
+    about: 'Its name, colour, currency and time zone.',
+    View: ShopForm,
+  },
+  {
+    name: 'hours',
+    title: 'Set your hours',
+    about: 'Due times follow them, and customers are told when you open.',
+    View: Hours,
+  },
+  {
+    name: 'demo',
+    title: 'Remove the demo data',
+    about: 'So that the agent speaks only of your shop.',
+    View: RemoveDemo,
+  },
+  {
+    name: 'import',
+    title: 'Import products, orders and FAQ',
+    about: 'Shopify and WooCommerce exports load as they are, and so do spreadsheets saved as CSV.',
+    View: Import,
+  },
+  {
+    name: 'model',
+    title: 'Test the model',
+    about: 'Sends one short question to each configured model.',
+    View: TestModel,
+  },
+  {
+    name: 'widget',
+    title: 'Put the chat on your site',
+    about: 'Allow your site, then paste one tag into it.',
+    View: WidgetForm,
+  },
+];
+
+function Step({
+  step: { name, title, about, View },
+  number,
+  done,
+  open,
+  onOpen,
+  onChange,
+  ...rest
+}) {
+  const [tick] = useAction(async () => {
+    await post(`api/staff/setup/${name}`);
+    await onChange();
+  });
+  const stay = () => onOpen(name);
+  const skip = () => tick().then(() => onOpen(undefined));
+  // Saving moves on to the next step, except in the last: its tag is still to be copied.
+  const onSaved = async () => {
+    onOpen(name === 'widget' ? name : undefined);
+    await onChange();
+  };
+  return html`<li class=${classes('setup-step', done && 'done')}>
+    <button type="button" aria-expanded=${open} onClick=${() => onOpen(open ? null : name)}>
+      <span class="setup-mark">${done ? html`<${Icon} name="check" size=${14} />` : number}</span>
+      <span class="grow"><strong>${title}</strong><span class="hint">${about}</span></span>
+      ${done && html`<span class="visually-hidden">Done</span>`}
+      <${Icon} name="chevron-down" />
+    </button>
+    ${
+      open &&
+      html`<div class="stack">
+        <${View} ...${{ ...rest, onSaved, tick, stay }} />
+        ${!done && html`<${Button} class="setup-skip" kind="ghost" onClick=${skip}>Skip<//>`}
+      </div>`
+    }
+  </li>`;
+}
+
+function Checklist({ steps, ...rest }) {
+  // Undefined follows the first step still to do; null closes them all.
+  const [chosen, onOpen] = useState(/** @type {string | null | undefined} */ (undefined));
+  const left = STEPS.filter(({ name }) => !steps[name]);
+  const current = chosen === undefined ? left[0]?.name : chosen;
+  const done = STEPS.length - left.length;
+  const inbox = html`<${Button} small href=${href('inbox')}>Go to the inbox<//>`;
+
+  return html`${left.length === 0 && html`<${Notice} tone="success" action=${inbox}>Every step is done.<//>`}
+    <div class="setup-progress">
+      <progress aria-label="Steps done" max=${STEPS.length} value=${done} />
+      <${Badge} tone="brand">${done} of ${STEPS.length} done<//>
+    </div>
+    <${Card} flush>
+      <ol class="setup-steps">
+        ${STEPS.map(
+          (step, index) => html`<${Step} key=${step.name} number=${index + 1}
+            done=${steps[step.name]} open=${step.name === current} ...${{ step, onOpen, ...rest }} />`,
+        )}
+      </ol>
+    <//>`;
+}
+
+/** @param {import('../shell.js').ScreenProps} props */
+export default function Setup({ shop, refresh }) {
+  const setup = useApi('api/staff/setup');
+  const stored = useApi('api/staff/settings');
+  const onChange = () => Promise.all([setup.reload(), stored.reload(), refresh()]);
+  const checklist = ({ steps }) => html`<${Loaded} of=${stored}>
+    ${(settings) => html`<${Checklist} ...${{ steps, settings, shop, onChange }} />`}
+  <//>`;
+  return html`<${Page} narrow title="Get started" subtitle="Six steps from here to a live shop.">
+    <${Loaded} of=${setup}>${checklist}<//>
+  <//>`;
+}
