@@ -2,6 +2,7 @@
 #include <locale.h>
 #include <sodium.h>
 #include <stdio.h>
+#include <sysexits.h>
 
 #include "cli/command.h"
 
@@ -72,5 +73,6 @@ int main(int argc, char **argv)
         return 0;
     if (error)
         fprintf(stderr, "shopdesk: %s\n", error->message);
-    return 1;
+    /* A mail server keeps a message and tries again only on this code. */
+    return g_error_matches(error, SHOPDESK_ERROR, ERROR_UNAVAILABLE) ? EX_TEMPFAIL : 1;
 }

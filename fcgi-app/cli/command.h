@@ -7,7 +7,7 @@ struct command {
     const char *name;
     const char *arguments; /* for --help, e.g. "TEXT [--model ID]" */
     const char *about;
-    /* argv[0] is the command's name. main() prints the error and exits with 1. */
+    /* argv[0] is the command's name. main() prints the error and sets the exit code. */
     bool (*run)(const Settings *settings, int argc, char **argv, GError **error);
 };
 

@@ -8,5 +8,5 @@
 /* Does everything that is due, then returns. */
 bool jobs_run_once(const Settings *settings, GError **error);
 
-/* Does so about once a second, logging failures, until a signal handler sets `*stop`. */
+/* Does so continually, logging failures, until a signal handler sets `*stop`. */
 void jobs_run(const Settings *settings, const volatile sig_atomic_t *stop);

@@ -1,0 +1,97 @@
+#include "jobs/jobs.h"
+
+#include "base/log.h"
+#include "db/db.h"
+#include "jobs/mail.h"
+#include "jobs/webhook.h"
+
+#define POLL_MS 500
+#define TIMER_GAP_US (2 * G_USEC_PER_SEC)
+
+/* If this cannot be recorded the claim lapses, and the message goes out again under the same key.
+ */
+static void settle(const char *id, const char *failure, bool final, void *db)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (failure)
+        log_error("delivery %s: %s", id, failure);
+    if (!db_run(db, "select jobs.settle_delivery($1, $2, $3)",
+                DB_ARGS(id, failure, final ? "true" : "false"), &error))
+        log_error("delivery %s: %s", id, error->message);
+}
+
+static const char *can_mail(const Settings *settings)
+{
+    return settings->smtp_url ? "true" : "false";
+}
+
+static bool start_deliveries(const Settings *settings, Db *db, Courier *courier, GError **error)
+{
+    g_autoptr(json_object) due =
+        db_call(db, "select jobs.claim_deliveries($1)", DB_ARGS(can_mail(settings)), error);
+
+    JSON_FOREACH (delivery, due) {
+        if (json_get(delivery, "recipient"))
+            mail_send(courier, settings, delivery);
+        else
+            webhook_send(courier, delivery);
+    }
+    return due != NULL;
+}
+
+/* Each timer has a transaction of its own, so one that fails stops no other. */
+static bool run_timers(const Settings *settings, Db *db, GError **error)
+{
+    if (!db_run(db, "select jobs.announce_mail($1)", DB_ARGS(can_mail(settings)), error))
+        return false;
+
+    g_autoptr(json_object) timers = db_call(db, "select jobs.timers()", DB_NO_ARGS, error);
+    JSON_FOREACH (timer, timers) {
+        const char *name = json_object_get_string(timer);
+        g_autoptr(GError) failure = NULL;
+
+        if (!db_run(db, "select jobs.run_timer($1)", DB_ARGS(name), &failure))
+            log_error("timer %s: %s", name, failure->message);
+    }
+    return timers != NULL;
+}
+
+bool jobs_run_once(const Settings *settings, GError **error)
+{
+    g_autoptr(Db) db = db_new(settings->jobs_database_url, "shopdesk-jobs");
+    g_autoptr(Courier) courier = courier_new(settle, db);
+
+    if (!run_timers(settings, db, error))
+        return false;
+    while (start_deliveries(settings, db, courier, error)) {
+        if (courier_is_idle(courier))
+            return true;
+        courier_work(courier, POLL_MS);
+    }
+    return false;
+}
+
+void jobs_run(const Settings *settings, const volatile sig_atomic_t *stop)
+{
+    g_autoptr(Db) db = db_new(settings->jobs_database_url, "shopdesk-jobs");
+    g_autoptr(Courier) courier = courier_new(settle, db);
+    bool was_well = true;
+
+    for (gint64 timers_due = 0; !*stop; courier_work(courier, POLL_MS)) {
+        g_autoptr(GError) error = NULL;
+
+        if (g_get_monotonic_time() >= timers_due && run_timers(settings, db, &error))
+            timers_due = g_get_monotonic_time() + TIMER_GAP_US;
+        if (!error)
+            start_deliveries(settings, db, courier, &error);
+        /* An outage is logged once, not twice a second. */
+        if (error && was_well)
+            log_error("jobs: %s", error->message);
+        was_well = !error;
+    }
+
+    /* What is under way is seen through, lest it be sent twice. */
+    while (!courier_is_idle(courier))
+        courier_work(courier, POLL_MS);
+}
