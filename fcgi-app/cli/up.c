@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "db/db.h"
+#include "cli/user.h"
 #include "stack/stack.h"
 
 extern const struct command command_up;
@@ -15,7 +15,7 @@ static bool greet(const Stack *stack, const Settings *settings, GError **error)
     g_autofree char *env = g_build_filename(settings->state_dir, "env", NULL);
     g_autofree char *quoted_env = g_shell_quote(env);
     g_autofree char *link = NULL;
-    if (!db_run(db, "select", DB_NO_ARGS, error))
+    if (!user_first_link(db, stack_url(stack), &link, error))
         return false;
 
     printf("\nshopdesk is up. Press Ctrl-C to stop it.\n\n  Chat     %s/\n", stack_url(stack));

@@ -68,7 +68,7 @@ begin
         when 'claimed' then
             format('%s has this chat (reference %s).', internal.staff_name(e.claimed_by), e.id)
         when 'ticketed' then concat(
-            case when e.claimed_at is not null then 'Sorry, our colleague had to leave this chat'
+            case when e.claimed_at is not null then 'Our team will follow this up outside the live chat'
                  when e.queued_at is not null then 'Sorry, nobody was free to join this chat'
                  else 'Nobody from the team is online right now' end,
             format(', so your request %s is now ticket %s.', e.id, e.ticket_id),
@@ -186,7 +186,7 @@ create or replace trigger follow_successor after update of successor_id on data.
 -- Ends waits that nobody answered, and chats that a colleague walked away from.
 create or replace function timer.expire_escalations()
 returns void
-language plpgsql security definer set search_path = pg_catalog, pg_temp
+language plpgsql
 as $$
 declare
     e data.escalation;

@@ -69,103 +69,6 @@ $$;
 create or replace trigger keep_times before insert or update on data.ticket
     for each row execute function internal.keep_ticket_times();
 
--- Punctuation splits words, so that a part of an address or of an order number is found too.
-create or replace function internal.search_words(p_text text)
-returns tsvector
-language sql immutable
-as $$
-    select strip(to_tsvector('english', translate(p_text, '@.-_/#<>+:', '          ')));
-$$;
-
--- The size limit keeps an endless chat from overflowing a tsvector.
-create or replace function internal.add_ticket_words(p_ticket text, p_text text)
-returns void
-language sql
-as $$
-    update data.ticket_words set words = words || internal.search_words(left(p_text, 20000))
-     where ticket_id = p_ticket and length(words) < 5000;
-$$;
-
--- What the customer has written lately, newest first.
-create or replace function internal.customer_text(p_conversation bigint)
-returns text
-language sql stable
-as $$
-    select string_agg(left(content, 2000), E'\n' order by id desc)
-      from (select id, content from data.message
-             where conversation_id = p_conversation and role = 'user'
-             order by id desc limit 20) m;
-$$;
-
-create or replace function internal.index_ticket()
-returns trigger
-language plpgsql
-as $$
-declare
-    v_text text := concat_ws(' ', new.id, new.email, array_to_string(new.tags, ' '), new.issue);
-begin
-    if tg_op = 'UPDATE' then
-        perform internal.add_ticket_words(new.id, v_text);
-    else
-        insert into data.ticket_words values (new.id, new.created_at, internal.search_words(
-            concat_ws(' ', v_text, internal.customer_text(new.conversation_id))));
-    end if;
-    return null;
-end;
-$$;
-
-create or replace trigger index_new after insert on data.ticket
-    for each row execute function internal.index_ticket();
-create or replace trigger index_changed after update on data.ticket
-    for each row when ((old.email, old.tags, old.issue) is distinct from
-                       (new.email, new.tags, new.issue))
-    execute function internal.index_ticket();
-
--- The first order that the text names, with or without the shop's prefix.
-create or replace function internal.mentioned_order(p_text text)
-returns bigint
-language sql stable
-as $$
-    select o.id
-      from (select m[1] as prefix, replace(m[2], '-', '') as digits, n
-              from regexp_matches(upper(p_text), '([A-Z]*)[-# ]*(\d[\d-]{2,30})', 'g')
-                   with ordinality as found (m, n)
-             limit 20) t,
-           lateral (select id from data.customer_order where code in (prefix || digits, digits)
-                     union all
-                    select id from data.customer_order
-                     where code >= 'A' and ltrim(code, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ') = digits
-                     limit 1) o
-     order by t.n limit 1;
-$$;
-
--- The product that the text names in full; else the only one, of the order or of the catalogue,
--- that it calls by its category or by the first word of its name; else the order's only item.
-create or replace function internal.mentioned_product(p_text text, p_order bigint)
-returns bigint
-language plpgsql stable
-as $$
-declare
-    v_words tsvector := to_tsvector('english', translate(left(p_text, 2000), '/-', '  '));
-    v_any tsquery := (select string_agg(quote_literal(word) || ':AB', ' | ')
-                        from unnest(tsvector_to_array(v_words)) word where word ~ '^\w{3,}$');
-    v_ordered bigint[] := array(select p.id from data.order_item i
-                                  join data.product p on p.sku = i.sku where i.order_id = p_order);
-begin
-    return coalesce((
-        with candidate as (
-            select id, name, v_words @@ plainto_tsquery('english', translate(name, '/-', '  ')) as whole,
-                   v_words @@ (plainto_tsquery('english', coalesce(category, ''))
-                               || plainto_tsquery('english', split_part(name, ' ', 1))) as partly
-              from data.product where is_active and words @@ v_any limit 200)
-        select coalesce(
-            (select id from candidate where whole order by length(name) desc limit 1),
-            (select min(id) from candidate where partly and id = any (v_ordered) having count(*) = 1),
-            (select min(id) from candidate where partly having count(*) = 1))),
-        case when cardinality(v_ordered) = 1 then v_ordered[1] end);
-end;
-$$ set client_min_messages = warning;
-
 -- Returns the new ticket's id. With no address given, the conversation's is used.
 create or replace function internal.open_ticket(
     p_conversation bigint, p_issue text, p_priority text default null, p_email text default null,
@@ -268,7 +171,7 @@ create or replace trigger follow_chat after insert on data.message
 
 create or replace function timer.mark_overdue_tickets()
 returns void
-language sql security definer set search_path = pg_catalog, pg_temp
+language sql
 as $$
     update data.ticket set overdue_at = now()
      where id in (select id from data.ticket

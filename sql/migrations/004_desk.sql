@@ -113,6 +113,7 @@ create table data.ticket_reply (
     created_at timestamptz not null default now()
 );
 create index on data.ticket_reply (ticket_id, id);
+create index on data.ticket_reply (id) where kind = 'customer';
 
 -- Everything that a search finds a ticket by. Indexing this, and not data.message, keeps the cost
 -- of search away from the many chats that never need a person.

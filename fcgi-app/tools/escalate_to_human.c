@@ -1,0 +1,34 @@
+/* Asks for a person. The notice is worded in SQL, since the button and the timer give it too. */
+#include "agent/tool.h"
+#include "base/text.h"
+
+static json_object *run(const struct tool_call *call, GError **error)
+{
+    return db_call(call->db, "select agent.escalate($1, $2)",
+                   DB_ARGS(call->turn_id, tool_arg(call, "reason")), error);
+}
+
+static void describe(json_object *escalation, GString *out)
+{
+    g_string_append(out, json_get_text(escalation, "notice"));
+}
+
+static void answer(json_object *escalation, G_GNUC_UNUSED const Turn *turn, GString *out)
+{
+    text_append_literal(out, json_get_text(escalation, "notice"));
+}
+
+static const struct tool_param params[] = {
+    {.name = "reason", .about = "Why a person is needed.", .required = true, .max_chars = 500},
+    {0},
+};
+
+const struct tool tool_escalate_to_human = {
+    .name = "escalate_to_human",
+    .about = "Hand the chat to a person, when the customer asks for one or is very upset.",
+    .agents = AGENT_SUPPORT,
+    .params = params,
+    .run = run,
+    .describe = describe,
+    .answer = answer,
+};

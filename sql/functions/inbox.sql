@@ -1,0 +1,244 @@
+-- What staff see of a ticket, and do to it.
+
+-- The latest messages of a conversation, each answer with the steps that led to it.
+create or replace function internal.transcript(p_conversation bigint, p_after bigint default 0)
+returns jsonb
+language sql stable
+as $$
+    select coalesce(jsonb_agg(jsonb_build_object(
+               'id', m.id, 'role', m.role, 'author', m.author, 'content', m.content,
+               'timestamp', m.created_at,
+               'attachment_id', (select id from data.attachment
+                                  where conversation_id = m.conversation_id and message_id = m.id),
+               'helpful', (select helpful from data.answer_rating where message_id = m.id),
+               'steps', (select jsonb_agg(jsonb_build_object(
+                                    'thought', thought, 'tool', tool, 'input', input,
+                                    'output', output) order by position)
+                           from data.tool_call
+                          where turn_id = m.turn_id and m.role = 'assistant'))
+               order by m.id), '[]')
+      from (select * from data.message
+             where conversation_id = p_conversation and id > p_after
+             order by id desc limit 300) m;
+$$;
+
+create or replace function internal.order_for_staff(p_order bigint, p_conversation bigint)
+returns jsonb
+language sql stable
+as $$
+    select jsonb_build_object(
+               'id', o.id, 'number', o.number, 'status', o.status, 'email', o.email,
+               'customer_name', o.customer_name, 'total', o.total, 'currency', o.currency,
+               'placed_at', o.placed_at,
+               'is_proven', exists (select from data.conversation
+                                     where id = p_conversation and proven_email = o.email),
+               'items', (select coalesce(jsonb_agg(jsonb_build_object(
+                                    'name', name, 'quantity', quantity) order by line_no), '[]')
+                           from data.order_item where order_id = o.id),
+               'shipments', (select coalesce(jsonb_agg(to_jsonb(s) - 'order_id'), '[]')
+                               from data.shipment s where order_id = o.id))
+      from data.customer_order o where o.id = p_order;
+$$;
+
+-- Replies and notes, with the photos and whatever else the customer wrote once staff had answered.
+create or replace function internal.ticket_thread(t data.ticket)
+returns jsonb
+language sql stable
+as $$
+    select coalesce(jsonb_agg(entry order by created_at, id), '[]')
+      from (select 'r' || r.id as id, r.kind, r.author, r.body, a.id as attachment_id, r.created_at
+              from data.ticket_reply r
+              left join data.attachment a on a.message_id = r.message_id
+                   and a.conversation_id in (t.conversation_id, t.live_conversation_id)
+             where r.ticket_id = t.id
+             union all
+            select 'm' || m.id, 'customer', t.email, m.content, a.id, m.created_at
+              from data.message m
+              left join data.attachment a
+                     on a.conversation_id = m.conversation_id and a.message_id = m.id
+             where m.role = 'user'
+               and (a.id is not null and m.conversation_id = t.conversation_id
+                    or m.conversation_id = t.live_conversation_id
+                       and (a.id is not null or m.created_at > t.first_response_at)
+                       and m.created_at < coalesce(t.resolved_at, 'infinity'))
+               and not exists (select from data.ticket_reply
+                                where ticket_id = t.id and message_id = m.id)) entry;
+$$;
+
+create or replace function staff.get_ticket(p_session text, p_ticket text)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    v_staff bigint := internal.require_staff(p_session);
+    t data.ticket := (select x from data.ticket x where id = p_ticket);
+begin
+    if t.id is null then
+        raise sqlstate 'PT404' using message = 'There is no such ticket.';
+    end if;
+    return internal.ticket_summary(t) || jsonb_build_object(
+        'thread', internal.ticket_thread(t),
+        'last_reply_id', (select coalesce(max(id), 0) from data.ticket_reply where ticket_id = t.id),
+        'transcript', internal.transcript(t.conversation_id),
+        'order', internal.order_for_staff(t.order_id, t.conversation_id),
+        'product', (select jsonb_build_object('id', id, 'name', name, 'sku', sku,
+                                              'warranty', warranty)
+                      from data.product where id = t.product_id),
+        'other_tickets', (select coalesce(jsonb_agg(o), '[]')
+                            from (select id, issue, status from data.ticket
+                                   where email = t.email and id <> t.id
+                                   order by created_at desc limit 5) o),
+        'typing', array(select internal.staff_name(staff_id) from data.ticket_typist
+                         where ticket_id = t.id and staff_id <> v_staff and typing_until > now()));
+end;
+$$;
+
+create or replace function internal.checked_tags(p_tags jsonb)
+returns text[]
+language plpgsql immutable
+as $$
+begin
+    if jsonb_array_length(p_tags) > 20
+       or exists (select from jsonb_array_elements(p_tags) tag
+                   where jsonb_typeof(tag) <> 'string'
+                      or length(btrim(tag #>> '{}')) not between 1 and 40) then
+        raise sqlstate 'PT400' using message = 'Give at most 20 tags, of 1 to 40 characters each.';
+    end if;
+    return array(select distinct lower(btrim(tag)) from jsonb_array_elements_text(p_tags) tag
+                  order by 1);
+end;
+$$;
+
+-- Changes only what is named. A null assignee_id or email clears it.
+create or replace function staff.update_ticket(p_session text, p_ticket text, p_change jsonb)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    v_staff bigint := internal.require_staff(p_session);
+    v_assignee bigint := p_change ->> 'assignee_id';
+begin
+    perform internal.lock_ticket(p_ticket);
+    perform internal.require_one_of('status', p_change ->> 'status',
+                                    'open', 'pending', 'resolved', 'closed');
+    perform internal.require_one_of('priority', p_change ->> 'priority',
+                                    'low', 'medium', 'high', 'urgent');
+    if v_assignee is not null
+       and not exists (select from data.staff_member where id = v_assignee and is_active) then
+        raise sqlstate 'PT400' using message = 'The assignee is not an active colleague.';
+    end if;
+
+    update data.ticket
+       set status = coalesce(p_change ->> 'status', status),
+           priority = coalesce(p_change ->> 'priority', priority),
+           assignee_id = case when p_change ? 'assignee_id' then v_assignee else assignee_id end,
+           email = case when p_change ? 'email'
+                        then internal.checked_email(nullif(p_change ->> 'email', '')) else email end,
+           tags = case when p_change ->> 'tags' is null then tags
+                       else internal.checked_tags(p_change -> 'tags') end
+     where id = p_ticket;
+    -- Whoever settles a ticket that nobody held gets the credit.
+    update data.ticket set assignee_id = v_staff
+     where id = p_ticket and assignee_id is null and p_change ->> 'status' in ('resolved', 'closed');
+    return staff.get_ticket(p_session, p_ticket);
+end;
+$$;
+
+-- `p_seen`, if given, is the last_reply_id that the writer had on screen: two colleagues who
+-- answer at once do not both reach the customer.
+create or replace function staff.reply_to_ticket(
+    p_session text, p_ticket text, p_body text, p_status text, p_seen bigint)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    v_staff bigint := internal.require_staff(p_session);
+    v_name text := internal.staff_name(v_staff);
+    v_ticket data.ticket := internal.lock_ticket(p_ticket);
+    v_faster text := (select author from data.ticket_reply
+                       where ticket_id = p_ticket and id > p_seen and kind = 'staff'
+                         and staff_id <> v_staff limit 1);
+begin
+    perform internal.require_one_of('status', p_status, 'open', 'pending', 'resolved', 'closed');
+    if v_faster is not null then
+        raise sqlstate 'PT409' using message =
+            format('%s has just replied. Read that first; your text was not sent.', v_faster);
+    end if;
+
+    insert into data.ticket_reply (ticket_id, kind, staff_id, author, body, message_id)
+    values (p_ticket, 'staff', v_staff, v_name, p_body,
+            internal.post_to_ticket_chat(v_ticket, 'staff', p_body, v_name));
+    update data.ticket
+       set status = coalesce(p_status, case when resolved_at is null then 'pending' else status end),
+           first_response_at = coalesce(first_response_at, now()),
+           assignee_id = coalesce(assignee_id, v_staff)
+     where id = p_ticket;
+    perform internal.add_ticket_words(p_ticket, p_body);
+    delete from data.ticket_typist where staff_id = v_staff;
+    return staff.get_ticket(p_session, p_ticket);
+end;
+$$;
+
+-- A note is never written to data.message, so no customer route can show it.
+create or replace function staff.add_ticket_note(p_session text, p_ticket text, p_body text)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    v_staff bigint := internal.require_staff(p_session);
+begin
+    perform internal.lock_ticket(p_ticket);
+    insert into data.ticket_reply (ticket_id, kind, staff_id, author, body)
+    values (p_ticket, 'note', v_staff, internal.staff_name(v_staff), p_body);
+    perform internal.add_ticket_words(p_ticket, p_body);
+    return staff.get_ticket(p_session, p_ticket);
+end;
+$$;
+
+create or replace function staff.mark_typing(p_session text, p_ticket text)
+returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    insert into data.ticket_typist
+    values (internal.require_staff(p_session), p_ticket, now() + interval '15 seconds')
+        on conflict (staff_id) do update
+       set ticket_id = excluded.ticket_id, typing_until = excluded.typing_until;
+    select jsonb_build_object('status', 'ok');
+$$;
+
+create or replace function staff.list_saved_replies(p_session text)
+returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    select internal.require_staff(p_session);
+    select jsonb_build_object('replies', coalesce(jsonb_agg(r order by lower(title), id), '[]'))
+      from data.saved_reply r;
+$$;
+
+-- With no id, adds one.
+create or replace function staff.save_reply(p_session text, p_id bigint, p_title text, p_body text)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+begin
+    perform internal.require_staff(p_session);
+    if p_id is null then
+        insert into data.saved_reply (title, body) values (btrim(p_title), p_body);
+    else
+        update data.saved_reply set title = btrim(p_title), body = p_body where id = p_id;
+    end if;
+    if not found then
+        raise sqlstate 'PT404' using message = 'There is no such saved reply.';
+    end if;
+    return staff.list_saved_replies(p_session);
+end;
+$$;
+
+create or replace function staff.delete_saved_reply(p_session text, p_id bigint)
+returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    select internal.require_staff(p_session);
+    delete from data.saved_reply where id = p_id;
+    select staff.list_saved_replies(p_session);
+$$;

@@ -1,0 +1,52 @@
+-- Which order and product a ticket is about, as far as the customer's words show it.
+
+-- What the customer has written lately, newest first.
+create or replace function internal.customer_text(p_conversation bigint)
+returns text
+language sql stable
+as $$
+    select string_agg(left(content, 2000), E'\n' order by id desc)
+      from (select id, content from data.message
+             where conversation_id = p_conversation and role = 'user'
+             order by id desc limit 20) m;
+$$;
+
+-- The first order that the text names, with or without the shop's prefix.
+create or replace function internal.mentioned_order(p_text text)
+returns bigint
+language sql stable
+as $$
+    select id
+      from (select m, n from regexp_matches(p_text, '([[:alpha:]]*)[-# ]*(\d[\d-]{2,30})', 'g')
+                             with ordinality as typed (m, n) limit 20) numbers,
+           coalesce(internal.find_order(m[1] || m[2]), internal.find_order(m[2])) id
+     where id is not null
+     order by n limit 1;
+$$;
+
+-- The product that the text names in full; else the only one, of the order or of the catalogue,
+-- that it calls by its category or by the first word of its name; else the order's only item.
+create or replace function internal.mentioned_product(p_text text, p_order bigint)
+returns bigint
+language plpgsql stable
+as $$
+declare
+    v_words tsvector := to_tsvector('english', translate(left(p_text, 2000), '/-', '  '));
+    v_any tsquery := (select string_agg(quote_literal(word) || ':AB', ' | ')
+                        from unnest(tsvector_to_array(v_words)) word where word ~ '^\w{3,}$');
+    v_ordered bigint[] := array(select p.id from data.order_item i
+                                  join data.product p on p.sku = i.sku where i.order_id = p_order);
+begin
+    return coalesce((
+        with candidate as (
+            select id, name, v_words @@ plainto_tsquery('english', translate(name, '/-', '  ')) as whole,
+                   v_words @@ (plainto_tsquery('english', coalesce(category, ''))
+                               || plainto_tsquery('english', split_part(name, ' ', 1))) as partly
+              from data.product where is_active and words @@ v_any limit 200)
+        select coalesce(
+            (select id from candidate where whole order by length(name) desc limit 1),
+            (select min(id) from candidate where partly and id = any (v_ordered) having count(*) = 1),
+            (select min(id) from candidate where partly having count(*) = 1))),
+        case when cardinality(v_ordered) = 1 then v_ordered[1] end);
+end;
+$$ set client_min_messages = warning;
