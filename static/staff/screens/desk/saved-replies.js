@@ -1,0 +1,70 @@
+// The team's saved replies: pick one, or keep the list.
+
+import {
+  api,
+  Button,
+  confirmDialog,
+  Dialog,
+  Empty,
+  Field,
+  html,
+  Loaded,
+  post,
+  SearchBox,
+  useAction,
+  useApi,
+  useForm,
+  useState,
+} from '../../../lib/ui.js';
+
+function Editor({ reply, onDone }) {
+  const { values, bind } = useForm(reply);
+  const [save, busy] = useAction(() => post('api/staff/saved-replies', values).then(onDone));
+  const footer = html`<${Button} onClick=${onDone}>Cancel<//>
+    <${Button} kind="primary" type="submit" busy=${busy}>Save<//>`;
+  return html`<${Dialog} title="Saved reply" footer=${footer} onSubmit=${save} onClose=${onDone}>
+    <${Field} label="Title" required maxlength="80" ...${bind('title')} />
+    <${Field} label="Text" required rows="7" ...${bind('body')} />
+  <//>`;
+}
+
+export function SavedReplies({ draft, onPick, onClose }) {
+  const saved = useApi('api/staff/saved-replies');
+  const [search, setSearch] = useState('');
+  const [editing, setEditing] = useState(/** @type {object | null} */ (null));
+  const [remove] = useAction(async ({ id, title }) => {
+    if (!(await confirmDialog({ title: `Delete "${title}"?`, action: 'Delete', danger: true })))
+      return;
+    await api(`api/staff/saved-replies/${id}`, { method: 'DELETE' }).then(saved.reload);
+  });
+  if (editing) {
+    const onDone = () => saved.reload().then(() => setEditing(null));
+    return html`<${Editor} reply=${editing} onDone=${onDone} />`;
+  }
+
+  const matches = (saved.data?.replies ?? []).filter(({ title, body }) =>
+    `${title} ${body}`.toLowerCase().includes(search.toLowerCase()),
+  );
+  const item = (reply) => html`<div key=${reply.id} class="saved-reply">
+    <button type="button" class="grow" onClick=${() => onPick(reply.body)}>
+      <strong>${reply.title}</strong><span class="hint truncate">${reply.body}</span>
+    </button>
+    <${Button} small kind="ghost" icon="pencil" label="Edit" onClick=${() => setEditing(reply)} />
+    <${Button} small kind="ghost" icon="trash" label="Delete" onClick=${() => remove(reply)} />
+  </div>`;
+  const empty = html`<${Empty} icon="zap" title="No saved replies">
+    Keep the answers that you give again and again.
+  <//>`;
+  const footer = html`<${Button} icon="plus" onClick=${() => setEditing({ title: '', body: draft })}>
+    New saved reply
+  <//>`;
+  const pickFirst = (event) => {
+    if (event.key !== 'Enter' || matches.length === 0) return;
+    event.preventDefault();
+    onPick(matches[0].body);
+  };
+  return html`<${Dialog} title="Saved replies" ...${{ footer, onClose }}>
+    <${SearchBox} value=${search} onValue=${setSearch} onKeyDown=${pickFirst} />
+    <${Loaded} of=${saved}>${() => (matches.length ? html`<div>${matches.map(item)}</div>` : empty)}<//>
+  <//>`;
+}

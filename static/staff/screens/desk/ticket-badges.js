@@ -1,0 +1,27 @@
+// A ticket's status, priority and deadline at a glance.
+
+import { Badge, format, html } from '../../../lib/ui.js';
+
+const STATUS_TONES = { open: 'info', pending: 'warning', resolved: 'success', closed: 'neutral' };
+const PRIORITY_TONES = { urgent: 'danger', high: 'warning', medium: 'neutral', low: 'neutral' };
+
+const choices = (tones) =>
+  Object.keys(tones).map((value) => ({ value, label: format.label(value) }));
+export const STATUSES = choices(STATUS_TONES);
+export const PRIORITIES = choices(PRIORITY_TONES);
+
+export function Status({ ticket: { status } }) {
+  return html`<${Badge} dot tone=${STATUS_TONES[status]}>${format.label(status)}<//>`;
+}
+
+export function Priority({ ticket: { priority } }) {
+  return html`<${Badge} tone=${PRIORITY_TONES[priority]}>${format.label(priority)}<//>`;
+}
+
+export function Due({ ticket }) {
+  if (ticket.status !== 'open') return null;
+  if (ticket.first_response_at) return html`<${Badge} tone="brand" icon="reply">Your turn<//>`;
+  return html`<${Badge} icon="clock" tone=${ticket.is_overdue ? 'danger' : 'neutral'}>
+    ${ticket.is_overdue ? 'Was due' : 'Due'} ${format.ago(ticket.due_at)}
+  <//>`;
+}

@@ -1,0 +1,86 @@
+// One ticket: its thread, and the box to answer it in.
+
+import {
+  Button,
+  html,
+  Loaded,
+  Notice,
+  post,
+  Tabs,
+  useAction,
+  useApi,
+  useRef,
+  useState,
+} from '../../../lib/ui.js';
+import { Composer } from './composer.js';
+import { Bubble } from './messages.js';
+import { Conversation } from './panes.js';
+import { TicketDetails } from './ticket-details.js';
+
+const TYPING_MS = 5000;
+
+function ReplyBox({ ticket, act }) {
+  const [mode, setMode] = useState('Reply');
+  const toldAt = useRef(0);
+  const onType = () => {
+    if (Date.now() - toldAt.current < TYPING_MS) return;
+    toldAt.current = Date.now();
+    post(`api/staff/tickets/${ticket.id}/typing`).catch(() => {});
+  };
+  const reply = (status) => (message) =>
+    act('/replies', { message, status, last_reply_id: ticket.last_reply_id });
+  const header = html`<${Tabs} label="Kind of message" options=${['Reply', 'Private note']}
+    value=${mode} onValue=${setMode} />`;
+
+  // A note has a draft of its own, so that switching tabs cannot send one to the customer.
+  if (mode !== 'Reply') {
+    return html`<${Composer} id="note:${ticket.id}" isNote header=${header} label="Your note"
+      placeholder="Only the team sees this."
+      actions=${[{ label: 'Add note', send: (message) => act('/notes', { message }) }]} />`;
+  }
+  return html`<${Composer} id=${ticket.id} header=${header} label="Your reply" onType=${onType}
+    placeholder=${ticket.email ? `Reply in the chat and to ${ticket.email}` : 'Reply in the chat. They left no e-mail address.'}
+    actions=${[
+      { label: 'Send and resolve', send: reply('resolved') },
+      { label: 'Send', send: reply(undefined) },
+    ]} />`;
+}
+
+function Thread({ ticket }) {
+  const customer = ticket.email ?? 'Customer';
+  const rating = html`<p class="desk-event">
+    Rated ${ticket.rating} of 5${ticket.rating_comment && `: “${ticket.rating_comment}”`}
+  </p>`;
+  return html`<${Bubble} kind="customer" author=${customer} time=${ticket.created_at}
+      text=${ticket.issue} />
+    ${ticket.thread.map(
+      (entry) => html`<${Bubble} key=${entry.id} kind=${entry.kind} time=${entry.created_at}
+        author=${entry.author ?? customer} text=${entry.body} attachment=${entry.attachment_id} />`,
+    )}
+    ${ticket.rating && rating}`;
+}
+
+export function Ticket({ id, team, back, onChange }) {
+  const path = `api/staff/tickets/${encodeURIComponent(id)}`;
+  const resource = useApi(path, { every: 2000 });
+  const act = (suffix, body) =>
+    post(path + suffix, body).finally(() => Promise.all([resource.reload(), onChange()]));
+  const [update] = useAction((change) => act('', change));
+
+  const ticket = resource.data;
+  if (!ticket) return html`<section class="desk-main"><${Loaded} of=${resource} /></section>`;
+
+  const action = ticket.resolved_at
+    ? html`<${Button} icon="undo" onClick=${() => update({ status: 'open' })}>Reopen<//>`
+    : html`<${Button} icon="check" onClick=${() => update({ status: 'resolved' })}>Resolve<//>`;
+  const warning =
+    resource.error?.message ??
+    (ticket.typing.length > 0 && `${ticket.typing.join(' and ')} is replying to this ticket.`);
+  const footer = html`${warning && html`<${Notice} tone="warning">${warning}<//>`}
+    <${ReplyBox} ...${{ ticket, act }} />`;
+  return html`<${Conversation} back=${back} title=${ticket.issue} actions=${action} footer=${footer}
+    subtitle="${ticket.id} · by ${ticket.channel} · ${ticket.status}"
+    details=${html`<${TicketDetails} ...${{ ticket, team, update }} />`}>
+    <${Thread} ticket=${ticket} />
+  <//>`;
+}

@@ -1,0 +1,153 @@
+// Tickets. The view, the filters and the page are in the address, so each can be linked to.
+
+import {
+  Badge,
+  Button,
+  Empty,
+  href,
+  html,
+  Input,
+  Loaded,
+  navigate,
+  Pager,
+  SearchBox,
+  Tabs,
+  Time,
+  useApi,
+  useDebounced,
+  useState,
+  useWindowEvent,
+} from '../../lib/ui.js';
+import { Panes, Row } from './desk/panes.js';
+import { Ticket } from './desk/ticket.js';
+import { Due, PRIORITIES, Priority, Status } from './desk/ticket-badges.js';
+
+export const stylesheet = 'desk/desk.css';
+
+const VIEWS = {
+  open: { label: 'Open', filter: { status: 'open' }, sort: 'due' },
+  overdue: { label: 'Overdue', filter: { overdue: true }, sort: 'due' },
+  pending: { label: 'Waiting for customer', filter: { status: 'pending' } },
+  resolved: { label: 'Resolved', filter: { status: 'resolved' } },
+  closed: { label: 'Closed', filter: { status: 'closed' } },
+  all: { label: 'All tickets', filter: {} },
+};
+const SORTS = [
+  { value: 'due', label: 'Due soonest' },
+  { value: 'newest', label: 'Newest first' },
+  { value: 'oldest', label: 'Oldest first' },
+];
+
+function Filters({ query, view, sort, counts, refine }) {
+  const [more, setMore] = useState(Boolean(query.priority));
+  const shown = (count) => (count >= 1000 ? '999+' : count);
+  const views = Object.entries(VIEWS).map(([value, { label }]) => ({
+    value,
+    label: counts[value] ? `${label} (${shown(counts[value])})` : label,
+  }));
+  const whose = [
+    { value: '', label: 'Everyone' },
+    { value: 'me', label: 'Mine', count: view === 'open' && shown(counts.mine) },
+    { value: 'none', label: 'Unassigned', count: view === 'open' && shown(counts.unassigned) },
+  ];
+  const overdue = html`<a class="badge tone-danger" href=${href('inbox', { view: 'overdue' })}>
+    ${shown(counts.overdue)} overdue
+  </a>`;
+  const extra = html`<div class="desk-filter-row">
+    <${Input} aria-label="Show priority" value=${query.priority}
+      options=${[{ value: '', label: 'Any priority' }, ...PRIORITIES]}
+      onValue=${(priority) => refine({ priority })} />
+    <${Input} aria-label="Order" options=${SORTS} value=${query.q ? 'newest' : sort}
+      disabled=${Boolean(query.q)} onValue=${(sort) => refine({ sort })} />
+  </div>`;
+  const tag = html`<${Button} small icon="x" onClick=${() => refine({ tag: '' })}>
+    Tag: ${query.tag}
+  <//>`;
+
+  return html`<header class="desk-filters">
+    <div class="desk-filter-row">
+      <h1>Inbox</h1>${counts.overdue > 0 && overdue}
+      <${Input} class="desk-view" aria-label="View" options=${views} value=${view}
+        onValue=${(view) => refine({ view, sort: '' })} />
+    </div>
+    <div class="desk-filter-row">
+      <${SearchBox} id="ticket-search" label="Search tickets" maxlength="200" value=${query.q}
+        onValue=${(q) => refine({ q })} />
+      <${Button} icon="funnel" label="More filters" aria-pressed=${more}
+        onClick=${() => setMore(!more)} />
+    </div>
+    ${more && extra}${query.tag && tag}
+    <${Tabs} label="Assigned to" options=${whose} value=${query.assignee ?? ''}
+      onValue=${(assignee) => refine({ assignee })} />
+  </header>`;
+}
+
+function TicketRow({ ticket, view, ...rest }) {
+  return html`<${Row} ...${rest} who=${ticket.email ?? ticket.id} text=${ticket.issue}
+    when=${html`<${Time} value=${ticket.created_at} />`}>
+    ${view === 'all' && html`<${Status} ticket=${ticket} />`}
+    ${ticket.priority !== 'medium' && html`<${Priority} ticket=${ticket} />`}
+    <${Due} ticket=${ticket} />
+    ${ticket.tags.slice(0, 2).map((tag) => html`<${Badge} icon="tag">${tag}<//>`)}
+    ${ticket.assignee && html`<span class="hint desk-assignee truncate">${ticket.assignee}</span>`}
+  <//>`;
+}
+
+/** J and K move through the list, and a slash goes to the search box. */
+function useShortcuts(tickets, id, open) {
+  useWindowEvent('keydown', (event) => {
+    if (event.target.closest('input, textarea, select, dialog')) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const step = { j: 1, k: -1 }[event.key];
+    const next = step && tickets[tickets.findIndex((ticket) => ticket.id === id) + step];
+    if (next) open(next.id);
+    if (event.key === '/') {
+      event.preventDefault();
+      document.getElementById('ticket-search')?.focus();
+    }
+  });
+}
+
+export default function Inbox({ path: [id], query }) {
+  // A search looks everywhere, unless a view was chosen.
+  const usual = query.q ? 'all' : 'open';
+  const view = Object.hasOwn(VIEWS, query.view) ? query.view : usual;
+  const sort = query.sort ?? VIEWS[view].sort ?? 'newest';
+  const pages = query.pages?.split(',') ?? [];
+  const { assignee, priority, tag } = query;
+  const q = useDebounced(query.q, 150);
+  const list = useApi('api/staff/tickets', {
+    query: { ...VIEWS[view].filter, assignee, priority, tag, sort, q, after: pages.at(-1) },
+    every: 4000,
+  });
+  const pulse = useApi('api/staff/pulse', { every: 8000 });
+  const team = useApi('api/staff/team').data?.members ?? [];
+
+  const refine = (change) =>
+    navigate(id ? `inbox/${id}` : 'inbox', { ...query, pages: '', ...change }, { replace: true });
+  const turnTo = (cursors) => () => refine({ pages: cursors.join(',') });
+  useShortcuts(list.data?.tickets ?? [], id, (to) => navigate(`inbox/${to}`, query));
+
+  const empty =
+    q || assignee || priority || tag
+      ? html`<${Empty} icon="search" title="No tickets match">Try fewer words or filters.<//>`
+      : html`<${Empty} icon="circle-check" title="Nothing here">You are all caught up.<//>`;
+  const rows = ({ tickets, next }) => html`${tickets.length === 0 && empty}
+    ${tickets.map(
+      (ticket) => html`<${TicketRow} key=${ticket.id} ...${{ ticket, view }}
+        current=${ticket.id === id} href=${href(`inbox/${ticket.id}`, query)} />`,
+    )}
+    <${Pager} onPrevious=${pages.length > 0 && turnTo(pages.slice(0, -1))}
+      onNext=${next && turnTo([...pages, next])}>Page ${pages.length + 1}<//>`;
+  const listPane = html`<${Filters} ...${{ query, view, sort, refine }}
+      counts=${pulse.data?.counts ?? {}} />
+    <nav class="desk-rows" aria-label="Tickets" key=${query.pages}>
+      <${Loaded} of=${list}>${rows}<//>
+    </nav>`;
+  const nothing = html`<section class="desk-main">
+    <${Empty} title="Choose a ticket">J and K move through the list, and / searches.<//>
+  </section>`;
+  const ticket = html`<${Ticket} key=${id} id=${id} team=${team} back=${href('inbox', query)}
+    onChange=${() => Promise.all([list.reload(), pulse.reload()])} />`;
+  return html`<${Panes} list=${listPane} selected=${id}>${id ? ticket : nothing}<//>`;
+}
