@@ -1,0 +1,314 @@
+/* Reads money, percentages, quantities with their units, and numbers that have none. */
+#include <math.h>
+#include <string.h>
+
+#include "agent/facts/readers.h"
+
+#define CURRENCY_CODES                                                                             \
+    "usd eur gbp cad aud nzd sgd hkd mxn jpy cny inr chf sek nok dkk pln czk huf brl zar aed sar " \
+    "myr idr thb krw ngn kes pkr bdt ils vnd"
+#define DAY (24 * 60)
+
+static const struct unit {
+    const char *words;
+    enum fact_kind kind;
+    const char *name;
+    double size;
+} units[] = {
+    {"% percent pct", FACT_PERCENT, NULL, 1},
+    {"dollar dollars buck bucks dolares", FACT_MONEY, "$", 1},
+    {"euro euros", FACT_MONEY, "€", 1},
+    {"pound pounds quid", FACT_MONEY, "£", 1},
+    {"rupee rupees rs", FACT_MONEY, "₹", 1},
+    {"yen yuan", FACT_MONEY, "¥", 1},
+    {"cent cents pence ¢", FACT_MONEY, NULL, 0.01},
+    {"minute minutes min mins minutos minuten", FACT_QUANTITY, "time", 1},
+    {"hour hours hr hrs h horas heures stunden", FACT_QUANTITY, "time", 60},
+    {"day days night nights dias jours tage tagen giorni dagen", FACT_QUANTITY, "time", DAY},
+    {"week weeks wk wks semanas semaines wochen", FACT_QUANTITY, "time", 7 * DAY},
+    {"month months mo meses mois monate monaten mesi", FACT_QUANTITY, "time", 30 * DAY},
+    {"year years yr yrs ano anos ans jahr jahre jahren anni", FACT_QUANTITY, "time", 360 * DAY},
+    {"mb megabyte megabytes", FACT_QUANTITY, "data", 1},
+    {"gb gig gigs gigabyte gigabytes", FACT_QUANTITY, "data", 1e3},
+    {"tb terabyte terabytes", FACT_QUANTITY, "data", 1e6},
+    {"hz hertz", FACT_QUANTITY, "frequency", 1},
+    {"mhz megahertz", FACT_QUANTITY, "frequency", 1e6},
+    {"ghz gigahertz", FACT_QUANTITY, "frequency", 1e9},
+    {"mm millimetres millimeters", FACT_QUANTITY, "length", 1},
+    {"cm centimetres centimeters", FACT_QUANTITY, "length", 10},
+    {"m metre metres meter meters", FACT_QUANTITY, "length", 1e3},
+    {"\" inch inches pulgadas pouces zoll", FACT_QUANTITY, UNIT_INCH, 1},
+    {"ft foot feet", FACT_QUANTITY, UNIT_INCH, 12},
+    {"g gram grams", FACT_QUANTITY, "mass", 1},
+    {"kg kilo kilos kilogram kilograms", FACT_QUANTITY, "mass", 1e3},
+    {"oz ounce ounces", FACT_QUANTITY, "ounce", 1},
+    {"lb lbs", FACT_QUANTITY, "ounce", 16},
+    {"ml millilitres milliliters", FACT_QUANTITY, "volume", 1},
+    {"l litre litres liter liters", FACT_QUANTITY, "volume", 1e3},
+    {"w watt watts", FACT_QUANTITY, "power", 1},
+    {"v volt volts", FACT_QUANTITY, "voltage", 1},
+    {"mah", FACT_QUANTITY, "charge", 1},
+    {"mp megapixel megapixels", FACT_QUANTITY, "megapixel", 1},
+    {"dpi", FACT_QUANTITY, "dpi", 1},
+    {"unit units item items piece pieces pcs x × unidades", FACT_QUANTITY, UNIT_PIECE, 1},
+};
+
+/* A unit as it stands in the text. */
+struct measure {
+    struct unit unit;
+    int end; /* 0 if there is none */
+};
+
+static bool is_currency(const struct token *token)
+{
+    if (token->type == TOKEN_MARK)
+        return g_unichar_type(g_utf8_get_char(token->text)) == G_UNICODE_CURRENCY_SYMBOL;
+    return token_is(token, CURRENCY_CODES);
+}
+
+/* "left", "in stock", "laptops available", "of them in stock". */
+static int skip_stock_phrase(Tokens *tokens, int at)
+{
+    for (int i = at; i < at + 4 && token_at(tokens, i)->type == TOKEN_WORD; i++) {
+        const struct token *word = token_at(tokens, i);
+
+        if (token_is(word, "left available remaining remain") ||
+            (token_is(word, "in on") && token_is(token_at(tokens, i + 1), "stock hand")))
+            return i + 1;
+        if (token_is(word, "and or but is has with that which") ||
+            (i > at && token_is(word, "are")))
+            break;
+    }
+    return 0;
+}
+
+static struct measure measure_at(Tokens *tokens, int at)
+{
+    int i = at + token_is(token_glued(tokens, at), "- +");
+
+    if (token_is(token_at(tokens, i), "business working calendar full more extra whole us"))
+        i += 1 + token_is(token_glued(tokens, i + 1), "-");
+
+    const struct token *word = token_at(tokens, i);
+
+    if (token_is(word, "per") && token_is(token_at(tokens, i + 1), "cent"))
+        return (struct measure){units[0], i + 2};
+    if (token_is(word, "\"") && !word->glued)
+        return (struct measure){0};
+    for (size_t u = 0; u < G_N_ELEMENTS(units); u++) {
+        if (token_is(word, units[u].words))
+            return (struct measure){units[u], i + 1};
+    }
+    /* In "X15 $1,299" the sign belongs to the number after it. */
+    if (is_currency(word) && token_glued(tokens, i + 1)->type != TOKEN_DIGITS)
+        return (struct measure){{NULL, FACT_MONEY, word->text, 1}, i + 1};
+    return (struct measure){0};
+}
+
+static bool is_name(Tokens *tokens, int at)
+{
+    const struct token *word = token_at(tokens, at);
+    bool opens_sentence = at == 0 || token_is(token_at(tokens, at - 1), ". ! ? : \n - (");
+
+    if (word->type != TOKEN_WORD || token_is(word, "i only just stock about"))
+        return false;
+    return word->shape >= SHAPE_MIXED || (word->shape == SHAPE_CAPITALISED && !opens_sentence);
+}
+
+static struct fact number_fact(Scan *scan, double value)
+{
+    const struct token *before = token_at(scan->tokens, scan->at - 1);
+
+    return (struct fact){FACT_NUMBER, value, .written = value,
+                         .before = before->type == TOKEN_WORD ? before->text : NULL,
+                         .in_name = is_name(scan->tokens, scan->at - 1)};
+}
+
+static int add_amount(Scan *scan, struct numeral number, struct unit unit, int end)
+{
+    struct fact fact = number_fact(scan, number.value);
+
+    fact.kind = unit.kind;
+    fact.unit = unit.name;
+    fact.value *= unit.size;
+    if (unit.size == DAY && number.value == 365)
+        fact.other = 360 * DAY;
+    return scan_add(scan, fact, end);
+}
+
+/* The far end of "3-5", "3 to 5" or "between 3 and 5", given where the near one stops. */
+static struct numeral range_end(Scan *scan, int at)
+{
+    Tokens *tokens = scan->tokens;
+    bool between = token_is(token_at(tokens, scan->at - 1), "between");
+
+    at += token_is(token_glued(tokens, at), "-") && token_is(token_at(tokens, at + 1), "to");
+    if (!token_is(token_at(tokens, at), between ? "and - to" : "- to or /"))
+        return (struct numeral){0};
+    /* "Pro 14 - 8 in stock" is a name and a count. */
+    if (is_name(tokens, scan->at - 1) && !token_at(tokens, at)->glued)
+        return (struct numeral){0};
+    return numeral_at(tokens, at + 1 + token_is(token_glued(tokens, at + 1), "-"));
+}
+
+/* $1,299, USD 1299, $10-20, $1.3k, $1,299 USD. */
+static int read_price(Scan *scan)
+{
+    Tokens *tokens = scan->tokens;
+    const struct token *sign = token_at(tokens, scan->at);
+    struct unit unit = {NULL, FACT_MONEY, token_is(sign, "rs") ? "₹" : sign->text, 1};
+
+    if (!is_currency(sign) && !token_is(sign, "rs"))
+        return 0;
+
+    int at = scan->at + 1 + token_is(token_glued(tokens, scan->at + 1), ". $");
+    struct numeral number = numeral_at(tokens, at);
+
+    if (!number.end)
+        return 0;
+    if (token_is(token_glued(tokens, number.end), "k")) {
+        number.value *= 1000;
+        number.end++;
+    }
+    if (token_is(token_at(tokens, number.end), CURRENCY_CODES))
+        unit.name = token_at(tokens, number.end++)->text;
+    if (token_is(token_glued(tokens, number.end), "-") &&
+        token_glued(tokens, number.end + 1)->type == TOKEN_DIGITS) {
+        struct numeral high = numeral_at(tokens, number.end + 1);
+
+        add_amount(scan, number, unit, high.end);
+        number = high;
+    }
+    return add_amount(scan, number, unit, number.end);
+}
+
+/* "Within a week" and "half price" are figures without a numeral; "7 days a week" is not. */
+static int read_implied(Scan *scan)
+{
+    Tokens *tokens = scan->tokens;
+    const struct token *word = token_at(tokens, scan->at);
+
+    if (token_is(word, "half")) {
+        int next = scan->at + 1 + token_is(token_glued(tokens, scan->at + 1), "-");
+
+        return token_is(token_at(tokens, next), "price off")
+                   ? scan_add(scan, (struct fact){FACT_PERCENT, 50}, next + 1)
+                   : 0;
+    }
+    if (!token_is(word, "a an") ||
+        !token_is(token_at(tokens, scan->at - 1),
+                  "within for in have has about around take takes to after than under with"))
+        return 0;
+
+    struct measure measure = measure_at(tokens, scan->at + 1);
+
+    if (g_strcmp0(measure.unit.name, "time") || measure.unit.size < 60)
+        return 0;
+    return add_amount(scan, (struct numeral){1}, measure.unit, measure.end);
+}
+
+/* Where the currency follows, so may the continental ways to group digits: 1 299 €, 1.299 €. */
+static struct numeral regroup(Tokens *tokens, int at, struct numeral number)
+{
+    struct numeral whole = number;
+
+    if (number.end == at + 1 && number.value < 1000 && !is_name(tokens, at - 1) &&
+        digits_value(token_at(tokens, at + 1), 3, 3) >= 0) {
+        whole = numeral_at(tokens, at + 1);
+        whole.value += 1000 * number.value;
+    } else if (number.end == at + 3 && token_is(token_at(tokens, at + 1), ".") &&
+               digits_value(token_at(tokens, at + 2), 3, 3) >= 0) {
+        whole.value = round(1000 * number.value);
+    } else {
+        return number;
+    }
+
+    struct measure measure = measure_at(tokens, whole.end);
+
+    return measure.end && measure.unit.kind == FACT_MONEY ? whole : number;
+}
+
+int read_measure(Scan *scan)
+{
+    Tokens *tokens = scan->tokens;
+    struct numeral low = numeral_at(tokens, scan->at);
+
+    if (!low.end)
+        return read_price(scan) ?: read_implied(scan);
+    if (low.ordinal)
+        return 0;
+    low = regroup(tokens, scan->at, low);
+
+    struct numeral high = range_end(scan, low.end);
+    struct measure measure = measure_at(tokens, high.end ?: low.end);
+
+    /* More glued on makes it a reference, as 1Z999 or 20V15 is; 2x4 is two figures. */
+    if (!measure.end || (token_glued(tokens, measure.end)->type == TOKEN_DIGITS &&
+                         g_strcmp0(measure.unit.name, UNIT_PIECE)))
+        return 0;
+    /* "One item" and "one minute" are manners of speech. */
+    if (low.in_words && low.value == 1 && measure.unit.kind == FACT_QUANTITY &&
+        token_is(token_at(tokens, measure.end - 1), "item piece minute"))
+        return 0;
+    if (high.end)
+        add_amount(scan, high, measure.unit, measure.end);
+    return add_amount(scan, low, measure.unit, measure.end);
+}
+
+/* The word that introduces a number, as "price" does in "the price is only 999". */
+static const struct token *label_of(Tokens *tokens, int at)
+{
+    int i = at - 1;
+
+    while (i > at - 5 &&
+           token_is(token_at(tokens, i), ": ( | = is of at be only just about now you level"))
+        i--;
+    return token_at(tokens, i);
+}
+
+static const char *noun_at(Tokens *tokens, int at)
+{
+    const struct token *word = token_at(tokens, at + token_is(token_glued(tokens, at), "-"));
+
+    if (word->type != TOKEN_WORD ||
+        token_is(word, "and or but is are was has have with for in on at to the a an which that if "
+                       "each plus per from right now today"))
+        return NULL;
+    return word->text;
+}
+
+int read_number(Scan *scan)
+{
+    Tokens *tokens = scan->tokens;
+    struct numeral number = numeral_at(tokens, scan->at);
+
+    if (!number.end)
+        return 0;
+
+    struct fact fact = number_fact(scan, number.value);
+    const struct token *label = label_of(tokens, scan->at);
+    bool is_speech = number.in_words && (number.value <= 10 || number.ordinal);
+
+    fact.unit = noun_at(tokens, number.end);
+    fact.key = tokens_join(tokens, scan->at - !!fact.before, number.end);
+    if (number.ordinal || fact.in_name) {
+        fact.casual = is_speech;
+    } else if (!(is_speech && number.value == 1 &&
+                 !token_is(token_at(tokens, scan->at - 1), "only just")) &&
+               (skip_stock_phrase(tokens, number.end) ||
+                token_is(label, "stock quantity qty available availability x ×"))) {
+        fact.kind = FACT_QUANTITY;
+        fact.unit = UNIT_PIECE;
+    } else if (!is_speech &&
+               (token_is(label, "cost costs price priced pay fee total charge save") ||
+                token_is(token_at(tokens, number.end), "off"))) {
+        fact.kind = FACT_MONEY;
+        fact.unit = NULL;
+    } else {
+        fact.casual = is_speech || (number.value <= 10 &&
+                                    token_is(token_at(tokens, number.end),
+                                             "steps options ways things questions reasons tips "
+                                             "choices simple easy quick"));
+    }
+    return scan_add(scan, fact, number.end);
+}

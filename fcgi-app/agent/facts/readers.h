@@ -1,0 +1,33 @@
+/*
+ * The readers behind scan_step(). Each tries the text at scan->at and, if it knows the phrase, adds
+ * its facts and returns the token after it; otherwise it returns 0. A reader may look ahead freely:
+ * what it made of unfinished text is thrown away.
+ */
+#pragma once
+
+#include "agent/facts/scan.h"
+
+int read_date(Scan *scan);
+int read_time(Scan *scan);
+int read_weekday(Scan *scan);
+int read_address(Scan *scan);
+int read_phone(Scan *scan);
+int read_measure(Scan *scan);
+int read_reference(Scan *scan);
+int read_number(Scan *scan);
+int read_claim(Scan *scan);
+
+/* Adds a fact that reaches from scan->at up to `end`, and returns `end`. */
+int scan_add(Scan *scan, struct fact fact, int end);
+
+/* A number in digits or words. `end` is 0 if there is none. */
+struct numeral {
+    double value;
+    int end;
+    bool in_words;
+    bool ordinal;
+};
+struct numeral numeral_at(Tokens *tokens, int at);
+
+/* The value of a token of `fewest` to `most` digits, or -1. */
+int digits_value(const struct token *token, size_t fewest, size_t most);
