@@ -5,6 +5,9 @@
 
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);
 
+static const Settings settings;
+static Services services = {&settings};
+
 static char *outcome(const Turn *turn, const char *answer, size_t length, size_t piece)
 {
     g_autoptr(FactCheck) check = fact_check_new(turn);
@@ -25,7 +28,7 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
         return 0;
 
     g_autofree char *output = g_utf8_make_valid(text, answer - text);
-    g_autoptr(Turn) turn = turn_new(NULL, NULL, "Order 1001 goes to 12 Mill Road", NULL);
+    g_autoptr(Turn) turn = turn_new(&services, NULL, "Order 1001 goes to 12 Mill Road", NULL);
     Step *step = g_new0(Step, 1);
     size_t length = text + size - answer;
 

@@ -3,6 +3,9 @@
 
 #include "agent/facts/check.h"
 
+static const Settings settings;
+static Services services = {&settings};
+
 static GPtrArray *steps_of(json_object *list)
 {
     GPtrArray *steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
@@ -21,7 +24,7 @@ static GPtrArray *steps_of(json_object *list)
 
 static Turn *turn_of(json_object *scene)
 {
-    Turn *turn = turn_new(NULL, NULL, json_get_text(scene, "message"), NULL);
+    Turn *turn = turn_new(&services, NULL, json_get_text(scene, "message"), NULL);
 
     g_ptr_array_extend_and_steal(turn->steps, steps_of(json_get(scene, "steps")));
     JSON_FOREACH (item, json_get(scene, "history")) {
@@ -82,7 +85,8 @@ static void test_scene(const void *data)
 
 static Turn *turn_with_output(const char *output)
 {
-    g_autoptr(json_object) scene = json_parse("{\"steps\": [{\"tool\": \"search_faq\"}]}", -1, NULL);
+    g_autoptr(json_object) scene =
+        json_parse("{\"steps\": [{\"tool\": \"search_faq\"}]}", -1, NULL);
 
     json_set_text(json_at(json_get(scene, "steps"), 0), "output", output);
     return turn_of(scene);
@@ -115,8 +119,10 @@ static void test_a_catch_names_its_kind_and_ends_the_answer(void)
 static void test_a_dollar_sign_means_the_shops_dollar(void)
 {
     g_autoptr(Turn) turn = turn_with_output("Price: $40");
+    g_autoptr(json_object) context =
+        json_parse("{\"shop\": {\"currency\": \"CAD\", \"name\": \"Shop 24\"}}", -1, NULL);
 
-    turn->context = json_parse("{\"shop\": {\"currency\": \"CAD\", \"name\": \"Shop 24\"}}", -1, NULL);
+    turn->context = context;
     check_answer(turn, "At Shop 24 it is 40 CAD.");
     check_answer(turn, "It is «40 USD».");
 }

@@ -1,0 +1,129 @@
+/* shopdesk eval: scores a model on scripted conversations, in a scratch copy of the demo shop. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "agent/conversation.h"
+#include "base/share.h"
+#include "base/signals.h"
+#include "cli/command.h"
+#include "eval/score.h"
+#include "eval/scratch.h"
+#include "eval/script.h"
+#include "eval/trial.h"
+#include "tools/registry.h"
+
+#define MOST_ROUNDS 100
+
+extern const struct command command_eval;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
+static void show_progress(json_object *trial, size_t done, size_t total)
+{
+    const char *fault = json_get_text(trial, "fault");
+
+    fprintf(stderr, "[%zu/%zu] %s  %s%s%s%s\n", done, total, fault ? "FAIL" : "pass",
+            json_get_text(trial, "id"), fault ? ": " : "", fault ?: "",
+            json_get_bool(trial, "aided") ? " (the built-in planner stepped in)" : "");
+}
+
+/* Otherwise a wrong address or key would earn the built-in planner's score. */
+static bool check_reached(const char *model, json_object *trial, GError **error)
+{
+    JSON_FOREACH (turn, json_get(trial, "turns")) {
+        if (json_get_int(turn, "tokens") > 0 || !g_strcmp0(json_get_text(turn, "model"), model))
+            return true;
+    }
+    return fail(error, ERROR_UNAVAILABLE, "%s does not answer. Try: shopdesk doctor", model);
+}
+
+static bool play(const struct stage *stage, json_object *conversations, int rounds,
+                 FILE *transcripts, GError **error)
+{
+    const char *model = conversation_default_model(stage->services->settings);
+    size_t count = json_length(conversations), total = count * rounds;
+    g_autoptr(json_object) trials = json_object_new_array();
+
+    for (size_t i = 0; i < total; i++) {
+        json_object *trial = trial_run(stage, json_at(conversations, i % count), error);
+
+        if (!trial)
+            return false;
+        json_object_array_add(trials, trial);
+        if (i == 0 && !check_reached(model, trial, error))
+            return false;
+        show_progress(trial, i + 1, total);
+        if (transcripts &&
+            (fprintf(transcripts, "%s\n", json_dump(trial)) < 0 || fflush(transcripts)))
+            return fail(error, ERROR_INTERNAL, "Cannot write a transcript: %s.", g_strerror(errno));
+    }
+    score_print(model, trials, count);
+    return true;
+}
+
+/* The one model with no other to fall back on, and nothing of the live shop's that would skew it.
+ */
+static bool evaluate(const Settings *live, const char *model, json_object *conversations,
+                     int rounds, FILE *transcripts, GError **error)
+{
+    Settings settings = *live;
+
+    settings.llm_models = (char *[]){(char *)model, NULL};
+    settings.llm_base_url = g_str_equal(model, BUILTIN_MODEL) ? NULL : live->llm_base_url;
+    settings.llm_daily_tokens = 0;
+    settings.order_lookup = NULL;
+    settings.smtp_url = NULL;
+
+    int signals = signals_open(SIGNALS(SIGINT, SIGTERM, SIGHUP, SIGPIPE));
+    g_autoptr(Scratch) scratch = scratch_new(&settings, error);
+    g_autoptr(Services) services =
+        scratch ? services_new(&settings, scratch_agent(scratch), error) : NULL;
+    g_autofree const struct tool **tools = tools_for(AGENT_SUPPORT);
+
+    return services && play(&(struct stage){services, tools, scratch_owner(scratch), signals},
+                            conversations, rounds, transcripts, error);
+}
+
+static bool run(const Settings *settings, int argc, char **argv, GError **error)
+{
+    g_autofree char *model = NULL, *only = NULL, *transcripts_path = NULL;
+    int rounds = 4;
+    const GOptionEntry options[] = {
+        {"model", 0, 0, G_OPTION_ARG_STRING, &model, "One of LLM_MODELS, or " BUILTIN_MODEL, "ID"},
+        {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds, "Play each conversation N times (4)", "N"},
+        {"only", 0, 0, G_OPTION_ARG_STRING, &only, "Play those whose id starts so", "PREFIX"},
+        {"transcripts", 0, 0, G_OPTION_ARG_FILENAME, &transcripts_path,
+         "Write each conversation as a line of JSON", "FILE"},
+        {0},
+    };
+
+    if (!command_options(&command_eval, options, &argc, &argv, error))
+        return false;
+    if (argc > 2)
+        return command_misused(&command_eval, error);
+    if (rounds < 1 || rounds > MOST_ROUNDS)
+        return fail(error, ERROR_INVALID, "--rounds must be from 1 to %d.", MOST_ROUNDS);
+    if (g_strcmp0(model, BUILTIN_MODEL) && !conversation_check_model(settings, model, NULL))
+        return fail(error, ERROR_INVALID,
+                    "%s is not set up. Set LLM_BASE_URL, and name it in LLM_MODELS.", model);
+
+    g_autofree char *path = argc == 2 ? g_strdup(argv[1]) : share_path("data/eval.json");
+    g_autoptr(json_object) conversations = script_load(path, only ?: "", error);
+    g_autoptr(FILE) transcripts = NULL;
+
+    if (!conversations)
+        return false;
+    if (transcripts_path && !(transcripts = fopen(transcripts_path, "we")))
+        return fail(error, ERROR_INVALID, "Cannot write %s: %s.", transcripts_path,
+                    g_strerror(errno));
+    return evaluate(settings, model ?: conversation_default_model(settings), conversations, rounds,
+                    transcripts, error);
+}
+
+const struct command command_eval = {
+    .name = "eval",
+    .arguments = "[FILE] [--model ID] [--rounds N] [--only PREFIX] [--transcripts FILE]",
+    .about = "Score a model on scripted conversations, away from the live shop",
+    .run = run,
+};

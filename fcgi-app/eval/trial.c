@@ -1,0 +1,112 @@
+#include "eval/trial.h"
+
+#include "agent/conversation.h"
+#include "base/secret.h"
+#include "base/signals.h"
+#include "eval/script.h"
+
+#define SHOP_DIGEST                                                                                \
+    "md5(concat((select string_agg(p::text, '' order by id) from data.product p),"                 \
+    "           (select string_agg(o::text, '' order by id) from data.customer_order o)))"
+
+/* The ticket that an escalation turns into, with nobody online, is part of the escalation. */
+static const char latest_turn[] =
+    "select json_build_object("
+    "    'model', t.model, 'latency_ms', t.latency_ms,"
+    "    'tokens', t.prompt_tokens + t.completion_tokens,"
+    "    'calls', array(select json_build_object('tool', tool, 'input', input, 'output', output)"
+    "                     from data.tool_call where turn_id = t.id order by position),"
+    "    'catches', array(select json_build_object('kind', kind, 'text', text)"
+    "                       from data.fact_catch where turn_id = t.id order by id),"
+    "    'answer', (select content from data.message where conversation_id = t.conversation_id"
+    "                  and turn_id = t.id and role = 'assistant'),"
+    "    'opened', case"
+    "        when exists (select from data.escalation where created_at >= t.started_at)"
+    "            then 'escalation'"
+    "        when exists (select from data.ticket where created_at >= t.started_at) then 'ticket'"
+    "        else 'nothing' end,"
+    "    'changed_shop', " SHOP_DIGEST " <> $1)"
+    "  from data.turn t order by t.id desc limit 1";
+
+/* What the customer saw for a moment, before it was taken back. */
+struct screen {
+    GString *showing;
+    json_object *withdrawn;
+};
+
+static void watch(const char *text, size_t length, void *data)
+{
+    struct screen *screen = data;
+    g_autoptr(json_object) event = json_parse(text, length, NULL);
+    const char *type = json_get_text(event, "type");
+
+    if (!g_strcmp0(type, "token")) {
+        g_string_append(screen->showing, json_get_text(event, "content"));
+    } else if (!g_strcmp0(type, "answer_reset")) {
+        json_object_array_add(screen->withdrawn, json_object_new_string(screen->showing->str));
+        g_string_truncate(screen->showing, 0);
+    }
+}
+
+static void flush_nothing(G_GNUC_UNUSED bool idle, G_GNUC_UNUSED void *data)
+{
+}
+
+static json_object *play_turn(const struct stage *stage, const struct chat *chat,
+                              const char *digest, GError **error)
+{
+    g_autoptr(GString) showing = g_string_new(NULL);
+    g_autoptr(json_object) withdrawn = json_object_new_array();
+    struct screen screen = {showing, withdrawn};
+    const struct listener listener = {watch, flush_nothing, &screen};
+
+    if (signals_next(stage->signals, 0))
+        return fail(error, ERROR_CONFLICT, "Interrupted.");
+
+    /* A failure in one turn must not have the model skipped in the next. */
+    if (!db_script(stage->owner, "update data.model_state set down_until = null", error) ||
+        !conversation_answer(stage->services, stage->tools, chat, &listener, error))
+        return NULL;
+
+    json_object *played = db_call(stage->owner, latest_turn, DB_ARGS(digest), error);
+
+    if (played) {
+        json_set_text(played, "say", chat->message);
+        json_set(played, "withdrawn", g_steal_pointer(&withdrawn));
+    }
+    return played;
+}
+
+json_object *trial_run(const struct stage *stage, json_object *conversation, GError **error)
+{
+    const char *model = conversation_default_model(stage->services->settings);
+    g_autofree char *session = secret_uuid(), *fault = NULL;
+    g_autoptr(json_object) turns = json_object_new_array();
+    g_autoptr(json_object) digest =
+        db_call(stage->owner, "select to_json(" SHOP_DIGEST ")", DB_NO_ARGS, error);
+    bool aided = false;
+
+    if (!digest)
+        return NULL;
+    JSON_FOREACH (scripted, json_get(conversation, "turns")) {
+        const struct chat chat = {session, json_get_text(scripted, "say")};
+        json_object *played = play_turn(stage, &chat, json_object_get_string(digest), error);
+
+        if (!played)
+            return NULL;
+        json_object_array_add(turns, played);
+        aided |= g_strcmp0(json_get_text(played, "model"), model) != 0;
+
+        g_autofree char *shortfall = script_judge(scripted, played);
+
+        if (shortfall && !fault)
+            fault = g_strdup_printf("turn %zu %s", scripted_index + 1, shortfall);
+    }
+
+    json_object *trial = json_texts("id", json_get_text(conversation, "id"), NULL);
+
+    json_set_text(trial, "fault", fault);
+    json_set_bool(trial, "aided", aided);
+    json_set(trial, "turns", g_steal_pointer(&turns));
+    return trial;
+}

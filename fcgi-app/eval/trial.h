@@ -1,0 +1,18 @@
+/* One playing of one scripted conversation, through the code that answers customers. */
+#pragma once
+
+#include "agent/tool.h"
+
+struct stage {
+    Services *services;
+    const struct tool *const *tools;
+    Db *owner; /* reads back what was written */
+    int signals;
+};
+
+/*
+ * Returns {id, fault, aided, turns: [{say, answer, model, calls, catches, withdrawn, opened,
+ * latency_ms, tokens}]}. `fault` is null for a pass. `aided` says that the built-in planner had to
+ * finish a model's turn. Fails on a signal.
+ */
+json_object *trial_run(const struct stage *stage, json_object *conversation, GError **error);
