@@ -1,0 +1,187 @@
+/* Files in and out of the console, and the upsert API, whose body is read as a file is. */
+#include "api/import/load.h"
+#include "api/import/spool.h"
+#include "db/csv.h"
+#include "server/response.h"
+#include "server/route.h"
+
+#define PROGRESS_EVERY_US (200 * G_TIME_SPAN_MILLISECOND)
+
+/* A sender that left half-way must not have half of their file loaded. */
+static Spool *spool_body(struct request *req, GError **error)
+{
+    g_autoptr(Spool) spool = spool_new(error);
+    guint64 missing = g_ascii_strtoull(request_variable(req, "CONTENT_LENGTH") ?: "0", NULL, 10);
+    char piece[32 * KIB];
+
+    for (size_t length; spool && (length = request_read(req, piece, sizeof piece));) {
+        if (!spool_write(spool, piece, length, error))
+            return NULL;
+        missing -= MIN(length, missing);
+    }
+    if (spool && missing)
+        return fail(error, ERROR_INVALID, "The upload was cut off.");
+    return g_steal_pointer(&spool);
+}
+
+static json_object *query_pairs(const struct request *req, const char *name, GError **error)
+{
+    g_autoptr(json_object) pairs = json_parse(request_query(req, name) ?: "{}", -1, NULL);
+
+    if (!json_object_is_type(pairs, json_type_object))
+        return fail(error, ERROR_INVALID, "“%s” must be a JSON object.", name);
+    return g_steal_pointer(&pairs);
+}
+
+static bool query_flag(const struct request *req, const char *name)
+{
+    const char *value = request_query(req, name) ?: "";
+    return g_str_equal(value, "1") || g_str_equal(value, "true");
+}
+
+struct progress_stream {
+    struct request *req;
+    gint64 sent_at;
+};
+
+static void send_event(struct request *req, json_object *event)
+{
+    g_autofree char *frame = g_strdup_printf("data: %s\n\n", json_dump(event));
+
+    response_write(req, frame, strlen(frame));
+    response_flush(req);
+}
+
+static void send_progress(const char *stage, double share, void *data)
+{
+    struct progress_stream *stream = data;
+
+    if (share > 0 && g_get_monotonic_time() < stream->sent_at + PROGRESS_EVERY_US)
+        return;
+    g_autoptr(json_object) event = json_texts("type", "progress", "stage", stage, NULL);
+    json_set_double(event, "share", share);
+    send_event(stream->req, event);
+    stream->sent_at = g_get_monotonic_time();
+}
+
+static json_object *field_choices(const struct import_kind *kind)
+{
+    json_object *choices = json_object_new_array();
+
+    for (const struct import_field *field = kind->fields; field->label; field++)
+        json_object_array_add(choices,
+                              json_texts("value", field->name, "label", field->label, NULL));
+    return choices;
+}
+
+/* The last event carries the report even after a refusal, so that the columns can be mapped. */
+static void load_with_progress(struct request *req, struct load *load, int fd, json_object *report,
+                               GError **error)
+{
+    struct progress_stream stream = {req};
+
+    load->progress = send_progress;
+    load->data = &stream;
+    response_begin_stream(req, "text/event-stream");
+
+    bool loaded = load_file(req->db, load, fd, report, error);
+    json_set_text(report, "type", loaded ? "done" : "error");
+    json_set(report, "fields", field_choices(load->kind));
+    if (!loaded)
+        json_set_text(report, "message",
+                      error_is_refusal(*error)
+                          ? (*error)->message
+                          : "The import failed. The server's log has the cause.");
+    send_event(req, report);
+}
+
+static json_object *load_body(struct request *req, const char *kind_name, const char *source,
+                              GError **error)
+{
+    const struct import_kind *kind = import_kind_find(kind_name, error);
+    g_autoptr(json_object) columns = kind ? query_pairs(req, "map", error) : NULL;
+    g_autoptr(json_object) statuses = columns ? query_pairs(req, "status", error) : NULL;
+    g_autoptr(Spool) file = statuses ? spool_body(req, error) : NULL;
+    g_autoptr(json_object) report = json_object_new_object();
+    bool replace = g_str_equal(source, "file") && query_flag(req, "replace");
+    struct load load = {
+        .kind = kind,
+        .options = {columns, statuses, request_query(req, "dates"), request_query(req, "decimal"),
+                    request_query(req, "encoding")},
+        .begin = "select staff.begin_import($1, $2, $3, $4)",
+        .begin_args = DB_ARGS(req->session, kind_name, source, replace ? "true" : "false"),
+        .dry_run = query_flag(req, "dry_run"),
+    };
+
+    if (!file)
+        return NULL;
+    if (query_flag(req, "progress")) {
+        load_with_progress(req, &load, fileno(file), report, error);
+        return NULL;
+    }
+    if (load_file(req->db, &load, fileno(file), report, error))
+        return g_steal_pointer(&report);
+    if (json_get(report, "needs"))
+        g_prefix_error(error, "The query parameter “%s” can settle this. ",
+                       json_get_text(report, "needs"));
+    return NULL;
+}
+
+static json_object *import_file(struct request *req, GError **error)
+{
+    return load_body(req, request_path(req, "kind"), "file", error);
+}
+
+static json_object *upsert_orders(struct request *req, GError **error)
+{
+    return load_body(req, "orders", "api", error);
+}
+
+static json_object *upsert_products(struct request *req, GError **error)
+{
+    return load_body(req, "products", "api", error);
+}
+
+struct download {
+    struct request *req;
+    const char *name;
+    bool has_begun;
+};
+
+static void send_csv(const char *bytes, size_t length, void *data)
+{
+    struct download *download = data;
+
+    if (!download->has_begun) {
+        g_autofree char *disposition =
+            g_strdup_printf("attachment; filename=\"%s.csv\"", download->name);
+        response_header(download->req, "Content-Disposition", disposition);
+        response_begin(download->req, "text/csv; charset=utf-8");
+        download->has_begun = true;
+    }
+    response_write(download->req, bytes, length);
+}
+
+static json_object *export_file(struct request *req, GError **error)
+{
+    const struct import_kind *kind = import_kind_find(request_path(req, "kind"), error);
+    if (!kind)
+        return NULL;
+
+    g_autofree char *sql = g_strdup_printf("select * from staff.export_%s($1)", kind->name);
+    struct download download = {req, kind->name};
+    if (db_csv(req->db, sql, DB_ARGS(req->session), send_csv, &download, error))
+        send_csv("", 0, &download);
+    return NULL;
+}
+
+const struct route import_routes[] = {
+    {"POST", "/api/staff/imports/:kind", ACCESS_OWNER, import_file, .body = BODY_STREAM,
+     .max_body = 200 * MIB},
+    {"POST", "/api/staff/orders", ACCESS_STAFF, upsert_orders, .body = BODY_STREAM,
+     .max_body = 8 * MIB},
+    {"POST", "/api/staff/products", ACCESS_OWNER, upsert_products, .body = BODY_STREAM,
+     .max_body = 8 * MIB},
+    {"GET", "/api/staff/exports/:kind", ACCESS_OWNER, export_file},
+    {0},
+};

@@ -1,0 +1,101 @@
+#include "intake/import/columns.h"
+
+#include <string.h>
+
+char *column_key(const char *name)
+{
+    g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
+    GString *key = g_string_new(NULL);
+    bool in_remark = false;
+
+    for (const char *at = plain; at && *at; at = g_utf8_next_char(at)) {
+        gunichar letter = g_utf8_get_char(at);
+        if (strchr("([])", *at))
+            in_remark = *at == '(' || *at == '[';
+        else if (!in_remark && g_unichar_isalnum(letter))
+            g_string_append_unichar(key, g_unichar_tolower(letter));
+    }
+    return g_string_free(key, false);
+}
+
+struct header {
+    const char *const *names;
+    GPtrArray *keys;
+    bool *taken;
+};
+
+/* The first free column with this key, or -1. */
+static int find_free(const struct header *header, const char *key)
+{
+    for (guint i = 0; *key && i < header->keys->len; i++) {
+        if (!header->taken[i] && g_str_equal(header->keys->pdata[i], key))
+            return i;
+    }
+    return -1;
+}
+
+/* "Price (net)" and "Price (gross)" share a key, so the exact name is tried first. */
+static int find_chosen(const struct header *header, const char *name)
+{
+    for (guint i = 0; i < header->keys->len; i++) {
+        if (g_str_equal(header->names[i], name))
+            return i;
+    }
+    g_autofree char *key = column_key(name);
+    return find_free(header, key);
+}
+
+static int find_field(const struct header *header, const struct import_field *field)
+{
+    g_autofree char *own = column_key(field->name);
+    g_autofree char *aliases = g_strdup(field->aliases);
+    int column = find_free(header, own);
+
+    for (char *rest = aliases; rest && column < 0;) {
+        char *companion = strsep(&rest, " ");
+        const char *alias = strsep(&companion, "+");
+        if (!companion ||
+            g_ptr_array_find_with_equal_func(header->keys, companion, g_str_equal, NULL))
+            column = find_free(header, alias);
+    }
+    return column;
+}
+
+static void apply_chosen(const struct import_kind *kind, json_object *chosen, struct header *header,
+                         int *column_of)
+{
+    json_object_object_foreach (chosen, name, value) {
+        int column = find_chosen(header, name);
+        int field = value ? import_field_index(kind, json_object_get_string(value)) : -1;
+        if (column >= 0)
+            header->taken[column] = true;
+        if (column >= 0 && field >= 0)
+            column_of[field] = column;
+    }
+}
+
+int columns_match(const struct import_kind *kind, json_object *chosen, const char *const *names,
+                  int count, int column_of[IMPORT_MAX_FIELDS])
+{
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+    g_autofree bool *taken = g_new0(bool, count + 1);
+    struct header header = {names, keys, taken};
+    int matched = 0;
+
+    for (int i = 0; i < count; i++)
+        g_ptr_array_add(keys, column_key(names[i]));
+    for (int i = 0; i < IMPORT_MAX_FIELDS; i++)
+        column_of[i] = -1;
+    if (chosen)
+        apply_chosen(kind, chosen, &header, column_of);
+
+    for (int i = 0; kind->fields[i].name; i++) {
+        if (column_of[i] < 0)
+            column_of[i] = find_field(&header, &kind->fields[i]);
+        if (column_of[i] >= 0) {
+            taken[column_of[i]] = true;
+            matched++;
+        }
+    }
+    return matched;
+}

@@ -1,0 +1,137 @@
+/* The fields of products, orders and FAQ entries. sql/functions/import_*.sql gives them meaning. */
+#include "intake/import/kind.h"
+
+static const struct import_field product_fields[] = {
+    {"handle", "Handle (Shopify)", CELL_CODE, "urlhandle", true},
+    {"platform_id", "ID (WooCommerce)", CELL_CODE, "id+regularprice id+parent id+sku id+handle"},
+    {"sku", "SKU", CELL_CODE,
+     "variantsku variantssku productsku itemsku skucode productcode itemcode articlenumber "
+     "articleno itemnumber itemno partnumber partno stockcode code reference ref productid itemid "
+     "id",
+     true},
+    {"name", "Name", CELL_LINE, "title productname producttitle itemname product item article",
+     true},
+    {"sale_price", "Sale price", CELL_AMOUNT, "specialprice offerprice"},
+    {"price", "Price", CELL_AMOUNT,
+     "variantprice variantsprice regularprice unitprice sellingprice retailprice listprice "
+     "productprice newprice priceeach priceusd priceeur pricegbp"},
+    {"stock", "Stock", CELL_NUMBER,
+     "variantinventoryqty variantinventoryquantity variantsinventoryquantity inventoryquantity "
+     "inventoryqty stockquantity stockqty stocklevel stockcount stockonhand quantityinstock "
+     "qtyinstock unitsinstock quantityonhand qtyonhand onhand inventory quantity qty count "
+     "counted units"},
+    {"category", "Category", CELL_LINE, "categories producttype productcategory department"},
+    {"type", "Type", CELL_LINE, ""},
+    {"specs", "Specifications", CELL_TEXT, "specifications specification features"},
+    {"description", "Description", CELL_HTML, "body bodyhtml productdescription details"},
+    {"summary", "Short description", CELL_HTML, "shortdescription"},
+    {"warranty", "Warranty", CELL_LINE, "guarantee"},
+    {"available", "In stock", CELL_FLAG_OR_NUMBER, "instock stockstatus availability"},
+    {"published", "Published", CELL_FLAG, "publishedononlinestore active isactive enabled visible"},
+    {"status", "Status (active or draft)", CELL_LINE, ""},
+    {"parent", "Parent (WooCommerce)", CELL_CODE, "parentsku"},
+    {"option1", "Option 1", CELL_LINE, "option1value attribute1value variantstitle variant"},
+    {"option2", "Option 2", CELL_LINE, "option2value attribute2value color colour"},
+    {"option3", "Option 3", CELL_LINE, "option3value attribute3value size"},
+    {"sale_starts", "Sale starts", CELL_TIME, "datesalepricestarts"},
+    {"sale_ends", "Sale ends", CELL_TIME, "datesalepriceends"},
+    {"tracker", NULL, CELL_LINE, "variantinventorytracker inventorytracker"},
+    {"source_key", NULL, CELL_LINE, ""},
+    {0},
+};
+
+static const struct import_field order_fields[] = {
+    {"number", "Order number", CELL_SERIAL,
+     "ordernumber orderno ordernr ordernum ordername name+lineitemname name+financialstatus "
+     "name+fulfillmentstatus order orderid orderref orderreference ordercode reference id "
+     "invoicenumber name+trackingnumber",
+     true},
+    {"email", "E-mail", CELL_EMAIL,
+     "customeremail emailaddress billingemail buyeremail contactemail mail"},
+    {"status", "Status", CELL_STATUS, "orderstatus"},
+    {"fulfillment_status", "Fulfilment status", CELL_STATUS,
+     "fulfilmentstatus shippingstatus shipmentstatus deliverystatus"},
+    {"financial_status", "Payment status", CELL_LINE, "paymentstatus"},
+    {"total", "Total", CELL_NUMBER,
+     "ordertotal ordertotalamount grandtotal totalprice totalamount amount ordervalue"},
+    {"currency", "Currency", CELL_CURRENCY, "ordercurrency currencycode"},
+    {"placed_at", "Date ordered", CELL_TIME,
+     "createdat orderdate dateordered orderedat orderedon ordered placed placedon dateplaced "
+     "datecreated created purchasedate saledate date+total date+email date+status"},
+    {"shipped_at", "Date shipped", CELL_TIME,
+     "fulfilledat shipdate shippeddate shippingdate dateshipped shippedon dispatchdate "
+     "completeddate date+trackingnumber date+tracking"},
+    {"delivered_at", "Date delivered", CELL_TIME, "delivereddate datedelivered deliveredon"},
+    {"cancelled_at", "Date cancelled", CELL_TIME, "canceledat"},
+    {"eta", "Expected delivery", CELL_TIME,
+     "estimateddelivery estimateddeliverydate expecteddelivery expecteddeliverydate"},
+    {"tracking_number", "Tracking number", CELL_SERIAL,
+     "trackingnumbers tracking trackingno trackingnr trackingcode trackingid awb waybill "
+     "consignmentnumber shipmentstrackingnumber"},
+    {"carrier", "Carrier", CELL_LINE,
+     "trackingcompany shippingcarrier shippingprovider trackingprovider courier shipper "
+     "shipmentscarrier"},
+    {"tracking_url", "Tracking link", CELL_URL, "trackinglink shipmentstrackingurl"},
+    {"customer_name", "Customer", CELL_LINE,
+     "billingname customer fullname buyer buyername shippingname recipient name"},
+    {"first_name", "First name", CELL_LINE, "billingfirstname customerfirstname"},
+    {"last_name", "Last name", CELL_LINE, "billinglastname customerlastname surname"},
+    {"shipping_address", "Address or street", CELL_TEXT,
+     "shippingaddress1 shippingstreet deliveryaddress address address1 addressline1 street "
+     "shippingaddressaddress1 shippingaddressline1 shippingaddressstreet"},
+    {"address2", "Address, second line", CELL_LINE,
+     "shippingaddress2 addressline2 shippingaddressaddress2 shippingaddressline2"},
+    {"city", "City", CELL_LINE, "shippingcity town shippingaddresscity"},
+    {"region", "State or region", CELL_LINE,
+     "shippingprovince shippingstate province state+city shippingaddressstate"},
+    {"postcode", "Postcode", CELL_LINE,
+     "shippingzip shippingpostcode zip zipcode postalcode shippingaddresszip "
+     "shippingaddresspostcode shippingaddresspostalcode"},
+    {"country", "Country", CELL_LINE, "shippingcountry shippingaddresscountry"},
+    {"item_name", "Item", CELL_LINE,
+     "lineitemname itemsname lineitemsname productname product item items"},
+    {"item_sku", "Item's SKU", CELL_CODE, "lineitemsku itemssku lineitemssku sku"},
+    {"item_quantity", "Item's quantity", CELL_NUMBER,
+     "lineitemquantity itemsquantity itemsqty lineitemsquantity quantity qty"},
+    {"item_price", "Item's price", CELL_NUMBER,
+     "lineitemprice itemsprice lineitemsprice unitprice itemcost price"},
+    {"updated_at", NULL, CELL_TIME, ""},
+    {"snapshot_of", NULL, CELL_LINE, ""}, /* see platform.h */
+    {0},
+};
+
+static const struct import_field faq_fields[] = {
+    {"id", "ID", CELL_LINE, "key slug"},
+    {"question", "Question", CELL_TEXT, "questions q title", true},
+    {"answer", "Answer", CELL_TEXT, "answers a reply response body text"},
+    {"keywords", "Keywords", CELL_TEXT, "tags"},
+    {"examples", "Other ways to ask", CELL_TEXT, "phrasings"},
+    {0},
+};
+
+G_STATIC_ASSERT(G_N_ELEMENTS(product_fields) <= IMPORT_MAX_FIELDS);
+G_STATIC_ASSERT(G_N_ELEMENTS(order_fields) <= IMPORT_MAX_FIELDS);
+
+static const struct import_kind kinds[] = {
+    {"products", "the product's name or SKU", product_fields},
+    {"orders", "the order number", order_fields},
+    {"faq", "the question", faq_fields},
+};
+
+const struct import_kind *import_kind_find(const char *name, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (g_str_equal(kinds[i].name, name))
+            return &kinds[i];
+    }
+    return fail(error, ERROR_NOT_FOUND, "Choose products, orders or faq.");
+}
+
+int import_field_index(const struct import_kind *kind, const char *name)
+{
+    for (int i = 0; kind->fields[i].name; i++) {
+        if (g_str_equal(kind->fields[i].name, name))
+            return i;
+    }
+    return -1;
+}

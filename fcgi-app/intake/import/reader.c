@@ -1,0 +1,359 @@
+#include "intake/import/reader.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "intake/import/cell.h"
+#include "intake/import/columns.h"
+#include "intake/import/text_file.h"
+#include "intake/import/words.h"
+
+#define SURVEY_SHARE 0.3
+#define QUOTED_CHARS 60
+
+struct import_reader {
+    const struct import_kind *kind;
+    const struct import_options *options;
+    const struct import_sink *sink;
+    struct text_file file;
+    Notations *notations;
+    struct cell cells[IMPORT_MAX_FIELDS];
+
+    /* The header in force, and which of its columns holds each field. */
+    GPtrArray *names;
+    int column_of[IMPORT_MAX_FIELDS];
+    GHashTable *layouts; /* column_of for each header seen, since JSON keeps changing it */
+
+    bool is_surveying;
+    enum notation chosen;                   /* by the options */
+    enum notation shown[IMPORT_MAX_FIELDS]; /* by each field's values */
+    enum notation shown_anywhere;
+
+    json_object *columns; /* those of the findings, by name */
+    json_object *findings;
+    gint64 rows;
+};
+
+static const char *unit(const ImportReader *reader)
+{
+    return reader->file.is_json ? "Entry" : "Row";
+}
+
+static const char *cell_of(const ImportReader *reader, const struct table_row *row, int field)
+{
+    int column = reader->column_of[field];
+    return column >= 0 && column < row->count ? row->cells[column] : "";
+}
+
+static int recognise(const struct table_row *row, void *data)
+{
+    const ImportReader *reader = data;
+    int column_of[IMPORT_MAX_FIELDS];
+
+    return columns_match(reader->kind, reader->options->columns, row->cells, row->count, column_of);
+}
+
+static void list_columns(ImportReader *reader, const struct table_row *header)
+{
+    json_object *list = json_get(reader->findings, "columns");
+
+    for (int i = 0; i < header->count; i++) {
+        const char *name = header->cells[i];
+        if (!*name || json_get(reader->columns, name) || json_length(list) >= TABLE_MAX_COLUMNS)
+            continue;
+
+        json_object *column = json_texts("name", name, "field", NULL, NULL);
+        json_set(reader->columns, name, column);
+        json_object_array_add(list, json_object_get(column));
+    }
+    for (int i = 0; reader->kind->fields[i].name; i++) {
+        json_object *column = json_get(reader->columns, cell_of(reader, header, i));
+        if (column)
+            json_set_text(column, "field", reader->kind->fields[i].name);
+    }
+}
+
+static bool take_header(const struct table_row *header, void *data, GError **error G_GNUC_UNUSED)
+{
+    ImportReader *reader = data;
+    g_autoptr(GString) key = g_string_new(NULL);
+
+    g_ptr_array_set_size(reader->names, 0);
+    for (int i = 0; i < header->count; i++) {
+        g_ptr_array_add(reader->names, g_strdup(header->cells[i]));
+        g_string_append_c(g_string_append(key, header->cells[i]), '\1');
+    }
+
+    const int *known = g_hash_table_lookup(reader->layouts, key->str);
+    if (known) {
+        memcpy(reader->column_of, known, sizeof reader->column_of);
+        return true;
+    }
+    columns_match(reader->kind, reader->options->columns, header->cells, header->count,
+                  reader->column_of);
+    list_columns(reader, header);
+    if (g_hash_table_size(reader->layouts) < 256)
+        g_hash_table_insert(reader->layouts, g_strdup(key->str),
+                            g_memdup2(reader->column_of, sizeof reader->column_of));
+    return true;
+}
+
+static void note_examples(ImportReader *reader, const struct table_row *row)
+{
+    for (int i = 0; i < MIN(row->count, (int)reader->names->len); i++) {
+        json_object *column = json_get(reader->columns, reader->names->pdata[i]);
+        if (column && *row->cells[i] && !json_get(column, "example")) {
+            g_autofree char *example = text_shorten(row->cells[i], QUOTED_CHARS);
+            json_set_text(column, "example", example);
+        }
+    }
+}
+
+/* The options come first, then the column's own values, then those of the other columns. */
+static enum notation settled(const ImportReader *reader, int field, enum notation both)
+{
+    enum notation usual = reader->file.is_json ? DECIMAL_POINT : 0;
+    return (reader->chosen & both)           ?: (reader->shown[field] & both)
+           ?: (reader->shown_anywhere & both) ?: (usual & both);
+}
+
+static bool read_cell(ImportReader *reader, int field, const char *text, GError **error)
+{
+    const struct cell_rules rules = {
+        reader->notations,
+        settled(reader, field, EITHER_DECIMAL) | settled(reader, field, EITHER_ORDER),
+        reader->options->statuses,
+    };
+    return cell_read(reader->kind->fields[field].type, text, &rules, &reader->cells[field], error);
+}
+
+static bool survey_row(const struct table_row *row, void *data, GError **error G_GNUC_UNUSED)
+{
+    ImportReader *reader = data;
+
+    if (row->number < 100)
+        note_examples(reader, row);
+    for (int i = 0; reader->kind->fields[i].name; i++) {
+        enum cell_type type = reader->kind->fields[i].type;
+        const char *text = cell_of(reader, row, i);
+        bool is_iso_date = type == CELL_TIME && strspn(text, "0123456789") == 4;
+
+        if (!*text || is_iso_date ||
+            (type != CELL_NUMBER && type != CELL_AMOUNT && type != CELL_TIME))
+            continue;
+        read_cell(reader, i, text, NULL);
+
+        enum notation shown = reader->cells[i].shown;
+        if (shown != EITHER_DECIMAL && shown != EITHER_ORDER) {
+            reader->shown[i] |= shown;
+            reader->shown_anywhere |= shown;
+        }
+    }
+    return true;
+}
+
+static bool is_sum_label(const char *text)
+{
+    static const char *const labels[] = {"total", "totals", "grandtotal", "subtotal", "sum", NULL};
+
+    if (!g_ascii_isalpha(*text) || strlen(text) > 12)
+        return false;
+    g_autofree char *key = column_key(text);
+    return g_strv_contains(labels, key);
+}
+
+/* A ruled line, a sum, or the header again where two exports were pasted together. */
+static bool is_decoration(ImportReader *reader, const struct table_row *row)
+{
+    int first = 0, repeated = 0;
+
+    while (first < row->count && !row->cells[first][strspn(row->cells[first], "-=_* ")])
+        first++;
+    while (repeated < MIN(row->count, (int)reader->names->len) &&
+           g_str_equal(row->cells[repeated], reader->names->pdata[repeated]))
+        repeated++;
+    if (first == row->count || repeated == row->count)
+        return true;
+    if (!is_sum_label(row->cells[first]))
+        return false;
+
+    /* A product may be called Total, if it has an SKU. */
+    for (int i = 0; reader->kind->fields[i].name; i++) {
+        const char *text = cell_of(reader, row, i);
+        if (reader->kind->fields[i].identifies && *text && text != row->cells[first])
+            return false;
+    }
+    g_autofree char *note =
+        g_strdup_printf("Row %" G_GINT64_FORMAT " is a sum, and is left out.", row->number);
+    json_object *notes = json_get(reader->findings, "notes");
+    if (json_length(notes) < 5)
+        json_object_array_add(notes, json_object_new_string(note));
+    return true;
+}
+
+static bool blame_cell(ImportReader *reader, const struct table_row *row, int field, GError **error)
+{
+    g_autofree char *quoted = text_shorten(cell_of(reader, row, field), QUOTED_CHARS);
+
+    if (reader->cells[field].needs) {
+        json_set_text(reader->findings, "needs", reader->cells[field].needs);
+        json_set_text(reader->findings, "value", reader->cells[field].value->str);
+    }
+    g_prefix_error(error, "%s %" G_GINT64_FORMAT ", column “%s”: “%s” ", unit(reader), row->number,
+                   (char *)reader->names->pdata[reader->column_of[field]], quoted);
+    return false;
+}
+
+static bool blame_identity(ImportReader *reader, const struct table_row *row, GError **error)
+{
+    for (int i = 0; reader->kind->fields[i].name; i++) {
+        if (reader->kind->fields[i].identifies && reader->column_of[i] >= 0)
+            return fail(error, ERROR_UNREADABLE,
+                        "%s %" G_GINT64_FORMAT ", column “%s”: %s is missing.", unit(reader),
+                        row->number, (char *)reader->names->pdata[reader->column_of[i]],
+                        reader->kind->identity);
+    }
+    json_set_text(reader->findings, "needs", "map");
+    return fail(error, ERROR_UNREADABLE, "%s %" G_GINT64_FORMAT ": no column is known to hold %s.",
+                unit(reader), row->number, reader->kind->identity);
+}
+
+/* A total of "€12" names its currency, where no column does. */
+static void infer_currency(const ImportReader *reader, const struct table_row *row,
+                           const char **values)
+{
+    int total = import_field_index(reader->kind, "total");
+    int currency = import_field_index(reader->kind, "currency");
+
+    if (total >= 0 && currency >= 0 && !values[currency])
+        values[currency] = currency_of_sign(cell_of(reader, row, total));
+}
+
+static bool convert_row(const struct table_row *row, void *data, GError **error)
+{
+    ImportReader *reader = data;
+    const char *values[IMPORT_MAX_FIELDS] = {0};
+    bool is_identified = false;
+
+    if (!reader->file.is_json && is_decoration(reader, row))
+        return true;
+    for (int i = 0; reader->kind->fields[i].name; i++) {
+        const char *text = cell_of(reader, row, i);
+        if (!*text)
+            continue;
+        if (!read_cell(reader, i, text, error))
+            return blame_cell(reader, row, i, error);
+        values[i] = reader->cells[i].value->len ? reader->cells[i].value->str : NULL;
+        is_identified |= values[i] && reader->kind->fields[i].identifies;
+    }
+    if (!is_identified)
+        return blame_identity(reader, row, error);
+    infer_currency(reader, row, values);
+    reader->rows++;
+    return reader->sink->row(row->number, values, reader->sink->data, error);
+}
+
+static void pass_on_progress(double share, void *data)
+{
+    const ImportReader *reader = data;
+
+    if (reader->sink->progress)
+        reader->sink->progress(reader->is_surveying ? share * SURVEY_SHARE
+                                                    : SURVEY_SHARE + share * (1 - SURVEY_SHARE),
+                               reader->sink->data);
+}
+
+/* A mistyped column name must not pass for a column that is simply not there. */
+static bool check_chosen_columns(const ImportReader *reader, GError **error)
+{
+    if (!reader->options->columns)
+        return true;
+
+    g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
+    JSON_FOREACH (column, json_get(reader->findings, "columns"))
+        g_hash_table_add(used, (char *)(json_get_text(column, "field") ?: ""));
+    json_object_object_foreach (reader->options->columns, chosen, value) {
+        const char *field = json_object_get_string(value) ?: "";
+        if (*field && import_field_index(reader->kind, field) < 0)
+            return fail(error, ERROR_INVALID, "There is no field “%s” in %s.", field,
+                        reader->kind->name);
+        if (*field && !g_hash_table_contains(used, field))
+            return fail(error, ERROR_INVALID, "The file has no column “%s”.", chosen);
+    }
+    return true;
+}
+
+bool import_read(ImportReader *reader, int fd, const struct import_sink *sink, GError **error)
+{
+    const struct table_sink survey = {recognise, take_header, survey_row, reader};
+    const struct table_sink convert = {recognise, take_header, convert_row, reader};
+
+    reader->sink = sink;
+    reader->file = (struct text_file){fd, reader->options->encoding, pass_on_progress};
+    reader->is_surveying = true;
+    if (!text_file_read(&reader->file, &survey, error)) {
+        if (reader->file.is_misencoded)
+            json_set_text(reader->findings, "needs", "encoding");
+        return false;
+    }
+    reader->is_surveying = false;
+    return check_chosen_columns(reader, error) && text_file_read(&reader->file, &convert, error);
+}
+
+json_object *import_findings(const ImportReader *reader)
+{
+    json_set_text(reader->findings, "unit", unit(reader));
+    json_set_int(reader->findings, "rows", reader->rows);
+    return json_object_get(reader->findings);
+}
+
+static bool choose(const char *option, const char *value, const char *const words[2],
+                   enum notation first, enum notation *chosen, GError **error)
+{
+    if (value && !g_str_equal(value, words[0]) && !g_str_equal(value, words[1]))
+        return fail(error, ERROR_INVALID, "The option “%s” takes %s or %s.", option, words[0],
+                    words[1]);
+    if (value)
+        *chosen |= g_str_equal(value, words[0]) ? first : first << 1;
+    return true;
+}
+
+ImportReader *import_reader_new(const struct import_kind *kind,
+                                const struct import_options *options, GError **error)
+{
+    static const char *const orders[] = {"dmy", "mdy"}, *const marks[] = {"point", "comma"};
+    enum notation chosen = 0;
+
+    if (!choose("dates", options->dates, orders, DAY_FIRST, &chosen, error) ||
+        !choose("decimal", options->decimal, marks, DECIMAL_POINT, &chosen, error))
+        return NULL;
+
+    ImportReader *reader = g_new0(ImportReader, 1);
+    reader->kind = kind;
+    reader->options = options;
+    reader->chosen = chosen;
+    reader->notations = notations_new();
+    reader->names = g_ptr_array_new_with_free_func(g_free);
+    reader->layouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    reader->columns = json_object_new_object();
+    reader->findings = json_object_new_object();
+    json_set(reader->findings, "columns", json_object_new_array());
+    json_set(reader->findings, "notes", json_object_new_array());
+    for (int i = 0; i < IMPORT_MAX_FIELDS; i++) {
+        reader->column_of[i] = -1;
+        reader->cells[i].value = g_string_new(NULL);
+    }
+    return reader;
+}
+
+void import_reader_free(ImportReader *reader)
+{
+    for (int i = 0; i < IMPORT_MAX_FIELDS; i++)
+        g_string_free(reader->cells[i].value, true);
+    notations_free(reader->notations);
+    g_ptr_array_unref(reader->names);
+    g_hash_table_unref(reader->layouts);
+    json_object_put(reader->columns);
+    json_object_put(reader->findings);
+    g_free(reader);
+}

@@ -1,0 +1,92 @@
+#include "intake/import/words.h"
+
+#include <glib.h>
+#include <string.h>
+
+struct meaning {
+    const char *value;
+    const char *words; /* lower-case letters and digits, with a space on either side of each */
+};
+
+/* "Completed" and "fulfilled" mean that the shop has sent it, not that it has arrived. */
+static const struct meaning statuses[] = {
+    {"pending", " pending pendingpayment awaitingpayment unpaid "},
+    {"on_hold", " onhold hold backordered backorder "},
+    {"processing", " processing paid new open confirmed placed unfulfilled unshipped notshipped "
+                   "inprogress preparing packing packed readytoship awaitingshipment "
+                   "awaitingfulfillment scheduled "},
+    {"partly_shipped",
+     " partlyshipped partiallyshipped partialshipped partial partiallyfulfilled "},
+    {"shipped", " shipped fulfilled completed complete dispatched despatched sent intransit "},
+    {"out_for_delivery", " outfordelivery "},
+    {"delivered", " delivered collected pickedup "},
+    {"cancelled", " cancelled canceled voided void restocked "},
+    {"returned", " returned "},
+    {"refunded", " refunded "},
+    {"failed", " failed paymentfailed declined "},
+    {0},
+};
+
+static const struct meaning truths[] = {
+    {"true", " 1 true t yes y x instock available backorder onbackorder active published "
+             "wahr vrai verdadero ja oui "},
+    {"false", " 0 false f no n outofstock soldout unavailable inactive draft private "
+              "falsch faux falso nein non "},
+    {0},
+};
+
+static const char *look_up(const struct meaning *meanings, const char *text)
+{
+    g_autoptr(GString) word = g_string_new(" ");
+
+    for (; *text; text++) {
+        if (g_ascii_isalnum(*text) || (guchar)*text > 127)
+            g_string_append_c(word, g_ascii_tolower(*text));
+    }
+    g_string_append_c(word, ' ');
+    while (meanings->value && !strstr(meanings->words, word->str))
+        meanings++;
+    return meanings->value;
+}
+
+const char *order_status(const char *word)
+{
+    return look_up(statuses, g_str_has_prefix(word, "wc-") ? word + 3 : word);
+}
+
+/* WooCommerce writes -1 for a draft, and 2 for a product that awaits review. */
+const char *truth_value(const char *word)
+{
+    return g_str_equal(word, "-1") || g_str_equal(word, "2") ? "false" : look_up(truths, word);
+}
+
+const char *currency_of_sign(const char *text)
+{
+    static const char *const signs[][2] = {
+        {"€", "EUR"}, {"£", "GBP"}, {"₹", "INR"}, {"zł", "PLN"}, {"R$", "BRL"}, {"US$", "USD"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
+        if (strstr(text, signs[i][0]))
+            return signs[i][1];
+    }
+    return NULL;
+}
+
+bool is_placeholder(const char *text)
+{
+    static const char *const placeholders[] = {"-",    "--",   "–",   "—",       "n/a",
+                                               "null", "none", "tbd", "pending", "unknown"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(placeholders); i++) {
+        if (!g_ascii_strcasecmp(text, placeholders[i]))
+            return true;
+    }
+    return false;
+}
+
+bool is_web_address(const char *text)
+{
+    return (g_str_has_prefix(text, "https://") || g_str_has_prefix(text, "http://")) &&
+           !g_str_has_suffix(text, "://") && !strpbrk(text, " \t\r\n");
+}
