@@ -16,7 +16,7 @@
     "model_not_(supported|found)|(invalid|unknown|not a valid) model|"                             \
     "model .*(not found|does not exist|not supported by any)"
 #define UNPAID_WORDS "insufficient_quota"
-#define REFUSAL_WORDS "support|requires|not allowed|not enabled|must alternate"
+#define REFUSAL_WORDS "(un|not )support|that support|requires|not allowed|not enabled|must alternate"
 
 /* The more particular words come first. */
 static const struct {
@@ -28,7 +28,7 @@ static const struct {
     {QUIRK_NO_TEMPERATURE, "\\btemperature\\b"},
     {QUIRK_NO_STOP, "\\bstop(\\b|_?sequences)"},
     {QUIRK_NO_TOOL_CHOICE, "\\btool_choice\\b"},
-    {QUIRK_NO_SYSTEM_ROLE, "\\bsystem\\b|developer instruction|roles must alternate"},
+    {QUIRK_NO_SYSTEM_ROLE, "\\bsystem\\b(?! error| is)|developer instruction|roles must alternate"},
     {QUIRK_NO_TOOLS, "\\btool|function.call|--jinja"},
 };
 

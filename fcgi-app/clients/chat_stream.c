@@ -145,6 +145,9 @@ static void take_fragment(ChatStream *stream, struct span fragment, struct span 
     }
     if (!g_string_equal(call->name, name))
         g_string_append(call->name, name->str);
+    /* Some announce a call with empty arguments, and then send the real ones. */
+    if (g_str_equal(call->arguments->str, "{}"))
+        g_string_truncate(call->arguments, 0);
     if (span_opens(arguments, '{'))
         g_string_append_len(call->arguments, arguments.at, arguments.end - arguments.at);
     else

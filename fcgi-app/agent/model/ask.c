@@ -1,0 +1,235 @@
+/* Joins the chat client, the reply parser and the fact check, and judges what comes of them. */
+#include "agent/model/ask.h"
+
+#include <string.h>
+
+#include "agent/facts/check.h"
+#include "agent/model/health.h"
+#include "agent/model/reply.h"
+#include "base/text.h"
+
+#define STOP_WORD "\nObservation:"
+#define MAX_THOUGHT_CHARS 300
+#define BARE_MAX_TOKENS 256
+/* An answer that is over sooner than this is never slowed by pacing. */
+#define UNPACED_US (100 * G_TIME_SPAN_MILLISECOND)
+
+struct listening {
+    Turn *turn;
+    ReplyParser *parser;
+    FactCheck *check;
+    GString *draft; /* the answer as written, which the fact check may not have let through */
+    gint64 first_word_at;
+    bool withdrew_words;
+};
+
+static void say(const char *text, size_t length, void *data)
+{
+    struct listening *listening = data;
+    const char *passed = fact_check_feed(listening->check, text, length);
+
+    g_string_append_len(listening->draft, text, length);
+    if (passed && *passed) {
+        turn_say(listening->turn, passed, -1);
+        listening->first_word_at = listening->first_word_at ?: g_get_monotonic_time();
+    }
+}
+
+static void unsay(void *data)
+{
+    struct listening *listening = data;
+
+    turn_unsay(listening->turn);
+    fact_check_free(listening->check);
+    listening->check = fact_check_new(listening->turn);
+    g_string_truncate(listening->draft, 0);
+    listening->first_word_at = 0;
+    listening->withdrew_words = true;
+}
+
+/* A catch does not end the reading: the words may yet prove to be a preamble to a call. */
+static bool on_text(const char *text, size_t length, void *data)
+{
+    return reply_parser_feed(((struct listening *)data)->parser, text, length);
+}
+
+static bool on_wait(void *data)
+{
+    return turn_pulse(((struct listening *)data)->turn);
+}
+
+static bool may_pace(void *data)
+{
+    gint64 first_word_at = ((struct listening *)data)->first_word_at;
+
+    return first_word_at && g_get_monotonic_time() - first_word_at > UNPACED_US;
+}
+
+static ChatReply *send_question(struct listening *listening, const struct question *question)
+{
+    Turn *turn = listening->turn;
+    const Settings *settings = turn->services->settings;
+    bool is_text = question->quirks & QUIRK_NO_TOOLS;
+    /* The stop word can fire inside reasoning, which may be what spoilt the last reply. */
+    bool may_stop =
+        is_text && !question->correction && !(question->quirks & QUIRK_STARTS_IN_REASONING);
+    struct prompt_style style = {is_text, question->quirks & QUIRK_NO_SYSTEM_ROLE, question->size};
+    g_autofree char *messages =
+        prompt_messages(question->prompt, turn, style, question->correction);
+    struct chat_server server = {settings->llm_base_url, settings->llm_api_key, question->model,
+                                 settings->llm_timeout_s * 1000};
+    struct chat_request request = {
+        .server = &server,
+        .messages = messages,
+        .tools = is_text ? NULL : prompt_tools(question->prompt),
+        .forbids_calls = turn->steps->len >= MAX_TOOL_CALLS,
+        .stop = may_stop ? STOP_WORD : NULL,
+        .max_tokens = question->size == PROMPT_BARE ? MIN(settings->llm_max_tokens, BARE_MAX_TOKENS)
+                                                    : settings->llm_max_tokens,
+        .quirks = question->quirks,
+        .on_text = on_text,
+        .on_wait = on_wait,
+        .may_pace = may_pace,
+        .data = listening,
+    };
+
+    return chat_send(turn->services->http, &request);
+}
+
+void correction_clear(struct correction *correction)
+{
+    g_free(correction->reply);
+    g_free(correction->tool);
+    g_free(correction->reason);
+    *correction = (struct correction){0};
+}
+
+void verdict_clear(Verdict *verdict)
+{
+    chat_reply_free(verdict->chat);
+    g_free(verdict->decision.thought);
+    json_object_put(verdict->decision.input);
+    correction_clear(&verdict->correction);
+}
+
+static void correct(Verdict *verdict, enum verdict_kind kind, const char *tool, const char *reply,
+                    const char *reason)
+{
+    correction_clear(&verdict->correction);
+    verdict->kind = kind;
+    verdict->correction = (struct correction){g_strdup(reply), g_strdup(tool), g_strdup(reason)};
+}
+
+static void judge_call(Verdict *verdict, const Turn *turn, const Call *call)
+{
+    const char *objection =
+        turn->steps->len >= MAX_TOOL_CALLS
+            ? "Not run: you can use no more tools. Answer the customer from the results so far."
+        : tool_find_repeat(turn, call->tool, call->input)
+            ? "Not run: you have already made this call. Answer the customer from its result."
+            : NULL;
+
+    if (objection) {
+        correct(verdict, VERDICT_MALFORMED, call->tool->name, json_dump(call->input), objection);
+        return;
+    }
+    verdict->kind = VERDICT_DECIDED;
+    verdict->decision.tool = call->tool;
+    verdict->decision.input = json_object_get(call->input);
+}
+
+/* Of several calls the first usable one runs. The model can make the others when it is next asked.
+ */
+static void judge_native_calls(Verdict *verdict, const Turn *turn)
+{
+    GArray *calls = verdict->chat->calls;
+
+    for (guint i = 0; i < calls->len && verdict->kind != VERDICT_DECIDED; i++) {
+        const struct chat_call *written = &g_array_index(calls, struct chat_call, i);
+        g_auto(Call) call = call_read(turn->tools, written->name->str, written->arguments->str);
+        g_autofree char *name = g_strndup(*written->name->str ? written->name->str : "none", 64);
+
+        /* Servers refuse a history with broken arguments or an odd name in it. */
+        if (call.tool)
+            judge_call(verdict, turn, &call);
+        else
+            correct(verdict, VERDICT_MALFORMED,
+                    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_'), "{}",
+                    call.problem ?: "That is no tool. To answer the customer, just write.");
+    }
+}
+
+static void judge_answer(Verdict *verdict, struct listening *listening, bool is_text)
+{
+    const char *rest = fact_check_finish(listening->check);
+
+    if (rest) {
+        turn_say(listening->turn, rest, -1);
+        verdict->kind = VERDICT_DECIDED;
+        return;
+    }
+    if (listening->turn->id)
+        fact_check_record(listening->check);
+    g_string_prepend(listening->draft, is_text ? "Final Answer: " : "");
+    correct(verdict, VERDICT_UNSUPPORTED, NULL, listening->draft->str,
+            fact_check_catch(listening->check)->reason);
+}
+
+/* Some shops show thoughts to customers, so one that states an unsupported fact is dropped. */
+static char *checked_thought(const Turn *turn, const char *thought)
+{
+    if (!thought)
+        return NULL;
+
+    g_autoptr(FactCheck) check = fact_check_new(turn);
+    bool stands = fact_check_feed(check, thought, -1) && fact_check_finish(check);
+    return stands ? text_shorten(thought, MAX_THOUGHT_CHARS) : NULL;
+}
+
+static void judge(Verdict *verdict, struct listening *listening, bool is_text)
+{
+    const Turn *turn = listening->turn;
+    const ChatReply *chat = verdict->chat;
+    const struct reply *reply =
+        reply_parser_finish(listening->parser, chat->outcome == CHAT_OUT_OF_TOKENS);
+
+    if (chat->calls->len)
+        judge_native_calls(verdict, turn);
+    else if (reply->is_answer)
+        judge_answer(verdict, listening, is_text);
+    else if (reply->call.tool)
+        judge_call(verdict, turn, &reply->call);
+    else
+        correct(verdict, VERDICT_MALFORMED, NULL, chat->text->str, reply->call.problem);
+
+    if (verdict->kind == VERDICT_DECIDED)
+        verdict->decision.thought = checked_thought(turn, reply->thought);
+    verdict->called_in_text = reply->has_labels && !chat->calls->len;
+    verdict->began_in_reasoning = reply->had_lone_tag;
+    verdict->withdrew_words = listening->withdrew_words;
+}
+
+Verdict model_ask(Turn *turn, const struct question *question)
+{
+    bool is_text = question->quirks & QUIRK_NO_TOOLS;
+    g_autoptr(GString) draft = g_string_new(NULL);
+    struct listening listening = {turn, .check = fact_check_new(turn), .draft = draft};
+    g_autoptr(ReplyParser) parser = listening.parser = reply_parser_new(&(struct reply_options){
+        .tools = turn->tools,
+        .trusts_plain_text = !is_text,
+        .starts_in_reasoning = question->quirks & QUIRK_STARTS_IN_REASONING,
+        .say = say,
+        .unsay = unsay,
+        .data = &listening,
+    });
+    Verdict verdict = {VERDICT_FAILED, send_question(&listening, question)};
+
+    turn->prompt_tokens += verdict.chat->prompt_tokens;
+    turn->completion_tokens += verdict.chat->completion_tokens;
+    if (verdict.chat->outcome == CHAT_COMPLETE || verdict.chat->outcome == CHAT_OUT_OF_TOKENS)
+        judge(&verdict, &listening, is_text);
+    if (verdict.kind != VERDICT_DECIDED || verdict.decision.tool)
+        turn_unsay(turn);
+    fact_check_free(listening.check);
+    return verdict;
+}

@@ -1,0 +1,38 @@
+/* One request to a model: its reply flows through the parser and the fact check to the customer. */
+#pragma once
+
+#include "agent/model/prompt.h"
+#include "agent/planner.h"
+#include "clients/chat.h"
+
+struct question {
+    const Prompt *prompt;
+    const char *model;
+    unsigned quirks; /* QUIRK_NO_TOOLS asks in text mode */
+    enum prompt_size size;
+    const struct correction *correction; /* may be NULL */
+};
+
+enum verdict_kind {
+    VERDICT_FAILED,      /* no reply: see `chat` */
+    VERDICT_DECIDED,     /* `decision` has a call, or the answer has been said */
+    VERDICT_MALFORMED,   /* see `correction` */
+    VERDICT_UNSUPPORTED, /* the fact check stopped the answer: see `correction` */
+};
+
+typedef struct verdict {
+    enum verdict_kind kind;
+    ChatReply *chat;
+    Decision decision;
+    struct correction correction;
+    bool called_in_text;     /* the model wrote an Action Input */
+    bool began_in_reasoning; /* its reply had a lone closing tag */
+    bool withdrew_words;     /* something had passed for the answer, and was not */
+} Verdict;
+
+/* Counts the tokens in the turn, and leaves no words there but a whole answer. */
+Verdict model_ask(Turn *turn, const struct question *question);
+
+void correction_clear(struct correction *correction);
+void verdict_clear(Verdict *verdict);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdict, verdict_clear)

@@ -1,0 +1,275 @@
+/* The planner that asks models: when to ask again, when to ask another, and when to give up. */
+#include "agent/planner.h"
+
+#include "agent/model/ask.h"
+#include "agent/model/health.h"
+#include "base/log.h"
+
+/* For each decision of each model. */
+#define MAX_CORRECTIONS 2
+#define MAX_RETRIES 2
+#define FIRST_BACK_OFF_MS 200
+#define MAX_WAITING_MS 5000
+/* For each turn. */
+#define MAX_CATCHES 1
+
+#define MAX_REST_S 3600
+#define PULSE_US (500 * G_TIME_SPAN_MILLISECOND)
+
+struct model_planner {
+    struct planner planner;
+    const Settings *settings;
+    struct planner *fallback;
+    Prompt *prompt;
+};
+
+/* The planner's notes on a turn. */
+struct notes {
+    const char *first_model; /* the customer's choice */
+    size_t next_in_order;
+    int catches;
+
+    /* On the model that has the turn. */
+    const char *model;
+    struct health stored;
+    unsigned quirks;       /* to be stored once the model has answered with them */
+    unsigned trial_quirks; /* for this turn only */
+    enum prompt_size size;
+};
+
+/* What one decision has used up of one model's patience. */
+struct tries {
+    int corrections, retries, waited_ms;
+    struct correction correction;
+};
+
+enum next {
+    NEXT_DONE,
+    NEXT_AGAIN,
+    NEXT_MODEL,
+    NEXT_FALLBACK,
+};
+
+static bool is_mode(const Turn *turn, const char *mode)
+{
+    return g_str_equal(turn->services->settings->llm_tool_mode, mode);
+}
+
+static bool take_up(Turn *turn, struct notes *notes, const char *model)
+{
+    const Services *services = turn->services;
+    struct health health = health_of(turn, model);
+
+    if (health.is_down ||
+        (health.is_ailing &&
+         !health_claim_trial(services->db, model, services->settings->llm_timeout_s)))
+        return false;
+    turn_switch_model(turn, model);
+    notes->model = model;
+    notes->stored = health;
+    notes->quirks = is_mode(turn, "native") ? health.quirks & ~QUIRK_NO_TOOLS : health.quirks;
+    notes->trial_quirks = is_mode(turn, "text") ? QUIRK_NO_TOOLS : 0;
+    notes->size = PROMPT_FULL;
+    return true;
+}
+
+static bool take_up_next(Turn *turn, struct notes *notes)
+{
+    for (const char *model; (model = turn->services->settings->llm_models[notes->next_in_order]);) {
+        notes->next_in_order++;
+        if (model != notes->first_model && take_up(turn, notes, model))
+            return true;
+    }
+    return false;
+}
+
+static bool take_up_first(Turn *turn, struct notes *notes)
+{
+    for (char **model = turn->services->settings->llm_models; *model; model++)
+        if (g_str_equal(*model, turn->model))
+            notes->first_model = *model;
+    return (notes->first_model && take_up(turn, notes, notes->first_model)) ||
+           take_up_next(turn, notes);
+}
+
+/* Only a reply proves a quirk: an error's words alone could be the echo of a customer's. */
+static void learn(Turn *turn, struct notes *notes, const Verdict *verdict)
+{
+    if (verdict->began_in_reasoning && verdict->withdrew_words)
+        notes->quirks |= QUIRK_STARTS_IN_REASONING;
+    else if (!verdict->began_in_reasoning && verdict->kind == VERDICT_DECIDED &&
+             !verdict->decision.tool)
+        notes->quirks &= ~QUIRK_STARTS_IN_REASONING;
+
+    /* A server that passes over the tools is likely to pass over their results too. */
+    if (verdict->called_in_text && is_mode(turn, "auto"))
+        notes->trial_quirks |= QUIRK_NO_TOOLS;
+
+    if (notes->stored.is_ailing || notes->quirks != notes->stored.quirks)
+        health_note_answer(turn->services->db, notes->model, notes->quirks);
+    notes->stored = (struct health){.quirks = notes->quirks};
+}
+
+static enum next give_rest(Turn *turn, const struct notes *notes, int retry_after_ms)
+{
+    int seconds = MAX(turn->services->settings->llm_cooldown_s, retry_after_ms / 1000);
+
+    if (seconds || notes->stored.is_ailing)
+        health_note_failure(turn->services->db, notes->model, MIN(seconds, MAX_REST_S));
+    return NEXT_MODEL;
+}
+
+static enum next back_off(Turn *turn, const struct notes *notes, struct tries *tries,
+                          int retry_after_ms)
+{
+    int usual_ms = FIRST_BACK_OFF_MS << tries->retries;
+    int wait_ms = retry_after_ms ?: g_random_int_range(usual_ms * 3 / 4, usual_ms * 5 / 4);
+    gint64 until = g_get_monotonic_time() + wait_ms * G_TIME_SPAN_MILLISECOND;
+
+    if (tries->retries++ == MAX_RETRIES || wait_ms > MAX_WAITING_MS - tries->waited_ms ||
+        until >= turn->deadline || notes->stored.is_ailing)
+        return give_rest(turn, notes, retry_after_ms);
+
+    tries->waited_ms += wait_ms;
+    for (gint64 left; turn_pulse(turn) && (left = until - g_get_monotonic_time()) > 0;)
+        g_usleep(MIN(left, PULSE_US));
+    return NEXT_AGAIN;
+}
+
+/* The request may be to blame, and so the customer: the model stays in service for the others. */
+static enum next pass_over(Turn *turn, struct notes *notes)
+{
+    if (notes->stored.is_ailing)
+        health_note_failure(turn->services->db, notes->model, 0);
+    return NEXT_MODEL;
+}
+
+static enum next after_failure(Turn *turn, struct notes *notes, struct tries *tries,
+                               const ChatReply *chat)
+{
+    log_error("model %s: %s", notes->model, chat->cause);
+    switch (chat->outcome) {
+    case CHAT_QUIRK:
+        if (chat->quirk == QUIRK_NO_TOOLS && is_mode(turn, "native"))
+            return pass_over(turn, notes);
+        notes->quirks |= chat->quirk;
+        return NEXT_AGAIN;
+    case CHAT_OVERFLOW:
+        if (notes->size == PROMPT_BARE)
+            return pass_over(turn, notes);
+        notes->size = turn->history && turn->history->len ? notes->size + 1 : PROMPT_BARE;
+        return NEXT_AGAIN;
+    case CHAT_FALTERED:
+        return back_off(turn, notes, tries, chat->retry_after_ms);
+    case CHAT_DOWN:
+        return give_rest(turn, notes, chat->retry_after_ms);
+    case CHAT_ABANDONED:
+        return NEXT_FALLBACK;
+    default:
+        return pass_over(turn, notes);
+    }
+}
+
+static enum next after_bad_reply(struct notes *notes, struct tries *tries, Verdict *verdict)
+{
+    bool is_catch = verdict->kind == VERDICT_UNSUPPORTED;
+
+    /* A catch is on record, and its reason may quote what a customer typed. */
+    if (!is_catch)
+        log_info("model %s: %s", notes->model, verdict->correction.reason);
+    if (is_catch && notes->catches++ == MAX_CATCHES)
+        return NEXT_FALLBACK;
+    if (!is_catch && tries->corrections++ == MAX_CORRECTIONS)
+        return NEXT_MODEL;
+    correction_clear(&tries->correction);
+    tries->correction = verdict->correction;
+    verdict->correction = (struct correction){0};
+    return NEXT_AGAIN;
+}
+
+static bool is_over_budget(const Turn *turn)
+{
+    gint64 budget = turn->services->settings->llm_daily_tokens;
+    gint64 spent = json_get_int(turn->context, "tokens_today");
+
+    return budget && spent + turn->prompt_tokens + turn->completion_tokens >= budget;
+}
+
+static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries, Decision *decision)
+{
+    struct notes *notes = turn->planner_state;
+
+    if (!turn_pulse(turn) || is_over_budget(turn))
+        return NEXT_FALLBACK;
+
+    struct question question = {prompt, notes->model, notes->quirks | notes->trial_quirks,
+                                notes->size, tries->correction.reason ? &tries->correction : NULL};
+    g_auto(Verdict) verdict = model_ask(turn, &question);
+    if (verdict.kind == VERDICT_FAILED)
+        return after_failure(turn, notes, tries, verdict.chat);
+
+    learn(turn, notes, &verdict);
+    if (verdict.kind != VERDICT_DECIDED)
+        return after_bad_reply(notes, tries, &verdict);
+    *decision = verdict.decision;
+    verdict.decision = (Decision){0};
+    return NEXT_DONE;
+}
+
+static bool ask_models(const Prompt *prompt, Turn *turn, Decision *decision)
+{
+    enum next next;
+
+    if (!turn->planner_state) {
+        turn->planner_state = g_new0(struct notes, 1);
+        turn->planner_state_free = g_free;
+        if (is_over_budget(turn) || !take_up_first(turn, turn->planner_state))
+            return false;
+    }
+    do {
+        struct tries tries = {0};
+        while ((next = ask_once(prompt, turn, &tries, decision)) == NEXT_AGAIN) {
+        }
+        correction_clear(&tries.correction);
+    } while (next == NEXT_MODEL && turn_pulse(turn) && take_up_next(turn, turn->planner_state));
+    return next == NEXT_DONE;
+}
+
+/* A planner meets its tools only in a turn, so each worker builds the prompt at its first. */
+static const Prompt *prompt_for(struct model_planner *self, const struct tool *const *tools)
+{
+    if (self->prompt && !prompt_is_for(self->prompt, tools))
+        g_clear_pointer(&self->prompt, prompt_free);
+    return self->prompt ?: (self->prompt = prompt_new(tools));
+}
+
+static void decide(struct planner *planner, Turn *turn, Decision *decision)
+{
+    struct model_planner *self = (struct model_planner *)planner;
+
+    if (!g_str_equal(turn->model, BUILTIN_MODEL)) {
+        if (ask_models(prompt_for(self, turn->tools), turn, decision))
+            return;
+        /* The fallback may keep notes of its own. */
+        g_clear_pointer(&turn->planner_state, g_free);
+        turn->planner_state_free = NULL;
+        turn_switch_model(turn, BUILTIN_MODEL);
+    }
+    self->fallback->decide(self->fallback, turn, decision);
+}
+
+static void free_planner(struct planner *planner)
+{
+    struct model_planner *self = (struct model_planner *)planner;
+
+    g_clear_pointer(&self->prompt, prompt_free);
+    g_free(self);
+}
+
+struct planner *model_planner_new(const Settings *settings, struct planner *fallback)
+{
+    struct model_planner *self = g_new(struct model_planner, 1);
+
+    *self = (struct model_planner){{decide, free_planner}, settings, fallback};
+    return &self->planner;
+}
