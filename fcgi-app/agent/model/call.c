@@ -96,7 +96,7 @@ static bool begins_with_parameter(const struct tool *tool, const char *text)
 {
     for (const struct tool_param *param = tool->params; param && param->name; param++) {
         const char *after = skip_name(text + (*text == '"'), param->name);
-        if (after && strspn(after + strspn(after, "\" "), ":="))
+        if (after && strspn(after + strspn(after, "\"' "), ":="))
             return true;
     }
     return false;
@@ -131,7 +131,10 @@ static json_object *read_arguments(const struct tool *tool, const char *text)
         return loose_arguments(text);
     if (strspn(text, "{[\"'") || g_str_has_prefix(text, "“"))
         return loose_value(text);
-    return strchr(text, '{') ? loose_value(strchr(text, '{')) : read_bare(text);
+
+    const char *brace = strchr(text, '{');
+    bool has_object = brace && begins_with_parameter(tool, brace + 1 + strspn(brace + 1, SPACE "'"));
+    return has_object ? loose_value(brace) : read_bare(text);
 }
 
 static bool declares_any(const struct tool *tool, json_object *arguments)
@@ -140,6 +143,15 @@ static bool declares_any(const struct tool *tool, json_object *arguments)
         if (json_get(arguments, param->name))
             return true;
     return false;
+}
+
+static void name_by_position(const struct tool *tool, json_object *arguments)
+{
+    for (int i = 0; tool->params && tool->params[i].name; i++) {
+        json_object *value = json_get(arguments, (char[]){'0' + i, 0});
+        if (value && !json_get(arguments, tool->params[i].name))
+            json_set(arguments, tool->params[i].name, json_object_get(value));
+    }
 }
 
 /* Peels off lists, wrappers and a second encoding; a lone value is the first parameter's. */
@@ -156,11 +168,12 @@ static json_object *as_object(const struct tool *tool, json_object *value)
         return loose_value(text + strspn(text, SPACE));
     }
 
-    json_object *unnamed = json_get(value, "");
-    if (!declares_any(tool, value) && (unnamed || first_member(value, argument_keys)))
-        return as_object(tool, unnamed ?: first_member(value, argument_keys));
-    if (unnamed && !json_get(value, first))
-        json_set(value, first, json_object_get(unnamed));
+    json_object *inner = json_get(value, "1") ? NULL : json_get(value, "0");
+    inner = inner ?: first_member(value, argument_keys);
+    if (inner && !declares_any(tool, value))
+        return as_object(tool, inner);
+    if (value)
+        name_by_position(tool, value);
     return json_object_get(value);
 }
 

@@ -83,6 +83,7 @@ static json_object *read_items(const char **at, int depth)
     char close = **at == '{' ? '}' : **at == '[' ? ']' : ')';
     g_autoptr(json_object) items =
         close == ']' ? json_object_new_array() : json_object_new_object();
+    int unnamed = 0;
 
     for (*at = skip_space(*at + 1); **at != close; *at = skip_space(*at + (**at == ','))) {
         g_autofree char *key = close == ']' ? NULL : read_key(at);
@@ -92,10 +93,8 @@ static json_object *read_items(const char **at, int depth)
             return NULL;
         if (close == ']')
             json_object_array_add(items, value);
-        else if (key || !json_get(items, ""))
-            json_set(items, key ?: "", value);
         else
-            json_object_put(value);
+            json_set(items, key ?: (key = g_strdup_printf("%d", unnamed++)), value);
         *at = skip_space(*at);
     }
     ++*at;

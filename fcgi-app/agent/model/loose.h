@@ -9,5 +9,5 @@
  */
 json_object *loose_value(const char *text);
 
-/* The arguments of a call such as ("a", key="b"), where one without a key goes under "". */
+/* The arguments of a call such as ("a", key="b"), where those without a key go under "0", "1"... */
 json_object *loose_arguments(const char *text);

@@ -172,6 +172,9 @@ static void close_section(ReplyParser *parser, enum label_kind next)
     } else if (now->section == LABEL_THOUGHT) {
         g_free(now->reply.thought);
         now->reply.thought = *text ? g_strndup(text, strcspn(text, "\r\n")) : NULL;
+        /* With no label after it, JSON on a line of its own is meant as the call. */
+        if (next == LABEL_NONE && strstr(text, "\n{"))
+            settle_call(parser, call_read_object(tools, strstr(text, "\n{") + 1));
     } else if (now->section == LABEL_ACTION && next == LABEL_INPUT) {
         now->action = g_steal_pointer(&text);
     } else if (now->section == LABEL_ACTION) {
