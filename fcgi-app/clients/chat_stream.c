@@ -119,8 +119,11 @@ static struct chat_call *continued_call(GArray *calls, gint64 index, const char 
             return NULL;
         return span_of(call->arguments->str, call->arguments->len).at ? NULL : call;
     }
-    bool is_stray = !is_named && !*id && calls->len;
-    return is_stray ? &g_array_index(calls, struct chat_call, calls->len - 1) : NULL;
+    if (is_named || !calls->len)
+        return NULL;
+
+    struct chat_call *latest = &g_array_index(calls, struct chat_call, calls->len - 1);
+    return !*id || g_str_equal(id, latest->id->str) ? latest : NULL;
 }
 
 static void take_fragment(ChatStream *stream, struct span fragment, struct span function)
