@@ -16,7 +16,8 @@
     "model_not_(supported|found)|(invalid|unknown|not a valid) model|"                             \
     "model .*(not found|does not exist|not supported by any)"
 #define UNPAID_WORDS "insufficient_quota"
-#define REFUSAL_WORDS "(un|not )support|that support|requires|not allowed|not enabled|must alternate"
+#define REFUSAL_WORDS                                                                              \
+    "(un|not )support|that support|requires|not allowed|not enabled|must alternate"
 
 /* The more particular words come first. */
 static const struct {

@@ -77,7 +77,8 @@ static const struct {
      CHAT_COMPLETE, "<f {1}><g {2}>"},
     {FRAGMENT("", NAME("f") "," ARGUMENTS("{1")) FRAGMENT("", NAME("f") "," ARGUMENTS("}")) DONE,
      CHAT_COMPLETE, "<f {1}>"},
-    {FRAGMENT("\"index\":0,\"id\":\"a\",", NAME("f")) FRAGMENT("\"index\":1,\"id\":\"a\",", ARGUMENTS("{1}")) DONE,
+    {FRAGMENT("\"index\":0,\"id\":\"a\",", NAME("f"))
+         FRAGMENT("\"index\":1,\"id\":\"a\",", ARGUMENTS("{1}")) DONE,
      CHAT_COMPLETE, "<f {1}>"},
     {FRAGMENT("", NAME("f") "," ARGUMENTS("{}")) FRAGMENT("", "\"arguments\":{\"a\":1}") DONE,
      CHAT_COMPLETE, "<f {\"a\":1}>"},
@@ -95,7 +96,8 @@ static void test_any_split_gives_the_same_reply(void)
 
             for (guint n = 0; n < reply->calls->len; n++) {
                 const struct chat_call *call = &g_array_index(reply->calls, struct chat_call, n);
-                g_string_append_printf(reply->text, "<%s %s>", call->name->str, call->arguments->str);
+                g_string_append_printf(reply->text, "<%s %s>", call->name->str,
+                                       call->arguments->str);
             }
             g_assert_cmpstr(reply->text->str, ==, streams[i].content);
             g_assert_cmpint(reply->outcome, ==, streams[i].outcome);
@@ -107,7 +109,8 @@ static void test_a_server_that_ignores_max_tokens_is_stopped(void)
 {
     ChatStream *stream = chat_stream_new(&request);
 
-    for (int i = 0; i < 1000 && chat_stream_feed(stream, TEXT("word "), strlen(TEXT("word "))); i++) {
+    for (int i = 0; i < 1000 && chat_stream_feed(stream, TEXT("word "), strlen(TEXT("word ")));
+         i++) {
     }
     g_autoptr(ChatReply) reply = chat_stream_finish(stream);
     g_assert_cmpint(reply->outcome, ==, CHAT_OUT_OF_TOKENS);

@@ -148,7 +148,8 @@ int main(int argc, char **argv)
     add_cases("model-outputs");
     add_cases("model-output-variants");
     g_test_add_func("/reply/answers-stream", test_answers_stream);
-    g_test_add_func("/reply/limit-on-tokens", test_the_limit_on_tokens_spoils_only_what_is_unfinished);
+    g_test_add_func("/reply/limit-on-tokens",
+                    test_the_limit_on_tokens_spoils_only_what_is_unfinished);
     g_test_add_func("/reply/routers-tool", test_a_routers_tool_cannot_be_called);
     return g_test_run();
 }

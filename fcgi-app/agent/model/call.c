@@ -133,7 +133,8 @@ static json_object *read_arguments(const struct tool *tool, const char *text)
         return loose_value(text);
 
     const char *brace = strchr(text, '{');
-    bool has_object = brace && begins_with_parameter(tool, brace + 1 + strspn(brace + 1, SPACE "'"));
+    bool has_object =
+        brace && begins_with_parameter(tool, brace + 1 + strspn(brace + 1, SPACE "'"));
     return has_object ? loose_value(brace) : read_bare(text);
 }
 

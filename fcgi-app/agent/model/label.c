@@ -20,6 +20,7 @@ static const struct {
 struct cursor {
     const char *at;
     bool met_end;
+    bool is_in_bold;
 };
 
 static size_t skip_any(struct cursor *cursor, const char *characters)
@@ -76,8 +77,9 @@ static enum label_kind read_label(struct cursor *cursor)
     if (!skip_word(cursor, ":") && !skip_word(cursor, FULL_WIDTH_COLON))
         return kind == LABEL_ANSWER && at_line_end(cursor) ? kind : LABEL_NONE;
 
-    while (!is_closed && open_marks-- && (skip_word(cursor, "*") || skip_word(cursor, "_"))) {
-    }
+    while (!is_closed && (skip_word(cursor, "*") || skip_word(cursor, "_")))
+        is_closed = --open_marks == 0;
+    cursor->is_in_bold = !is_closed;
     return kind;
 }
 
@@ -126,5 +128,6 @@ struct label label_read(const char *line, bool is_last, const struct tool *const
     struct cursor cursor = {line};
     enum label_kind kind = read_line(&cursor, tools);
 
-    return (struct label){cursor.met_end && !is_last ? LABEL_UNSURE : kind, cursor.at - line};
+    return (struct label){cursor.met_end && !is_last ? LABEL_UNSURE : kind, cursor.at - line,
+                          cursor.is_in_bold};
 }

@@ -20,7 +20,8 @@ enum label_kind {
 
 struct label {
     enum label_kind kind;
-    size_t length; /* up to where the labelled text begins */
+    size_t length;   /* up to where the labelled text begins */
+    bool is_in_bold; /* the bold that the label began runs on over that text */
 };
 
 /*

@@ -110,20 +110,23 @@ static bool read_value(const char **at, int depth, json_object **value)
 
     const struct quote *quote = quote_at(*at);
     size_t length = strcspn(*at, ",}])\n");
+    if (!length)
+        return false;
+
     g_autofree char *text = quote ? read_string(at, quote) : g_strchomp(g_strndup(*at, length));
     if (!quote)
         *at += length;
     if (text && (quote || (!g_str_equal(text, "null") && !g_str_equal(text, "None"))))
         *value = json_object_new_string(text);
-    return text && (quote || length);
+    return text != NULL;
 }
 
 json_object *loose_value(const char *text)
 {
     json_object *value = NULL;
 
-    /* A model that has seen a prompt template doubles the braces. */
-    text += text[0] == '{' && text[1] == '{';
+    /* Doubled braces, as in a prompt template, or an object in quotes with nothing escaped. */
+    text += g_str_has_prefix(text, "{{") || g_str_has_prefix(text, "\"{\"");
     if (*text == '{' || *text == '[' || quote_at(text))
         read_value(&text, 0, &value);
     return value;

@@ -4,7 +4,8 @@
 #include "agent/tool.h"
 
 /*
- * Asks each model a customer's question, taking about `seconds` at most in all. Returns {ok, models:
+ * Asks each model a customer's question, taking about `seconds` at most in all. Returns {ok,
+ * models:
  * [{id, ok, latency_ms, mode, quirks, warning, error}]}, with no models if none is configured. A
  * model that answers is put back in service, and its quirks are learnt afresh.
  */

@@ -24,6 +24,7 @@ struct progress {
     size_t start;            /* of the section's text */
     size_t scanned;
     bool is_mid_line;
+    bool is_in_bold;
     struct nesting nesting;
 
     size_t said;       /* the answer has been passed on up to here; 0 if none has */
@@ -77,7 +78,7 @@ static void say_up_to(ReplyParser *parser, size_t end)
     const char *text = parser->text->str;
     size_t start = now->said ?: now->start + strspn(text + now->start, SPACE);
 
-    while (end > start && g_ascii_isspace(text[end - 1]))
+    while (end > start && strchr(now->is_in_bold ? SPACE "*" : SPACE, text[end - 1]))
         end--;
     if (end > start) {
         parser->options.say(text + start, end - start, parser->options.data);
@@ -196,6 +197,7 @@ static void open_section(ReplyParser *parser, struct label label)
     }
     close_section(parser, label.kind);
     now->section = label.kind;
+    now->is_in_bold = label.is_in_bold;
     now->start = now->scanned += label.length;
     now->nesting = (struct nesting){0};
     now->reply.has_labels |= label.kind == LABEL_INPUT;
