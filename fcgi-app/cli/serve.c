@@ -32,8 +32,7 @@ static void run_jobs(const Settings *settings)
     sigaction(SIGINT, &action, NULL);
     signal(SIGHUP, SIG_IGN);
     signals_unblock_all();
-    while (settings && !jobs_must_stop)
-        sleep(1);
+    jobs_run(settings, &jobs_must_stop);
 }
 
 /* `argv` runs this command anew. A bad setting or binary is found while the old workers serve. */

@@ -1,7 +1,5 @@
 #include "server/dispatch.h"
 
-#include <string.h>
-
 #include "base/log.h"
 #include "base/secret.h"
 #include "server/access.h"
@@ -10,15 +8,6 @@
 #include "server/response.h"
 
 #define DEFAULT_MAX_BODY (128 * KIB)
-
-/* From /api/ on, so that the site may stand under any sub-path. */
-static const char *api_path(const struct request *req)
-{
-    const char *uri = request_variable(req, "DOCUMENT_URI");
-    const char *path = uri ? strstr(uri, "/api/") : NULL;
-
-    return path ? path : "";
-}
 
 static bool read_query(struct request *req, GError **error)
 {
@@ -132,7 +121,7 @@ void dispatch(const struct site *site, struct FCGX_Request *fcgi)
     req.id = variable_or(&req, "REQUEST_ID", own_id);
     req.method = variable_or(&req, "REQUEST_METHOD", "GET");
     req.client = variable_or(&req, "REMOTE_ADDR", "unknown");
-    req.path = api_path(&req);
+    req.path = variable_or(&req, "DOCUMENT_URI", ""); /* The web server drops any sub-path. */
 
     g_autoptr(GError) error = NULL;
     g_autoptr(json_object) reply = serve(site, &req, &error);
