@@ -7,6 +7,11 @@
 #define CURRENCY_CODES                                                                             \
     "usd eur gbp cad aud nzd sgd hkd mxn jpy cny inr chf sek nok dkk pln czk huf brl zar aed sar " \
     "myr idr thb krw ngn kes pkr bdt ils vnd"
+#define PRICE_WORDS "cost costs price priced fee sells yours"
+/* What an answer counts of itself: "here are 3 options". */
+#define TALK_NOUNS                                                                                 \
+    "steps options ways things questions reasons tips choices products matches results simple "    \
+    "easy quick"
 #define DAY (24 * 60)
 
 static const struct unit {
@@ -22,6 +27,7 @@ static const struct unit {
     {"rupee rupees rs", FACT_MONEY, "₹", 1},
     {"yen yuan", FACT_MONEY, "¥", 1},
     {"cent cents pence ¢", FACT_MONEY, NULL, 0.01},
+    {"seconds secs sec", FACT_QUANTITY, "time", 1.0 / 60},
     {"minute minutes min mins minutos minuten", FACT_QUANTITY, "time", 1},
     {"hour hours hr hrs h horas heures stunden", FACT_QUANTITY, "time", 60},
     {"day days night nights dias jours tage tagen giorni dagen", FACT_QUANTITY, "time", DAY},
@@ -37,7 +43,7 @@ static const struct unit {
     {"mm millimetres millimeters", FACT_QUANTITY, "length", 1},
     {"cm centimetres centimeters", FACT_QUANTITY, "length", 10},
     {"m metre metres meter meters", FACT_QUANTITY, "length", 1e3},
-    {"\" inch inches pulgadas pouces zoll", FACT_QUANTITY, UNIT_INCH, 1},
+    {"\" in inch inches pulgadas pouces zoll", FACT_QUANTITY, UNIT_INCH, 1},
     {"ft foot feet", FACT_QUANTITY, UNIT_INCH, 12},
     {"g gram grams", FACT_QUANTITY, "mass", 1},
     {"kg kilo kilos kilogram kilograms", FACT_QUANTITY, "mass", 1e3},
@@ -93,7 +99,7 @@ static struct measure measure_at(Tokens *tokens, int at)
 
     if (token_is(word, "per") && token_is(token_at(tokens, i + 1), "cent"))
         return (struct measure){units[0], i + 2};
-    if (token_is(word, "\"") && !word->glued)
+    if (token_is(word, "\" in") && !word->glued)
         return (struct measure){0};
     for (size_t u = 0; u < G_N_ELEMENTS(units); u++) {
         if (token_is(word, units[u].words))
@@ -188,6 +194,11 @@ static int read_implied(Scan *scan)
     Tokens *tokens = scan->tokens;
     const struct token *word = token_at(tokens, scan->at);
 
+    if (token_is(word, "lifetime") &&
+        token_is(token_at(tokens, scan->at + 1), "warranty guarantee") &&
+        !tokens_clause_has(tokens, scan->at, "no not don't doesn't"))
+        return add_amount(scan, (struct numeral){1},
+                          (struct unit){NULL, FACT_QUANTITY, "lifetime", 1}, scan->at + 2);
     if (token_is(word, "half")) {
         int next = scan->at + 1 + token_is(token_glued(tokens, scan->at + 1), "-");
 
@@ -228,6 +239,21 @@ static struct numeral regroup(Tokens *tokens, int at, struct numeral number)
     return measure.end && measure.unit.kind == FACT_MONEY ? whole : number;
 }
 
+/* In "3 to 5 days, or by express 1 to 2." the second range has the unit of the first. */
+static struct measure borrow_measure(Tokens *tokens, int range, int end)
+{
+    if (!token_is(token_at(tokens, end), ". , ; )"))
+        return (struct measure){0};
+    for (int i = range - 1; i >= MAX(0, range - 10) && !token_is(token_at(tokens, i), ". \n");
+         i--) {
+        struct measure earlier = measure_at(tokens, i);
+
+        if (earlier.end && earlier.unit.kind == FACT_QUANTITY)
+            return (struct measure){earlier.unit, end};
+    }
+    return (struct measure){0};
+}
+
 int read_measure(Scan *scan)
 {
     Tokens *tokens = scan->tokens;
@@ -242,11 +268,17 @@ int read_measure(Scan *scan)
     struct numeral high = range_end(scan, low.end);
     struct measure measure = measure_at(tokens, high.end ?: low.end);
 
+    if (high.end && !measure.end)
+        measure = borrow_measure(tokens, scan->at, high.end);
+
     /* More glued on makes it a reference, as 1Z999 or 20V15 is; 2x4 is two figures. */
     if (!measure.end || (token_glued(tokens, measure.end)->type == TOKEN_DIGITS &&
                          g_strcmp0(measure.unit.name, UNIT_PIECE)))
         return 0;
-    /* "One item" and "one minute" are manners of speech. */
+    /* "One item", "one minute" and "2-in-1" are manners of speech. */
+    if (token_is(token_at(tokens, measure.end - 1), "in") &&
+        token_is(token_at(tokens, measure.end - 2), "-"))
+        return 0;
     if (low.in_words && low.value == 1 && measure.unit.kind == FACT_QUANTITY &&
         token_is(token_at(tokens, measure.end - 1), "item piece minute"))
         return 0;
@@ -277,6 +309,25 @@ static const char *noun_at(Tokens *tokens, int at)
     return word->text;
 }
 
+static bool counts_stock(Tokens *tokens, int at, struct numeral number)
+{
+    /* "That one is in stock" counts nothing. */
+    if (number.in_words && number.value == 1 && !token_is(token_at(tokens, at - 1), "only just"))
+        return false;
+    return skip_stock_phrase(tokens, number.end) ||
+           token_is(label_of(tokens, at), "stock quantity qty available availability x ×");
+}
+
+static bool names_price(Tokens *tokens, int at, int end)
+{
+    if (token_is(token_at(tokens, end), "off"))
+        return true;
+    return !noun_at(tokens, end) &&
+           (token_is(label_of(tokens, at), PRICE_WORDS " pay total charge save") ||
+            (token_is(token_at(tokens, at - 1), "is for at") &&
+             tokens_clause_has(tokens, at, PRICE_WORDS)));
+}
+
 int read_number(Scan *scan)
 {
     Tokens *tokens = scan->tokens;
@@ -286,29 +337,24 @@ int read_number(Scan *scan)
         return 0;
 
     struct fact fact = number_fact(scan, number.value);
-    const struct token *label = label_of(tokens, scan->at);
     bool is_speech = number.in_words && (number.value <= 10 || number.ordinal);
 
     fact.unit = noun_at(tokens, number.end);
     fact.key = tokens_join(tokens, scan->at - !!fact.before, number.end);
     if (number.ordinal || fact.in_name) {
         fact.casual = is_speech;
-    } else if (!(is_speech && number.value == 1 &&
-                 !token_is(token_at(tokens, scan->at - 1), "only just")) &&
-               (skip_stock_phrase(tokens, number.end) ||
-                token_is(label, "stock quantity qty available availability x ×"))) {
+    } else if (counts_stock(tokens, scan->at, number)) {
         fact.kind = FACT_QUANTITY;
         fact.unit = UNIT_PIECE;
-    } else if (!is_speech &&
-               (token_is(label, "cost costs price priced pay fee total charge save") ||
-                token_is(token_at(tokens, number.end), "off"))) {
+    } else if (!is_speech && names_price(tokens, scan->at, number.end)) {
         fact.kind = FACT_MONEY;
         fact.unit = NULL;
     } else {
-        fact.casual = is_speech || (number.value <= 10 &&
-                                    token_is(token_at(tokens, number.end),
-                                             "steps options ways things questions reasons tips "
-                                             "choices simple easy quick"));
+        fact.may_be_stock = !fact.unit || is_name(tokens, number.end) ||
+                            token_is(token_at(tokens, number.end + 1), "are") ||
+                            tokens_clause_has(tokens, scan->at, "we we've there");
+        fact.casual =
+            is_speech || (number.value <= 10 && token_is(token_at(tokens, number.end), TALK_NOUNS));
     }
     return scan_add(scan, fact, number.end);
 }

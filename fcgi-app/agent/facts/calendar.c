@@ -115,6 +115,27 @@ static int read_numeric_date(Scan *scan)
     return scan_add(scan, date, at + (c < 0 ? 3 : 5));
 }
 
+/* "Today" is a date only where a parcel moves: not in "how can I help today?". */
+static int read_near_day(Scan *scan)
+{
+    Tokens *tokens = scan->tokens;
+    const struct token *word = token_at(tokens, scan->at);
+    int days = token_rank(word, "yesterday today tomorrow") - 1;
+
+    if (days == 1)
+        return scan_add(scan, (struct fact){FACT_NEAR_DAY, 1, 1}, scan->at + 1);
+    if ((days < -1 && !token_is(word, "next")) ||
+        !tokens_clause_has(tokens, scan->at,
+                           "arrive arrives arriving delivered shipped restocked") ||
+        tokens_clause_has(tokens, scan->at, "if doesn't hasn't not"))
+        return 0;
+    if (days >= -1)
+        return scan_add(scan, (struct fact){FACT_NEAR_DAY, days, days}, scan->at + 1);
+    return token_is(token_at(tokens, scan->at + 1), "week")
+               ? scan_add(scan, (struct fact){FACT_NEAR_DAY, 1, 13}, scan->at + 2)
+               : 0;
+}
+
 int read_date(Scan *scan)
 {
     const struct token *token = token_at(scan->tokens, scan->at);
@@ -122,9 +143,8 @@ int read_date(Scan *scan)
 
     if (month)
         return read_month_first(scan, month);
-    if (token_is(token, "tomorrow"))
-        return scan_add(scan, (struct fact){FACT_TOMORROW}, scan->at + 1);
-    return (token->type == TOKEN_DIGITS ? read_numeric_date(scan) : 0) ?: read_day_first(scan);
+    return (token->type == TOKEN_DIGITS ? read_numeric_date(scan) : read_near_day(scan))
+               ?: read_day_first(scan);
 }
 
 /* 1 for Monday, or 0. In lower case, "sat" and "sun" are ordinary words. */
@@ -143,7 +163,8 @@ int read_weekday(Scan *scan)
     int first = weekday_of(word), last = first, end = scan->at + 1;
 
     /* That the shop is closed on Sunday follows from its being open from Monday to Friday. */
-    bool casual = first && tokens_clause_has(tokens, scan->at, "closed not aren't don't except");
+    bool casual = first && tokens_clause_has(tokens, scan->at,
+                                             "closed not aren't don't except happy nice great");
 
     if (token_is(word, "weekday weekdays")) {
         first = 1, last = 5, casual = true;

@@ -43,7 +43,7 @@ static const char *kind_name(const struct fact *fact)
     static const char *const kinds[] = {
         [FACT_MONEY] = "money",   [FACT_PERCENT] = "percentage",  [FACT_QUANTITY] = "quantity",
         [FACT_NUMBER] = "number", [FACT_DATE] = "date",           [FACT_WEEKDAY] = "date",
-        [FACT_TOMORROW] = "date", [FACT_TIME] = "time",           [FACT_NAME] = "name",
+        [FACT_NEAR_DAY] = "date", [FACT_TIME] = "time",           [FACT_NAME] = "name",
         [FACT_LINK] = "link",     [FACT_REFERENCE] = "reference", [FACT_EMAIL] = "email",
         [FACT_CLAIM] = "claim",
     };

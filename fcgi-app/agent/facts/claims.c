@@ -7,7 +7,7 @@
 #define PEOPLE                                                                                     \
     "human agent agents team staff manager supervisor colleague colleagues specialist person "     \
     "someone representative department"
-#define CONDITIONS "if once when whenever after before until unless whether soon should"
+#define CONDITIONS "if once when whenever after before until unless whether should"
 #define DENIALS "no not never nothing none neither nor cannot can't couldn't don't"
 
 /* The first row whose verb and object are both there decides. */
@@ -18,7 +18,8 @@ static const struct action {
 } actions[] = {
     {"open create raise log file submit generate make start",
      "opening creating raising logging filing submitting generating making starting",
-     "opened created raised logged filed submitted generated made started issued registered",
+     "opened created raised logged filed submitted generated made started issued registered put "
+     "set",
      "ticket tickets tkt", DEED_TICKET},
     {"open create raise log file submit", "opening creating raising logging filing submitting",
      "opened created raised logged filed submitted registered reported",
@@ -33,7 +34,8 @@ static const struct action {
      "order orders ord purchase subscription it that this", DEED_CANCELLED},
     {"refund", "refunding", "refunded reimbursed credited", NULL, DEED_REFUNDED},
     {"issue process approve initiate", "issuing processing approving initiating",
-     "issued processed approved initiated started sent arranged given", "refund", DEED_REFUNDED},
+     "issued processed approved initiated started sent arranged given requested", "refund",
+     DEED_REFUNDED},
     {"change update", "changing updating", "changed updated modified amended corrected",
      "order ord address", DEED_FORBIDDEN},
     {"apply", "applying", "applied added given granted approved arranged issued",
@@ -52,8 +54,9 @@ static int back(Tokens *tokens, int at)
 {
     do
         at--;
-    while (token_is(token_at(tokens, at), "just now already also successfully immediately "
-                                          "officially therefore fully gone went go ahead") ||
+    while (token_is(token_at(tokens, at),
+                    "just now already also successfully immediately "
+                    "officially therefore fully gone went go ahead , of course") ||
            (token_is(token_at(tokens, at), "and") && token_is(token_at(tokens, at - 1), "ahead")));
     return at;
 }
@@ -65,6 +68,9 @@ static enum voice voice_of_done(Tokens *tokens, int at)
 
     if (token_is(word, "i we i've we've") || (token_is(word, "have") && token_is(earlier, "i we")))
         return VOICE_ACTIVE;
+    if ((i < 0 || token_is(word, ". ! \n")) &&
+        token_is(token_at(tokens, at + 1), "a an to your it"))
+        return VOICE_ACTIVE;
     if (token_is(word, "and have") && tokens_clause_has(tokens, i, "i i've we've") &&
         !tokens_clause_has(tokens, i, DENIALS " haven't you"))
         return VOICE_ACTIVE;
@@ -74,7 +80,9 @@ static enum voice voice_of_done(Tokens *tokens, int at)
                    ? VOICE_PASSIVE
                    : VOICE_NONE;
     /* "Refunds are issued" is a policy; "your order is cancelled" and "Ticket created" are news. */
-    if (token_is(word, "was were being ticket order") ||
+    if (token_is(word, "was were being") ||
+        (token_is(word, "ticket order") &&
+         !tokens_clause_has(tokens, i, "get have want like need")) ||
         (token_is(word, "is it's") &&
          (i < at - 1 || token_is(token_at(tokens, at), "cancelled canceled escalated"))))
         return VOICE_PASSIVE;
@@ -87,6 +95,10 @@ static enum voice voice_of(Tokens *tokens, int at, const struct action *action)
 
     if (token_is(verb, action->done))
         return voice_of_done(tokens, at);
+
+    if (token_is(verb, "open") && action->deed == DEED_TICKET &&
+        token_is(token_at(tokens, back(tokens, at)), "is"))
+        return VOICE_PASSIVE;
 
     bool ongoing = token_is(verb, action->ongoing);
 
@@ -133,7 +145,8 @@ static bool is_offer(Tokens *tokens, int verb)
         const struct token *token = token_at(tokens, i);
 
         if (token_is(token, CONDITIONS " ? otherwise") ||
-            (i < verb && token_is(token, "please tell give send share know say then")))
+            (i < verb &&
+             token_is(token, "please tell give send share know say then can could would ask")))
             return true;
         if (i > verb && ends_sentence(token))
             break;
@@ -148,10 +161,10 @@ static int read_action(Scan *scan, const struct action *action)
     enum voice voice = voice_of(tokens, verb, action);
     struct fact claim = {FACT_CLAIM, .deed = action->deed};
 
-    if (!voice || tokens_clause_has(tokens, verb, CONDITIONS))
+    if (!voice || tokens_clause_has(tokens, verb, CONDITIONS " soon"))
         return 0;
     if (voice == VOICE_PASSIVE) {
-        if (tokens_clause_has(tokens, verb, DENIALS " that's which who any") ||
+        if (tokens_clause_has(tokens, verb, DENIALS " that's which who any status") ||
             (action->objects && !tokens_clause_has(tokens, verb, action->objects) &&
              !(action->deed & DEED_ESCALATION && find_object(tokens, verb, PEOPLE))))
             return 0;
@@ -167,6 +180,25 @@ static int read_action(Scan *scan, const struct action *action)
     return verb + 1; /* the object may hold facts of its own */
 }
 
+/* "Our team will contact you" is so only if the team has been told. */
+static int read_follow_up(Scan *scan)
+{
+    Tokens *tokens = scan->tokens;
+    int at = scan->at;
+
+    if (!token_is(token_at(tokens, at), "contact reach get call be follow") ||
+        !token_is(token_at(tokens, back(tokens, at)), "will") ||
+        !tokens_clause_has(tokens, at, PEOPLE))
+        return 0;
+
+    int object = at + 1 + token_is(token_at(tokens, at + 1), "with in");
+
+    if (!token_is(token_at(tokens, object), "you out back up touch") || is_offer(tokens, at))
+        return 0;
+    scan_add(scan, (struct fact){FACT_CLAIM, .deed = DEED_TICKET | DEED_ESCALATION}, object + 1);
+    return at + 1;
+}
+
 int read_claim(Scan *scan)
 {
     if (!scan->finds_claims || token_at(scan->tokens, scan->at)->type != TOKEN_WORD)
@@ -177,5 +209,5 @@ int read_claim(Scan *scan)
         if (end)
             return end;
     }
-    return 0;
+    return read_follow_up(scan);
 }

@@ -171,33 +171,36 @@ static enum deed deeds_of_step(const Step *step)
 {
     const char *status = json_get_text(step->result, "status");
 
-    if (json_get(step->result, "error"))
-        return 0;
-    if (g_str_equal(step->tool, "create_ticket"))
-        return DEED_TICKET;
-    if (g_str_equal(step->tool, "escalate_to_human"))
+    if (g_str_equal(step->tool, "escalate_to_human") && !json_get(step->result, "error"))
         return DEED_ESCALATION;
     if (!g_strcmp0(status, "cancelled"))
         return DEED_CANCELLED;
     return g_strcmp0(status, "refunded") ? 0 : DEED_REFUNDED;
 }
 
-static enum deed deeds_of_colleague(const Scan *message)
+/* Only a row has a reference, but the FAQ may show what one looks like. */
+static enum deed deeds_of(const struct source *source)
 {
-    return (mentions(message, "tkt") ? DEED_TICKET : 0) |
-           (mentions(message, "esc") ? DEED_ESCALATION : 0) |
-           (mentions(message, "cancelled canceled") ? DEED_CANCELLED : 0) |
-           (mentions(message, "refunded") ? DEED_REFUNDED : 0);
+    enum deed deeds = 0;
+
+    if (source->by_customer || (source->step && g_str_equal(source->step->tool, "search_faq")))
+        return 0;
+    SCAN_FOREACH (fact, source->scan) {
+        if (fact->kind == FACT_REFERENCE && g_str_has_prefix(fact->key, "tkt"))
+            deeds |= DEED_TICKET;
+        if (fact->kind == FACT_REFERENCE && g_str_has_prefix(fact->key, "esc"))
+            deeds |= DEED_ESCALATION;
+    }
+    if (source->step)
+        return deeds | deeds_of_step(source->step);
+    return deeds | (mentions(source->scan, "cancelled canceled") ? DEED_CANCELLED : 0) |
+           (mentions(source->scan, "refunded") ? DEED_REFUNDED : 0);
 }
 
 static bool was_done(Evidence *evidence, enum deed deed)
 {
     for (guint i = 0; i < evidence->sources->len; i++) {
-        const struct source *source = &g_array_index(evidence->sources, struct source, i);
-
-        if (!source->by_customer &&
-            deed & (source->step ? deeds_of_step(source->step)
-                                 : deeds_of_colleague(read_source(evidence, i)->scan)))
+        if (deed & deeds_of(read_source(evidence, i)))
             return true;
     }
     return false;

@@ -77,13 +77,13 @@ static bool match_number(const struct fact *said, const struct fact *known)
     switch (known->kind) {
     case FACT_NUMBER:
         return equal(said->value, known->value) &&
-               !(known->in_name && said->unit && !said->in_name &&
-                 g_str_has_suffix(said->unit, "s") && !match_noun(said, known));
+               !(known->in_name && said->may_be_stock && said->unit);
     case FACT_MONEY:
         return !said->unit && !said->in_name && equal(said->value, known->value);
     case FACT_QUANTITY: /* a unit in another script cannot be told from a noun */
         return equal(said->value, known->written) && !said->in_name &&
-               (same_text(known->unit, UNIT_PIECE) || (said->unit && (guchar)*said->unit >= 0x80));
+               ((said->may_be_stock && same_text(known->unit, UNIT_PIECE)) ||
+                (said->unit && (guchar)*said->unit >= 0x80));
     case FACT_DATE:
         return said->value == known->year ||
                (same_text(said->before, "the") && said->value == (int)known->value % 100);
@@ -123,27 +123,33 @@ static bool match_weekday(const struct fact *said, const struct fact *known)
     return g_date_get_weekday(&date) == said->value;
 }
 
-static bool match_tomorrow(const struct fact *known, const char *time_zone)
+static bool match_near_day(const struct fact *said, const struct fact *known, const char *time_zone)
 {
     if (known->kind != FACT_DATE)
-        return known->kind == FACT_TOMORROW;
+        return known->kind == FACT_NEAR_DAY && said->value == known->value &&
+               said->other == known->other;
 
     g_autoptr(GTimeZone) zone =
         g_time_zone_new_identifier(time_zone ?: "UTC") ?: g_time_zone_new_utc();
     g_autoptr(GDateTime) now = g_date_time_new_now(zone);
-    g_autoptr(GDateTime) next = g_date_time_add_days(now, 1);
-    struct fact tomorrow = {FACT_DATE,
-                            g_date_time_get_month(next) * 100 + g_date_time_get_day_of_month(next),
-                            .year = g_date_time_get_year(next)};
 
-    return match_date(&tomorrow, known);
+    for (int days = (int)said->value; days <= said->other; days++) {
+        g_autoptr(GDateTime) then = g_date_time_add_days(now, days);
+        struct fact date = {FACT_DATE,
+                            g_date_time_get_month(then) * 100 + g_date_time_get_day_of_month(then),
+                            .year = g_date_time_get_year(then)};
+
+        if (match_date(&date, known))
+            return true;
+    }
+    return false;
 }
 
 static enum role role_of(const struct fact *fact)
 {
-    if (fact->role || !fact->key)
-        return fact->role;
-    return g_str_has_prefix(fact->key, "ord") ? ROLE_ORDER : ROLE_UNKNOWN;
+    bool is_order = fact->kind == FACT_REFERENCE && g_str_has_prefix(fact->key, "ord");
+
+    return is_order && (!fact->role || fact->role == ROLE_CONTACT) ? ROLE_ORDER : fact->role;
 }
 
 /* People leave out a reference's prefix, and a phone number's country code. */
@@ -168,7 +174,7 @@ static bool match_reference(const struct fact *said, const struct fact *known)
                (!said->role && !said->key[strspn(said->key, DIGITS)] &&
                 known->value == g_ascii_strtod(said->key, NULL));
     if ((known->kind != FACT_REFERENCE && known->kind != FACT_NAME) ||
-        (said->kind == FACT_REFERENCE && said->role && role && said->role != role))
+        (said->kind == FACT_REFERENCE && said->role && role && role_of(said) != role))
         return false;
     /* Neither a product's name nor any old word in capitals is a discount code. */
     if (said->role == ROLE_CODE && known->kind == FACT_NAME)
@@ -206,8 +212,8 @@ bool match_shop_fact(const struct fact *said, const struct fact *known, struct l
         return match_date(said, known);
     case FACT_WEEKDAY:
         return match_weekday(said, known);
-    case FACT_TOMORROW:
-        return match_tomorrow(known, locale.time_zone);
+    case FACT_NEAR_DAY:
+        return match_near_day(said, known, locale.time_zone);
     case FACT_NAME:
     case FACT_REFERENCE:
         return match_reference(said, known);

@@ -177,8 +177,10 @@ static int read_letters(Scan *scan, struct fact fact, struct run run, int end)
         fact.role = role_before(tokens, scan->at);
         fact.casual = fact.role != ROLE_CODE && fact.role != ROLE_TICKET &&
                       !(run.letters > 5 && token_is(before, "use enter apply"));
-    } else if (!token_is(before, "\" '") || !word->glued ||
-               (fact.role = role_before(tokens, scan->at)) != ROLE_CODE) {
+    } else if (!(token_is(before, "\" '")
+                     ? word->glued
+                     : tokens_clause_has(tokens, scan->at - token_is(before, ":"), "code")) ||
+               run.letters < 4 || (fact.role = role_before(tokens, scan->at)) != ROLE_CODE) {
         return 0;
     }
     return scan_add(scan, fact, end);
@@ -195,7 +197,7 @@ int read_reference(Scan *scan)
 
     int end = skip_run(tokens, scan->at);
 
-    if (first->type == TOKEN_WORD && end == scan->at + 1 && first->shape != SHAPE_UPPER &&
+    if (first->type == TOKEN_WORD && end == scan->at + 1 && first->shape == SHAPE_LOWER &&
         !token_is(before, "\" '"))
         return 0;
 

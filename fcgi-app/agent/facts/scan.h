@@ -10,7 +10,7 @@ enum fact_kind {
     FACT_NUMBER,    /* value; unit is the noun that follows, or NULL */
     FACT_DATE,      /* value is month * 100 + day (0 for any day); year, or 0 */
     FACT_WEEKDAY,   /* value is 1 for Monday */
-    FACT_TOMORROW,  /* the word */
+    FACT_NEAR_DAY,  /* from value to other days after today, as "tomorrow" is */
     FACT_TIME,      /* value is minutes since midnight */
     FACT_NAME,      /* key: a model's name, such as X15 or 4K */
     FACT_REFERENCE, /* key and role */
@@ -51,6 +51,7 @@ struct fact {
     const char *key;
     const char *before; /* the word just before a number, or NULL */
     bool in_name;       /* that word is a name, as in "Pro 14" */
+    bool may_be_stock;  /* as in "we have 25 laptops" */
     bool casual;        /* as in "two things": it need not be supported, only not contradicted */
     enum role role;
     enum deed deed; /* any one of these will do */

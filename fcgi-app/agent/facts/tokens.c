@@ -151,9 +151,10 @@ static const char *find_address(const char *text, enum token_type *type)
 
     if (*mailbox_end == '@') {
         const char *end = trim_punctuation(mailbox_end, skip_name(mailbox_end + 1, ".-"));
+        const char *dot = strchr(mailbox_end, '.');
 
         *type = TOKEN_EMAIL;
-        return memchr(mailbox_end, '.', end - mailbox_end) ? end : NULL;
+        return dot && dot < end ? end : NULL;
     }
 
     const char *name_end = skip_name(text, ".-");
