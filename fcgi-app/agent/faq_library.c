@@ -1,11 +1,21 @@
 /* Keeps the FAQ's index in step with the database. */
 #include "agent/faq_library.h"
 
+#include <stdatomic.h>
+#include <sys/mman.h>
+
+#include "base/log.h"
+#include "clients/embeddings.h"
 #include "search/faq_index.h"
+
+#define EMBEDDING_TIMEOUT_MS 1500
+#define EMBEDDINGS_PAUSE (30 * G_TIME_SPAN_SECOND)
 
 struct faq_library {
     gint64 version;
     FaqIndex *index;
+    /* In memory that forked workers share, so that one customer waits on a dead server, not each. */
+    _Atomic gint64 *embeddings_paused_until;
 };
 
 FaqLibrary *faq_library_new(void)
@@ -13,6 +23,10 @@ FaqLibrary *faq_library_new(void)
     FaqLibrary *library = g_new0(FaqLibrary, 1);
 
     library->index = faq_index_new(NULL);
+    library->embeddings_paused_until =
+        mmap(NULL, sizeof(gint64), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (library->embeddings_paused_until == MAP_FAILED)
+        g_error("Out of memory.");
     return library;
 }
 
@@ -21,6 +35,7 @@ void faq_library_free(FaqLibrary *library)
     if (!library)
         return;
     faq_index_free(library->index);
+    munmap((void *)library->embeddings_paused_until, sizeof(gint64));
     g_free(library);
 }
 
@@ -29,7 +44,7 @@ bool faq_library_refresh(Services *services, GError **error)
     FaqLibrary *library = services->faq;
     g_autofree char *known = g_strdup_printf("%" G_GINT64_FORMAT, library->version);
     g_autoptr(json_object) faq =
-        db_call(services->db, "select common.faq($1, $2)", DB_ARGS(known, NULL), error);
+        db_call(services->db, "select common.faq($1, $2)", DB_ARGS(known, embeddings_model(services->settings)), error);
 
     if (!faq)
         return false;
@@ -49,12 +64,38 @@ bool faq_library_refresh_for(const Turn *turn, GError **error)
            faq_library_refresh(turn->services, error);
 }
 
+/* A list of the one embedding; NULL where search must do without. */
+static GPtrArray *embed_query(Services *services, const char *query)
+{
+    FaqLibrary *library = services->faq;
+
+    if (!faq_index_has_embeddings(library->index) ||
+        g_get_monotonic_time() < *library->embeddings_paused_until)
+        return NULL;
+
+    g_autoptr(json_object) texts = json_object_new_array();
+    g_autoptr(GError) error = NULL;
+
+    json_object_array_add(texts, json_object_new_string(query));
+
+    GPtrArray *vectors =
+        embeddings_fetch(services->http, services->settings, texts, EMBEDDING_TIMEOUT_MS, &error);
+
+    if (!vectors) {
+        *library->embeddings_paused_until = g_get_monotonic_time() + EMBEDDINGS_PAUSE;
+        log_error("Searching without embeddings for a while: %s", error->message);
+    }
+    return vectors;
+}
+
 json_object *faq_library_search(Services *services, const char *query, size_t limit)
 {
-    return faq_index_search(services->faq->index, query, limit);
+    g_autoptr(GPtrArray) vectors = embed_query(services, query);
+
+    return faq_index_search(services->faq->index, query, vectors ? vectors->pdata[0] : NULL, limit);
 }
 
 json_object *faq_library_match(const FaqLibrary *library, const char *query)
 {
-    return faq_index_search(library->index, query, 1);
+    return faq_index_search(library->index, query, NULL, 1);
 }

@@ -4,8 +4,9 @@
 #include <math.h>
 
 #include "search/classifier.h"
+#include "search/meanings.h"
 
-#define CONFIDENT_SCORE 0.3F
+#define CONFIDENT_SCORE 0.25F
 
 struct entry {
     const char *id, *question, *answer;
@@ -16,6 +17,7 @@ struct faq_index {
     struct entry *entries;
     GStringChunk *texts;
     Classifier *classifier;
+    Meanings *meanings; /* may be NULL */
 };
 
 static void add_phrase(GArray *phrases, const char *text, guint label)
@@ -49,15 +51,22 @@ FaqIndex *faq_index_new(json_object *entries)
             add_phrase(phrases, json_object_get_string(keyword), entry_index);
     }
     index->classifier = classifier_new((void *)phrases->data, phrases->len, index->count);
+    index->meanings = meanings_new(entries);
     return index;
 }
 
 void faq_index_free(FaqIndex *index)
 {
     classifier_free(index->classifier);
+    meanings_free(index->meanings);
     g_string_chunk_free(index->texts);
     g_free(index->entries);
     g_free(index);
+}
+
+bool faq_index_has_embeddings(const FaqIndex *index)
+{
+    return index->meanings != NULL;
 }
 
 static json_object *to_result(const struct entry *entry, float score)
@@ -69,12 +78,14 @@ static json_object *to_result(const struct entry *entry, float score)
     return result;
 }
 
-json_object *faq_index_search(const FaqIndex *index, const char *query, size_t limit)
+json_object *faq_index_search(const FaqIndex *index, const char *query, const GArray *embedding, size_t limit)
 {
     g_autofree float *scores = g_new(float, index->count);
     json_object *reply = json_object_new_object(), *results = json_object_new_array();
 
     classifier_score(index->classifier, query, scores);
+    if (embedding && index->meanings)
+        meanings_blend(index->meanings, embedding, scores);
     while (json_length(results) < MIN(limit, index->count)) {
         size_t best = 0;
 

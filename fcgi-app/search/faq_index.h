@@ -10,5 +10,9 @@ FaqIndex *faq_index_new(json_object *entries);
 void faq_index_free(FaqIndex *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FaqIndex, faq_index_free)
 
-/* {results: [{id, question, answer, score}], confident}, best first. */
-json_object *faq_index_search(const FaqIndex *index, const char *query, size_t limit);
+/* Whether the embedding of a query would be of any use. */
+bool faq_index_has_embeddings(const FaqIndex *index);
+
+/* {results: [{id, question, answer, score}], confident}, best first. `embedding` may be NULL. */
+json_object *faq_index_search(const FaqIndex *index, const char *query, const GArray *embedding,
+                              size_t limit);

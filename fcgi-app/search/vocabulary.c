@@ -4,6 +4,7 @@
 #include <libstemmer.h>
 #include <math.h>
 
+#include "search/synonyms.h"
 #include "search/words.h"
 
 #define SHORTEST_RUN 3
@@ -12,16 +13,18 @@
 /* A feature is known by a hash, whose low bits give its kind. */
 enum kind {
     STEM = 1,
+    SYNONYM,
     PAIR,
     RUN,
 };
-#define KIND_MASK 3U
+#define KIND_MASK 7U
 
-static const float kind_weights[] = {[STEM] = 1.0F, [PAIR] = 0.8F, [RUN] = 0.45F};
+static const float kind_weights[] = {[STEM] = 1.0F, [SYNONYM] = 1.4F, [PAIR] = 0.8F, [RUN] = 0.45F};
 
 struct vocabulary {
     GHashTable *ids; /* hash to id + 1 */
     GArray *weights; /* of float, by id */
+    GHashTable *synonyms; /* a stem's hash to its group's */
     float unknown_rarity;
 };
 
@@ -50,24 +53,46 @@ static void add_runs(GHashTable *hashes, const char *word)
             add(hashes, hash_bytes(0, padded + start, run), RUN);
 }
 
+static guint32 hash_stem(struct sb_stemmer *stemmer, const char *word)
+{
+    const sb_symbol *stem = sb_stemmer_stem(stemmer, (const sb_symbol *)word, (int)strlen(word));
+
+    return hash_bytes(0, (const char *)stem, sb_stemmer_length(stemmer));
+}
+
+static GHashTable *stem_synonyms(struct sb_stemmer *stemmer)
+{
+    GHashTable *synonyms = g_hash_table_new(NULL, NULL);
+
+    for (const char *const *group = synonym_groups; *group; group++) {
+        g_auto(GStrv) words = g_strsplit(*group, " ", -1);
+
+        for (char **word = words; *word; word++)
+            g_hash_table_insert(synonyms, GUINT_TO_POINTER(hash_stem(stemmer, *word)),
+                                GUINT_TO_POINTER(g_str_hash(*group)));
+    }
+    return synonyms;
+}
+
 /* The set of the text's features. Saying a word twice adds nothing. */
-static GHashTable *find_features(struct sb_stemmer *stemmer, const char *text)
+static GHashTable *find_features(const Vocabulary *vocabulary, struct sb_stemmer *stemmer, const char *text)
 {
     GHashTable *hashes = g_hash_table_new(NULL, NULL);
     g_auto(GStrv) words = words_split(text);
     guint32 previous = 0;
 
     for (char **word = words; *word; word++) {
-        const char *stem =
-            (const char *)sb_stemmer_stem(stemmer, (const sb_symbol *)*word, (int)strlen(*word));
-        size_t length = sb_stemmer_length(stemmer);
-        guint32 hash = hash_bytes(0, stem, length);
+        guint32 stem = hash_stem(stemmer, *word);
+        void *group = g_hash_table_lookup(vocabulary->synonyms, GUINT_TO_POINTER(stem));
+        guint32 sense = group ? GPOINTER_TO_UINT(group) : stem;
 
-        add(hashes, hash, STEM);
+        add(hashes, stem, STEM);
+        if (group)
+            add(hashes, sense, SYNONYM);
         if (word != words)
-            add(hashes, hash_bytes(previous, stem, length), PAIR);
+            add(hashes, hash_bytes(previous, (const char *)&sense, sizeof sense), PAIR);
         add_runs(hashes, *word);
-        previous = hash;
+        previous = sense;
     }
     return hashes;
 }
@@ -136,8 +161,9 @@ Vocabulary *vocabulary_new(const struct phrase *phrases, size_t count, GPtrArray
     guint labels = count ? phrases[count - 1].label + 1 : 0;
 
     vocabulary->ids = g_hash_table_new(NULL, NULL);
+    vocabulary->synonyms = stem_synonyms(stemmer);
     for (size_t i = 0; i < count; i++) {
-        g_autoptr(GHashTable) hashes = find_features(stemmer, phrases[i].text);
+        g_autoptr(GHashTable) hashes = find_features(vocabulary, stemmer, phrases[i].text);
 
         g_ptr_array_add(vectors, learn(vocabulary, uses, hashes, phrases[i].label));
     }
@@ -159,6 +185,7 @@ Vocabulary *vocabulary_new(const struct phrase *phrases, size_t count, GPtrArray
 void vocabulary_free(Vocabulary *vocabulary)
 {
     g_hash_table_unref(vocabulary->ids);
+    g_hash_table_unref(vocabulary->synonyms);
     g_array_unref(vocabulary->weights);
     g_free(vocabulary);
 }
@@ -171,7 +198,7 @@ size_t vocabulary_size(const Vocabulary *vocabulary)
 GArray *vocabulary_read(const Vocabulary *vocabulary, const char *text)
 {
     struct sb_stemmer *stemmer = sb_stemmer_new("english", NULL);
-    g_autoptr(GHashTable) hashes = find_features(stemmer, text);
+    g_autoptr(GHashTable) hashes = find_features(vocabulary, stemmer, text);
     GArray *vector = g_array_new(FALSE, FALSE, sizeof(struct feature));
     GHashTableIter each;
     void *hash;

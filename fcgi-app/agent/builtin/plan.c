@@ -169,11 +169,11 @@ static bool follows_up_product(const struct planning *plan, const Clause *clause
     bool is_fresh = planned(plan, "get_product_info") || just_used(plan->turn, "get_product_info");
     bool refers_back = has(plan, CUE_REFERS_BACK, clause->text);
 
-    if (clause->names_product || clause->intent > INTENT_PRODUCT || !product_in_mind(plan))
+    if (clause->intent > INTENT_PRODUCT || !product_in_mind(plan))
         return false;
     if (has(plan, CUE_PRODUCT_DETAIL, clause->text) && !*rest)
-        return is_fresh || refers_back;
-    return refers_back && (clause->intent == INTENT_PRODUCT ||
+        return refers_back || (is_fresh && !clause->names_product);
+    return refers_back && !clause->names_product && (clause->intent == INTENT_PRODUCT ||
                            (clause->intent == INTENT_OFF_TOPIC && is_fresh &&
                             has(plan, CUE_PRODUCT_DETAIL, clause->text)));
 }
