@@ -1,4 +1,4 @@
-/* Ranks FAQ entries with a classifier trained on their questions, examples and keywords. */
+/* Ranks FAQ entries with a classifier trained on all that they say. */
 #include "search/faq_index.h"
 
 #include <math.h>
@@ -45,6 +45,7 @@ FaqIndex *faq_index_new(json_object *entries)
         index->entries[entry_index] = (struct entry){
             keep(index, entry, "id"), keep(index, entry, "question"), keep(index, entry, "answer")};
         add_phrase(phrases, json_get_text(entry, "question"), entry_index);
+        add_phrase(phrases, json_get_text(entry, "answer"), entry_index);
         JSON_FOREACH (example, json_get(entry, "examples"))
             add_phrase(phrases, json_object_get_string(example), entry_index);
         JSON_FOREACH (keyword, json_get(entry, "keywords"))

@@ -3,7 +3,9 @@
 
 #include <libstemmer.h>
 #include <math.h>
+#include <stdbool.h>
 
+#include "search/speller.h"
 #include "search/synonyms.h"
 #include "search/words.h"
 
@@ -16,15 +18,18 @@ enum kind {
     SYNONYM,
     PAIR,
     RUN,
+    COMMON_STEM,
+    COMMON_PAIR,
 };
 #define KIND_MASK 7U
 
-static const float kind_weights[] = {[STEM] = 1.0F, [SYNONYM] = 1.4F, [PAIR] = 0.8F, [RUN] = 0.45F};
+static const float kind_weights[] = {[STEM] = 1.0F, [SYNONYM] = 1.4F, [PAIR] = 0.8F, [RUN] = 0.4F, [COMMON_STEM] = 0.8F, [COMMON_PAIR] = 0.65F,};
 
 struct vocabulary {
     GHashTable *ids; /* hash to id + 1 */
     GArray *weights; /* of float, by id */
     GHashTable *synonyms; /* a stem's hash to its group's */
+    Speller *speller;
     float unknown_rarity;
 };
 
@@ -38,9 +43,14 @@ static guint32 hash_bytes(guint32 seed, const char *bytes, size_t length)
     return hash;
 }
 
+static void *key_of(guint32 hash, enum kind kind)
+{
+    return GUINT_TO_POINTER(((hash ^ hash >> 15) & ~KIND_MASK) | kind);
+}
+
 static void add(GHashTable *hashes, guint32 hash, enum kind kind)
 {
-    g_hash_table_add(hashes, GUINT_TO_POINTER(((hash ^ hash >> 15) & ~KIND_MASK) | kind));
+    g_hash_table_add(hashes, key_of(hash, kind));
 }
 
 static void add_runs(GHashTable *hashes, const char *word)
@@ -75,23 +85,26 @@ static GHashTable *stem_synonyms(struct sb_stemmer *stemmer)
 }
 
 /* The set of the text's features. Saying a word twice adds nothing. */
-static GHashTable *find_features(const Vocabulary *vocabulary, struct sb_stemmer *stemmer, const char *text)
+static GHashTable *find_features(const Vocabulary *vocabulary, struct sb_stemmer *stemmer, char **words)
 {
     GHashTable *hashes = g_hash_table_new(NULL, NULL);
-    g_auto(GStrv) words = words_split(text);
+    bool follows_common = false;
     guint32 previous = 0;
 
     for (char **word = words; *word; word++) {
         guint32 stem = hash_stem(stemmer, *word);
         void *group = g_hash_table_lookup(vocabulary->synonyms, GUINT_TO_POINTER(stem));
         guint32 sense = group ? GPOINTER_TO_UINT(group) : stem;
+        bool is_common = words_is_common(*word);
 
-        add(hashes, stem, STEM);
+        add(hashes, stem, is_common ? COMMON_STEM : STEM);
         if (group)
             add(hashes, sense, SYNONYM);
         if (word != words)
-            add(hashes, hash_bytes(previous, (const char *)&sense, sizeof sense), PAIR);
-        add_runs(hashes, *word);
+            add(hashes, hash_bytes(previous, (const char *)&sense, sizeof sense), is_common || follows_common ? COMMON_PAIR : PAIR);
+        if (!is_common)
+            add_runs(hashes, *word);
+        follows_common = is_common;
         previous = sense;
     }
     return hashes;
@@ -162,9 +175,13 @@ Vocabulary *vocabulary_new(const struct phrase *phrases, size_t count, GPtrArray
 
     vocabulary->ids = g_hash_table_new(NULL, NULL);
     vocabulary->synonyms = stem_synonyms(stemmer);
+    vocabulary->speller = speller_new();
     for (size_t i = 0; i < count; i++) {
-        g_autoptr(GHashTable) hashes = find_features(vocabulary, stemmer, phrases[i].text);
+        g_auto(GStrv) words = words_split(phrases[i].text);
+        g_autoptr(GHashTable) hashes = find_features(vocabulary, stemmer, words);
 
+        for (char **word = words; *word; word++)
+            speller_learn(vocabulary->speller, *word);
         g_ptr_array_add(vectors, learn(vocabulary, uses, hashes, phrases[i].label));
     }
     sb_stemmer_delete(stemmer);
@@ -186,6 +203,7 @@ void vocabulary_free(Vocabulary *vocabulary)
 {
     g_hash_table_unref(vocabulary->ids);
     g_hash_table_unref(vocabulary->synonyms);
+    speller_free(vocabulary->speller);
     g_array_unref(vocabulary->weights);
     g_free(vocabulary);
 }
@@ -195,10 +213,30 @@ size_t vocabulary_size(const Vocabulary *vocabulary)
     return vocabulary->weights->len;
 }
 
+static GStrv mend_words(const Vocabulary *vocabulary, struct sb_stemmer *stemmer, const char *text)
+{
+    g_auto(GStrv) typed = words_split(text);
+    GPtrArray *words = g_ptr_array_new();
+
+    for (char **word = typed; *word; word++) {
+        guint32 stem = hash_stem(stemmer, *word);
+
+        if (g_hash_table_contains(vocabulary->ids, key_of(stem, STEM)) ||
+            g_hash_table_contains(vocabulary->synonyms, GUINT_TO_POINTER(stem)) ||
+            words_is_common(*word))
+            g_ptr_array_add(words, g_strdup(*word));
+        else
+            speller_mend(vocabulary->speller, *word, words);
+    }
+    g_ptr_array_add(words, NULL);
+    return (GStrv)g_ptr_array_free(words, FALSE);
+}
+
 GArray *vocabulary_read(const Vocabulary *vocabulary, const char *text)
 {
     struct sb_stemmer *stemmer = sb_stemmer_new("english", NULL);
-    g_autoptr(GHashTable) hashes = find_features(vocabulary, stemmer, text);
+    g_auto(GStrv) words = mend_words(vocabulary, stemmer, text);
+    g_autoptr(GHashTable) hashes = find_features(vocabulary, stemmer, words);
     GArray *vector = g_array_new(FALSE, FALSE, sizeof(struct feature));
     GHashTableIter each;
     void *hash;

@@ -1,6 +1,7 @@
 /* Searches the FAQ. When nothing fits it shows no entry, lest a model answer from a wrong one. */
 #include "agent/faq_library.h"
 #include "agent/tool.h"
+#include "base/text.h"
 
 #define MOST_ENTRIES 3
 /* A runner-up is worth a model's reading if it scores this share of the best. */
@@ -34,14 +35,19 @@ static void describe(json_object *result, GString *out)
                                json_get_text(entry, "question"), json_get_text(entry, "answer"));
 }
 
-/* An entry's answer is the shop's own Markdown. */
+/* The entry's question heads its answer, lest a "Yes" be taken for the answer to another. */
 static void answer(json_object *result, const Turn *turn G_GNUC_UNUSED, GString *out)
 {
-    const char *best = json_get_text(json_at(json_get(result, "results"), 0), "answer");
+    json_object *best = json_at(json_get(result, "results"), 0);
 
-    g_string_append(out, best ? best
-                              : "I couldn't find an answer to that in our FAQ. Would you like me "
-                                "to open a ticket, so that our team can answer you?");
+    if (!best) {
+        g_string_append(out, "I couldn't find an answer to that in our FAQ. Would you like me to "
+                             "open a ticket, so that our team can answer you?");
+        return;
+    }
+    g_string_append(out, "**");
+    text_append_literal(out, json_get_text(best, "question"));
+    g_string_append_printf(out, "**\n\n%s", json_get_text(best, "answer"));
 }
 
 static const struct tool_param params[] = {

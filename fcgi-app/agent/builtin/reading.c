@@ -67,12 +67,16 @@ static Clause *read_clause(const struct language *language, const Turn *turn, co
 {
     Clause *clause = g_new0(Clause, 1);
     float share = catalogue_share(language, turn, text);
+    float fit = faq_fit(turn, text);
     float scores[INTENT_COUNT];
 
     classifier_score(language->intents, text, scores);
     if (share > 0)
         scores[INTENT_PRODUCT] += PRODUCT_NAMED + PRODUCT_ALONE * share;
-    scores[INTENT_POLICY] += FAQ_FITS * faq_fit(turn, text);
+    /* An entry on tracking or on damage is no reason not to track an order or report damage. */
+    scores[INTENT_POLICY] += FAQ_FITS * fit;
+    for (enum intent intent = INTENT_ORDER; intent < INTENT_COUNT; intent++)
+        scores[intent] += FAQ_FITS * fit * 0.7F;
     if (cues_match(language->cues, CUE_ORDER_NUMBER, text))
         scores[INTENT_ORDER] += ORDER_NUMBERED;
     classifier_to_chances(scores, INTENT_COUNT);
