@@ -8,13 +8,14 @@
 #include "clients/embeddings.h"
 #include "search/faq_index.h"
 
-#define EMBEDDING_TIMEOUT_MS 1500
+#define EMBEDDING_TIMEOUT_MS 2000
 #define EMBEDDINGS_PAUSE (30 * G_TIME_SPAN_SECOND)
 
 struct faq_library {
     gint64 version;
     FaqIndex *index;
-    /* In memory that forked workers share, so that one customer waits on a dead server, not each. */
+    /* In memory that forked workers share, so that one customer waits on a dead server, not each.
+     */
     _Atomic gint64 *embeddings_paused_until;
 };
 
@@ -44,7 +45,8 @@ bool faq_library_refresh(Services *services, GError **error)
     FaqLibrary *library = services->faq;
     g_autofree char *known = g_strdup_printf("%" G_GINT64_FORMAT, library->version);
     g_autoptr(json_object) faq =
-        db_call(services->db, "select common.faq($1, $2)", DB_ARGS(known, embeddings_model(services->settings)), error);
+        db_call(services->db, "select common.faq($1, $2)",
+                DB_ARGS(known, embeddings_model(services->settings)), error);
 
     if (!faq)
         return false;
@@ -79,7 +81,8 @@ static GPtrArray *embed_query(Services *services, const char *query)
     json_object_array_add(texts, json_object_new_string(query));
 
     GPtrArray *vectors =
-        embeddings_fetch(services->http, services->settings, texts, EMBEDDING_TIMEOUT_MS, &error);
+        embeddings_fetch(services->http, services->settings, texts,
+                         (struct http_request){.timeout_ms = EMBEDDING_TIMEOUT_MS}, &error);
 
     if (!vectors) {
         *library->embeddings_paused_until = g_get_monotonic_time() + EMBEDDINGS_PAUSE;

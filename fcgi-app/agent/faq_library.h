@@ -9,7 +9,8 @@ typedef struct faq_library FaqLibrary;
 FaqLibrary *faq_library_new(void);
 void faq_library_free(FaqLibrary *library);
 
-/* Brings services->faq up to date, in one round trip. Done before a fork, workers share the index. */
+/* Brings services->faq up to date, in one round trip. Done before a fork, workers share the index.
+ */
 bool faq_library_refresh(Services *services, GError **error);
 
 /* The same, but with no round trip if the turn's context shows that nothing has changed. */

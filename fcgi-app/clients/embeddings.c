@@ -78,16 +78,17 @@ static json_object *request_body(const Settings *settings, json_object *texts)
 }
 
 GPtrArray *embeddings_fetch(Http *http, const Settings *settings, json_object *texts,
-                            int timeout_ms, GError **error)
+                            struct http_request request, GError **error)
 {
     const char *base = settings->embeddings_url;
     g_autofree char *url =
         g_strconcat(base, g_str_has_suffix(base, "/embeddings") ? "" : "/embeddings", NULL);
     g_autoptr(json_object) body = request_body(settings, texts);
-    struct http_request request = {.url = url,
-                                   .bearer = settings->embeddings_api_key,
-                                   .json = json_dump(body),
-                                   .timeout_ms = timeout_ms};
+
+    request.url = url;
+    request.bearer = settings->embeddings_api_key;
+    request.json = json_dump(body);
+
     g_autoptr(HttpResponse) response = http_send(http, &request, error);
 
     if (!response)

@@ -79,7 +79,8 @@ static json_object *to_result(const struct entry *entry, float score)
     return result;
 }
 
-json_object *faq_index_search(const FaqIndex *index, const char *query, const GArray *embedding, size_t limit)
+json_object *faq_index_search(const FaqIndex *index, const char *query, const GArray *embedding,
+                              size_t limit)
 {
     g_autofree float *scores = g_new(float, index->count);
     json_object *reply = json_object_new_object(), *results = json_object_new_array();

@@ -10,8 +10,8 @@
 #define FEWEST_ENTRIES 4 /* the mean of fewer is too like each of them */
 
 struct meaning {
-    gint8 *vector; /* NULL if the entry has none */
-    float scale;   /* makes it a unit vector */
+    gint8 *vector;  /* NULL if the entry has none */
+    float scale;    /* makes it a unit vector */
     float distance; /* of that unit vector from the centre */
 };
 

@@ -23,11 +23,14 @@ enum kind {
 };
 #define KIND_MASK 7U
 
-static const float kind_weights[] = {[STEM] = 1.0F, [SYNONYM] = 1.4F, [PAIR] = 0.8F, [RUN] = 0.4F, [COMMON_STEM] = 0.8F, [COMMON_PAIR] = 0.65F,};
+static const float kind_weights[] = {
+    [STEM] = 1.0F, [SYNONYM] = 1.4F,     [PAIR] = 0.8F,
+    [RUN] = 0.4F,  [COMMON_STEM] = 0.8F, [COMMON_PAIR] = 0.65F,
+};
 
 struct vocabulary {
-    GHashTable *ids; /* hash to id + 1 */
-    GArray *weights; /* of float, by id */
+    GHashTable *ids;      /* hash to id + 1 */
+    GArray *weights;      /* of float, by id */
     GHashTable *synonyms; /* a stem's hash to its group's */
     Speller *speller;
     float unknown_rarity;
@@ -85,7 +88,8 @@ static GHashTable *stem_synonyms(struct sb_stemmer *stemmer)
 }
 
 /* The set of the text's features. Saying a word twice adds nothing. */
-static GHashTable *find_features(const Vocabulary *vocabulary, struct sb_stemmer *stemmer, char **words)
+static GHashTable *find_features(const Vocabulary *vocabulary, struct sb_stemmer *stemmer,
+                                 char **words)
 {
     GHashTable *hashes = g_hash_table_new(NULL, NULL);
     bool follows_common = false;
@@ -101,7 +105,8 @@ static GHashTable *find_features(const Vocabulary *vocabulary, struct sb_stemmer
         if (group)
             add(hashes, sense, SYNONYM);
         if (word != words)
-            add(hashes, hash_bytes(previous, (const char *)&sense, sizeof sense), is_common || follows_common ? COMMON_PAIR : PAIR);
+            add(hashes, hash_bytes(previous, (const char *)&sense, sizeof sense),
+                is_common || follows_common ? COMMON_PAIR : PAIR);
         if (!is_common)
             add_runs(hashes, *word);
         follows_common = is_common;

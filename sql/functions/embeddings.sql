@@ -7,7 +7,8 @@ as $$
     select to_jsonb(p_entry.question || p_entry.examples[:63]);
 $$;
 
--- A few of the entries that have no embedding by this model.
+-- A few of the entries that have no embedding by this model; at random, so that two processes
+-- at work on them seldom pick the same.
 create or replace function jobs.unembedded_entries(p_model text)
 returns jsonb
 language plpgsql stable security definer set search_path = pg_catalog, pg_temp
@@ -19,6 +20,7 @@ begin
                   from data.faq_entry e
                  where not exists (select from data.faq_embedding
                                     where entry_id = e.id and model = p_model)
+                 order by random()
                  limit 4) pending));
 end;
 $$;

@@ -19,7 +19,7 @@ TESTS = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(TESTS))
 os.environ.setdefault("SHOPDESK", str(TESTS.parent / "build/shopdesk"))
 
-from harness import Shop, eventually  # noqa: E402
+from harness import Shop  # noqa: E402
 
 WRITES = {"create_ticket", "escalate_to_human"}
 
@@ -72,10 +72,11 @@ def score_search(shop, label, queries):
 def score_faqs(data, **settings):
     with running_shop(**settings) as shop:
         for folder in sorted((data / "faq").iterdir()):
-            entries = json.loads((folder / f"faq-{folder.name}.json").read_text())["entries"]
-            shop.sql("select internal.import_faq(%s, true, false)", json.dumps(entries))
+            shop.cli("import", "faq", folder / f"faq-{folder.name}.json", "--replace")
             label = f"{folder.name}, embeddings" if settings else folder.name
             score_search(shop, label, read_lines(folder / "queries-dev.jsonl"))
+        if "without embeddings" in shop.log():
+            print("The embeddings server failed at times, so those figures are too low.")
 
 
 def route_of(turn):

@@ -31,11 +31,12 @@ static const char *const patterns[CUE_COUNT] = {
         "speak\\w*|chat\\w*|open\\w*|create|raise|file|make|connect\\w*|put|pass|send|through))*"
         "|^no)(?: (?:" STAFF_WORD ")\\b)(?: (?:me|this|it|to|a|an|or|needed|please|" STAFF_WORD
         ")\\b)*",
-    [CUE_ORDER_NUMBER] = "\\bord[-_ #:]*\\d[\\w-]*|(?<![\\w&])(?<!ticket )#\\s?[a-z]{0,5}-?\\d{3,}[\\w-]*|"
-                         "\\border\\W{0,3}(?:(?:number|num|no|nr|id|ref|reference|is)\\W{1,3})+"
-                         "\\K[a-z]{0,5}-?\\d{3,}[\\w-]*|"
-                         "\\b(?:my|of|for|on|is|track|check|about|^) ?order:? "
-                         "\\K[a-z]{0,5}-?\\d{4,}[\\w-]*",
+    [CUE_ORDER_NUMBER] =
+        "\\bord[-_ #:]*\\d[\\w-]*|(?<![\\w&])(?<!ticket )#\\s?[a-z]{0,5}-?\\d{3,}[\\w-]*|"
+        "\\border\\W{0,3}(?:(?:number|num|no|nr|id|ref|reference|is)\\W{1,3})+"
+        "\\K[a-z]{0,5}-?\\d{3,}[\\w-]*|"
+        "\\b(?:my|of|for|on|is|track|check|about|^) ?order:? "
+        "\\K[a-z]{0,5}-?\\d{4,}[\\w-]*",
     [CUE_ANY_NUMBER] = "(?<![\\w$£€₹.,@/-])(?!tkt|esc)(?:[a-z]{1,5}-?\\d{3,}|\\d{4,})[\\w-]*+"
                        "(?![@/]|[.,]\\d)",
     [CUE_REFERS_BACK] = WORDS("it|its|that|this|they|them|their|those|these|one|still|again|same"),

@@ -173,9 +173,9 @@ static bool follows_up_product(const struct planning *plan, const Clause *clause
         return false;
     if (has(plan, CUE_PRODUCT_DETAIL, clause->text) && !*rest)
         return refers_back || (is_fresh && !clause->names_product);
-    return refers_back && !clause->names_product && (clause->intent == INTENT_PRODUCT ||
-                           (clause->intent == INTENT_OFF_TOPIC && is_fresh &&
-                            has(plan, CUE_PRODUCT_DETAIL, clause->text)));
+    return refers_back && !clause->names_product &&
+           (clause->intent == INTENT_PRODUCT || (clause->intent == INTENT_OFF_TOPIC && is_fresh &&
+                                                 has(plan, CUE_PRODUCT_DETAIL, clause->text)));
 }
 
 static void plan_product(struct planning *plan, const Clause *clause)

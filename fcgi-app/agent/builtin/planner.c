@@ -77,9 +77,8 @@ static void word_step(const Turn *turn, const Step *step, GString *answer)
 static bool is_superseded(const Turn *turn, guint position, guint inherited)
 {
     const Step *step = turn->steps->pdata[position];
-    bool failed = json_get(step->result, "error") ||
-                  (g_str_equal(step->tool, "search_faq") &&
-                   !json_get_bool(step->result, "confident"));
+    bool failed = json_get(step->result, "error") || (g_str_equal(step->tool, "search_faq") &&
+                                                      !json_get_bool(step->result, "confident"));
 
     return failed && position < inherited && position + 1 < turn->steps->len;
 }
