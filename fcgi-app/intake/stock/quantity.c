@@ -1,0 +1,191 @@
+#include "intake/stock/quantity.h"
+
+#include <string.h>
+
+#define ask(error, ...) fail(error, ERROR_UNREADABLE, __VA_ARGS__)
+#define MAX_QUANTITY 1e6
+
+struct measure {
+    const char *symbol;
+    char dimension;
+    double size;
+    bool is_fine; /* too small to assume that stock is kept in it */
+};
+
+static const struct measure measures[] = {
+    {"kg", 'w', 1000}, {"g", 'w', 1, true},   {"lb", 'w', 453.59237}, {"oz", 'w', 28.349523125, true},
+    {"l", 'v', 1000},  {"ml", 'v', 1, true},  {"m", 'l', 100},        {"cm", 'l', 1, true},
+};
+
+static const struct measure *find_measure(const char *symbol)
+{
+    for (size_t i = 0; symbol && i < G_N_ELEMENTS(measures); i++)
+        if (g_str_equal(measures[i].symbol, symbol))
+            return &measures[i];
+    return NULL;
+}
+
+/* The role `offset` tokens away, not counting filler. */
+static const Token *near(const Clause *clause, const Token *token, int offset)
+{
+    static const Token edge = {.role = ROLE_BREAK};
+    int step = offset < 0 ? -1 : 1;
+
+    for (ptrdiff_t i = token - clause->tokens + step; i >= 0 && i < (ptrdiff_t)clause->count; i += step)
+        if (clause->tokens[i].role != ROLE_FILLER && (offset -= step) == 0)
+            return &clause->tokens[i];
+    return &edge;
+}
+
+/* The numbers of a clause, sorted by what they are for. */
+struct numbers {
+    const Token *count;
+    const Token *per_case;
+    const Token *article; /* "a", which counts only where nothing else does */
+    bool has_spare;
+};
+
+static bool is_container(enum role role)
+{
+    return role == ROLE_CASE || role == ROLE_PIECE;
+}
+
+/* "2 cases of 12", "2 boxes x 12", "2 boxes of chargers, 12 each", "12 per box". */
+static bool is_case_size(const Clause *clause, const Token *number, const struct numbers *found)
+{
+    const Token *count = found->count ?: found->article;
+    enum role before = near(clause, number, -1)->role, after = near(clause, number, 1)->role;
+
+    if (!count || !is_container(near(clause, count, 1)->role) || after == ROLE_MEASURE)
+        return false;
+    if (after == ROLE_PIECE)
+        after = near(clause, number, 2)->role;
+    return after == ROLE_EACH || ((before == ROLE_OF || before == ROLE_TIMES) &&
+                                  is_container(near(clause, number, -2)->role));
+}
+
+static bool is_price(const Clause *clause, const Token *number, const struct numbers *found)
+{
+    enum role before = near(clause, number, -1)->role;
+
+    return before == ROLE_CURRENCY || near(clause, number, 1)->role == ROLE_CURRENCY ||
+           (before == ROLE_AT && (found->count || found->article));
+}
+
+/* "Shelf 4", or the 75 of "from 75 to 15". */
+static bool is_aside(const Clause *clause, const Token *number)
+{
+    enum role before = near(clause, number, -1)->role;
+
+    return before == ROLE_LABEL || (before == ROLE_FROM && near(clause, number, 1)->role == ROLE_TO &&
+                                    near(clause, number, 2)->role == ROLE_NUMBER);
+}
+
+static struct numbers sort_numbers(const Clause *clause, struct quantity *quantity)
+{
+    struct numbers found = {0};
+
+    for (const Token *t = clause->tokens; t < clause->tokens + clause->count; t++) {
+        enum role after = near(clause, t, 1)->role;
+
+        if (t->role == ROLE_ONE && !found.article &&
+            (after == ROLE_PRODUCT || after == ROLE_MEASURE || after == ROLE_LOST || is_container(after)))
+            found.article = t;
+        if (t->role != ROLE_NUMBER || is_aside(clause, t))
+            continue;
+        if (is_price(clause, t, &found)) {
+            if (after == ROLE_EACH || near(clause, t, 2)->role == ROLE_EACH)
+                quantity->unit_cost = t->word->value;
+        } else if (!found.per_case && is_case_size(clause, t, &found)) {
+            found.per_case = t;
+        } else {
+            found.has_spare |= found.count || found.per_case;
+            found.count = t;
+        }
+    }
+    return found;
+}
+
+/* A name such as "Rice 5kg" is counted in packs; one such as "Rice (kg)" says its unit. */
+static const struct measure *measure_in_name(const Product *product, bool *is_pack_size)
+{
+    for (size_t i = 1; i < product->name_words->len; i++) {
+        const struct measure *measure = find_measure(word_at(product->name_words, i)->text);
+
+        *is_pack_size = measure && word_at(product->name_words, i - 1)->kind == WORD_NUMBER;
+        if (measure)
+            return measure;
+    }
+    return NULL;
+}
+
+static bool convert(const Product *product, const struct measure *said, double *count, GError **error)
+{
+    bool is_pack_size = false;
+    const struct measure *kept = find_measure(json_get_text(product->row, "unit"))
+                                     ?: measure_in_name(product, &is_pack_size);
+
+    if (!kept && !said->is_fine)
+        return true;
+    if (!kept || is_pack_size || kept->dimension != said->dimension)
+        return ask(error, "%s is not counted in %s. How many of it do you mean?", product->name,
+                   said->symbol);
+    *count *= said->size / kept->size;
+    return true;
+}
+
+/* In "add iPhone 15", the 15 may be a model that the shop does not stock. */
+static bool may_be_a_model(const Clause *clause, const Token *number)
+{
+    const Token *before = number > clause->tokens ? number - 1 : NULL;
+
+    if (before != clause->product)
+        return false;
+    return clause->product->mention.lacks_number || number->word->glued;
+}
+
+static bool apply_unit(const Clause *clause, const struct numbers *found, const Token *count,
+                       double *value, GError **error)
+{
+    const Product *product = clause->product->mention.product;
+    const Token *unit = near(clause, count, 1);
+    double case_size = found->per_case ? found->per_case->word->value
+                                       : json_get_double(product->row, "case_size");
+
+    if (unit->role == ROLE_MEASURE)
+        return convert(product, find_measure(unit->word->text), value, error);
+    for (const Token *t = clause->tokens; t < clause->tokens + clause->count; t++)
+        if (t->role == ROLE_MEASURE || (t->role == ROLE_CASE && t != unit && t - 1 == clause->product))
+            return ask(error, "I am not sure what “%s” goes with. How many %s in all?", t->word->text,
+                       product->name);
+    if (unit->role != ROLE_CASE && !found->per_case)
+        return true;
+    if (case_size <= 0)
+        return ask(error, "How many %s are in each? Say, for example, “2 cases of 12 %s”.",
+                   product->name, product->name);
+    *value *= case_size;
+    return true;
+}
+
+bool quantity_read(const Clause *clause, struct quantity *quantity, GError **error)
+{
+    const char *name = clause->product->mention.product->name, *op = clause->action.op;
+    struct numbers found = sort_numbers(clause, quantity);
+    const Token *count = found.count ?: found.article;
+    bool sets = g_str_equal(op, "set");
+
+    if (found.has_spare)
+        return ask(error, "I see more than one number for %s. How many do you mean?", name);
+    if (!count || may_be_a_model(clause, count))
+        return sets ? ask(error, "How many %s are there now?", name)
+                    : ask(error, "How many %s should I %s?", name, op);
+
+    quantity->count = found.count ? count->word->value : 1;
+    if (!apply_unit(clause, &found, count, &quantity->count, error))
+        return false;
+    if (quantity->count > MAX_QUANTITY)
+        return ask(error, "That is more than a million %s. How many do you mean?", name);
+    if (quantity->count < 1e-6 && !sets)
+        return ask(error, "That would change nothing. How many %s should I %s?", name, op);
+    return true;
+}

@@ -1,0 +1,177 @@
+#include "intake/stock/words.h"
+
+#include <string.h>
+
+#include "intake/stock/numerals.h"
+
+/* Spellings that mean the same in a command and in a name. The first of each row stands for all. */
+static const char *const synonyms[][7] = {
+    {"kg", "kgs", "kilo", "kilos", "kilogram", "kilograms"},
+    {"g", "gm", "gms", "gram", "grams"},
+    {"lb", "lbs"},
+    {"oz", "ounce", "ounces"},
+    {"l", "ltr", "litre", "litres", "liter", "liters"},
+    {"ml", "millilitre", "millilitres", "milliliter", "milliliters"},
+    {"m", "metre", "metres", "meter", "meters"},
+    {"cm", "centimetre", "centimetres", "centimeter", "centimeters"},
+    {"w", "watt", "watts"},
+    {"gb", "gig", "gigs", "gigabyte", "gigabytes"},
+    {"inch", "inches"},
+    {"and", "&"},
+    {"x", "×", "*"},
+    {"-", "–", "—", "−"},
+    {"mouse", "mice"},
+};
+
+static char *fold(const char *start, const char *end)
+{
+    g_autofree char *lower = g_utf8_strdown(start, end - start);
+    g_autofree char *decomposed = g_utf8_normalize(lower, -1, G_NORMALIZE_ALL);
+    GString *text = g_string_new(NULL);
+
+    for (const char *at = decomposed; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        bool is_accent = c >= 0x300 && c <= 0x36f;
+
+        if (!is_accent && c != '\'' && c != 0x2019)
+            g_string_append_unichar(text, c);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(synonyms); i++)
+        if (g_strv_contains(synonyms[i], text->str))
+            g_string_assign(text, synonyms[i][0]);
+    return g_string_free(text, FALSE);
+}
+
+static const char *end_of_letters(const char *at)
+{
+    for (;; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        bool is_apostrophe = (c == '\'' || c == 0x2019) && g_ascii_isalpha(*g_utf8_next_char(at));
+
+        if (!g_unichar_isalpha(c) && !g_unichar_ismark(c) && !is_apostrophe)
+            return at;
+    }
+}
+
+static const char *read_word(const char *at, bool follows_number, Word *word)
+{
+    gunichar c = g_utf8_get_char(at);
+    const char *end = numeral_read(at, &word->value);
+
+    if (end > at) {
+        word->kind = WORD_NUMBER;
+        word->text = numeral_format(word->value);
+        return end;
+    }
+    end = g_unichar_isalpha(c) ? end_of_letters(at) : g_utf8_next_char(at);
+    word->text = follows_number && (c == '"' || c == 0x201d || c == 0x2033) ? g_strdup("inch")
+                                                                            : fold(at, end);
+    word->kind = g_unichar_isalpha(g_utf8_get_char(word->text)) ? WORD_LETTERS : WORD_MARK;
+    word->capital = g_unichar_isupper(c);
+    return end;
+}
+
+static void word_clear(void *word)
+{
+    g_free(((Word *)word)->text);
+}
+
+static void join_spelled_numbers(GArray *words)
+{
+    for (size_t i = 0; i < words->len; i++) {
+        Word *first = word_at(words, i);
+        size_t count = numeral_read_spelled(words, i, &first->value);
+
+        if (count == 0)
+            continue;
+        first->kind = WORD_NUMBER;
+        first->end = word_at(words, i + count - 1)->end;
+        g_free(first->text);
+        first->text = numeral_format(first->value);
+        g_array_remove_range(words, i + 1, count - 1);
+    }
+}
+
+GArray *words_split(const char *text)
+{
+    GArray *words = g_array_new(FALSE, FALSE, sizeof(Word));
+
+    g_array_set_clear_func(words, word_clear);
+    for (const char *at = text; at && *at;) {
+        gunichar c = g_utf8_get_char(at);
+
+        if (c != '\n' && (g_unichar_isspace(c) || g_unichar_iszerowidth(c))) {
+            at = g_utf8_next_char(at);
+            continue;
+        }
+        const Word *last = words->len ? word_at(words, words->len - 1) : NULL;
+        Word word = {.start = at - text, .glued = last && text + last->end == at};
+
+        at = read_word(at, last && word.glued && last->kind == WORD_NUMBER, &word);
+        word.end = at - text;
+        g_array_append_val(words, word);
+    }
+    join_spelled_numbers(words);
+    return words;
+}
+
+bool word_is(const GArray *words, size_t index, const char *text)
+{
+    return index < words->len && g_str_equal(word_at(words, index)->text, text);
+}
+
+char *words_slice(const char *source, const GArray *words, size_t from, size_t to)
+{
+    size_t start = word_at(words, from)->start;
+
+    return g_strndup(source + start, word_at(words, to - 1)->end - start);
+}
+
+static size_t common_prefix(const char *a, const char *b)
+{
+    size_t length = 0;
+
+    while (a[length] && a[length] == b[length])
+        length++;
+    return length;
+}
+
+bool same_noun(const char *a, const char *b)
+{
+    static const char *const endings[][2] = {
+        {"", "s"}, {"", "es"}, {"y", "ies"}, {"f", "ves"}, {"fe", "ves"},
+    };
+    size_t stem = common_prefix(a, b);
+
+    a += stem;
+    b += stem;
+    for (size_t i = 0; i < G_N_ELEMENTS(endings) && stem >= 2; i++)
+        if ((g_str_equal(a, endings[i][0]) && g_str_equal(b, endings[i][1])) ||
+            (g_str_equal(b, endings[i][0]) && g_str_equal(a, endings[i][1])))
+            return true;
+    return !*a && !*b;
+}
+
+static bool same_ending(const char *a, const char *b)
+{
+    size_t same = common_prefix(a, b);
+
+    a += same;
+    b += same;
+    return (!*a && (!*b || g_str_equal(b, "s"))) || (!*b && g_str_equal(a, "s"));
+}
+
+/* The first letter is rarely the slip, and "toaster" must not pass for "coaster". */
+bool one_typo_apart(const char *a, const char *b)
+{
+    size_t same = common_prefix(a, b);
+
+    if (same == 0 || MAX(strlen(a), strlen(b)) < 5)
+        return false;
+    a += same;
+    b += same;
+    if (!*a || !*b)
+        return strlen(a) + strlen(b) == 1;
+    return same_ending(a + 1, b + 1) || same_ending(a + 1, b) || same_ending(a, b + 1) ||
+           (a[0] == b[1] && a[1] == b[0] && same_ending(a + 2, b + 2));
+}
