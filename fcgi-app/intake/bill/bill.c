@@ -118,7 +118,7 @@ static bool copy_figure(json_object *into, const char *key, json_object *figure,
 static json_object *copy_row(json_object *given, const GArray *lines)
 {
     const char *description = json_object_get_string(MEMBER(given, "description", "product", "product_raw", "name", "item"));
-    json_object *quantity = MEMBER(given, "quantity", "qty");
+    json_object *quantity = MEMBER(given, "quantity", "qty", "qty_cases", "qty_units");
     json_object *rate = MEMBER(given, "unit_cost", "unit_price", "rate", "price");
     json_object *amount = MEMBER(given, "amount", "total", "total_price");
 

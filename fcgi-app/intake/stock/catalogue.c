@@ -8,7 +8,7 @@
 
 static GArray *split_name(const char *text)
 {
-    GArray *words = words_split(text);
+    GArray *words = words_from(text);
 
     for (size_t i = words->len; i-- > 0;)
         if (word_at(words, i)->kind == WORD_MARK || i >= MAX_NAME_WORDS)

@@ -8,7 +8,7 @@
 /* "Bottles" is grammar in "5 bottles of oil", but may be the product in "5 bottles". */
 static GArray *split_command(const char *text)
 {
-    GArray *words = words_split(text);
+    GArray *words = words_from(text);
 
     for (size_t i = 0, length; i < words->len; i += length) {
         enum role role = lexicon_role(words, i, words->len, &length);
@@ -98,7 +98,7 @@ static void give_back_times(const GArray *words, struct mention *mention)
 
 static enum role role_in_context(const GArray *words, size_t i, size_t limit, size_t *length)
 {
-    static const char *const question_openers[] = {"is", "are", "was", "were", "has", "do", "does", "did", NULL};
+    static const char *const question_openers[] = {"is", "are", "was", "has", "do", "does", "did", NULL};
     const Word *word = word_at(words, i);
     const Word *next = i + 1 < words->len ? word + 1 : NULL;
     enum role role = lexicon_role(words, i, limit, length);

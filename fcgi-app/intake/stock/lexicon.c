@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Phrases as words_split() spells them, each ended by a bar. */
+/* Phrases as words_from() spells them, each ended by a bar. */
 static const char *const phrases[ROLE_COUNT] = {
     [ROLE_FILLER] =
         "the|please|pls|plz|kindly|thanks|thank you|thx|ok|okay|hi|hey|hello|um|uh|er|so|well|yes|"

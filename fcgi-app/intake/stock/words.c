@@ -92,7 +92,7 @@ static void join_spelled_numbers(GArray *words)
     }
 }
 
-GArray *words_split(const char *text)
+GArray *words_from(const char *text)
 {
     GArray *words = g_array_new(FALSE, FALSE, sizeof(Word));
 

@@ -21,7 +21,7 @@ typedef struct word {
 } Word;
 
 /* An array of Word. "Twenty-five" and "two dozen" are one number each; "X15" is two words. */
-GArray *words_split(const char *text);
+GArray *words_from(const char *text);
 
 #define word_at(words, index) (&g_array_index(words, Word, index))
 
