@@ -5,7 +5,8 @@
 #include "agent/facts/readers.h"
 
 #define CURRENCY_CODES                                                                             \
-    "usd eur gbp cad aud nzd sgd hkd mxn jpy cny inr chf sek nok dkk pln czk huf brl zar aed sar " \
+    "rs usd eur gbp cad aud nzd sgd hkd mxn jpy cny inr chf sek nok dkk pln czk huf brl zar aed "  \
+    "sar "                                                                                         \
     "myr idr thb krw ngn kes pkr bdt ils vnd"
 #define PRICE_WORDS "cost costs price priced fee sells yours"
 /* What an answer counts of itself: "here are 3 options". */
@@ -164,7 +165,7 @@ static int read_price(Scan *scan)
     const struct token *sign = token_at(tokens, scan->at);
     struct unit unit = {NULL, FACT_MONEY, token_is(sign, "rs") ? "₹" : sign->text, 1};
 
-    if (!is_currency(sign) && !token_is(sign, "rs"))
+    if (!is_currency(sign))
         return 0;
 
     int at = scan->at + 1 + token_is(token_glued(tokens, scan->at + 1), ". $");
@@ -257,7 +258,7 @@ static struct measure borrow_measure(Tokens *tokens, int range, int end)
 int read_measure(Scan *scan)
 {
     Tokens *tokens = scan->tokens;
-    struct numeral low = numeral_at(tokens, scan->at);
+    struct numeral low = scan->numeral;
 
     if (!low.end)
         return read_price(scan) ?: read_implied(scan);
@@ -331,7 +332,7 @@ static bool names_price(Tokens *tokens, int at, int end)
 int read_number(Scan *scan)
 {
     Tokens *tokens = scan->tokens;
-    struct numeral number = numeral_at(tokens, scan->at);
+    struct numeral number = scan->numeral;
 
     if (!number.end)
         return 0;

@@ -93,7 +93,7 @@ static int read_numeric_date(Scan *scan)
     int at = scan->at;
     const struct token *mark = token_glued(tokens, at + 1);
 
-    if (!token_is(mark, "- / ."))
+    if (scan->numeral.in_words || !token_is(mark, "- / ."))
         return 0;
 
     int a = digits_value(token_at(tokens, at), 1, 4);
@@ -136,15 +136,16 @@ static int read_near_day(Scan *scan)
                : 0;
 }
 
-int read_date(Scan *scan)
+static int read_date(Scan *scan)
 {
     const struct token *token = token_at(scan->tokens, scan->at);
     int month = month_of(token);
 
     if (month)
         return read_month_first(scan, month);
-    return (token->type == TOKEN_DIGITS ? read_numeric_date(scan) : read_near_day(scan))
-               ?: read_day_first(scan);
+    if (!scan->numeral.end)
+        return read_near_day(scan);
+    return read_numeric_date(scan) ?: read_day_first(scan);
 }
 
 /* 1 for Monday, or 0. In lower case, "sat" and "sun" are ordinary words. */
@@ -156,7 +157,7 @@ static int weekday_of(const struct token *word)
                    word->shape == SHAPE_LOWER ? -1 : token_rank(word, SHORT_WEEKDAYS));
 }
 
-int read_weekday(Scan *scan)
+static int read_weekday(Scan *scan)
 {
     Tokens *tokens = scan->tokens;
     const struct token *word = token_at(tokens, scan->at);
@@ -225,9 +226,9 @@ static struct clock clock_at(Tokens *tokens, int at)
     return clock;
 }
 
-int read_time(Scan *scan)
+static int read_time(Scan *scan)
 {
-    struct clock from = clock_at(scan->tokens, scan->at);
+    struct clock from = scan->numeral.end ? clock_at(scan->tokens, scan->at) : (struct clock){0};
 
     if (token_is(token_at(scan->tokens, scan->at), "noon midday"))
         return scan_add(scan, (struct fact){FACT_TIME, NOON}, scan->at + 1);
@@ -240,4 +241,15 @@ int read_time(Scan *scan)
     if (from.certain || (opens_range && clock_at(scan->tokens, from.end + 1).certain))
         return scan_add(scan, from.time, from.end);
     return 0;
+}
+
+int read_calendar(Scan *scan)
+{
+    if (!scan->numeral.end &&
+        !token_is(
+            token_at(scan->tokens, scan->at), MONTHS
+            " " SHORT_MONTHS " " WEEKDAYS " " SHORT_WEEKDAYS
+            " sept weekday weekdays weekend weekends yesterday today tomorrow next noon midday"))
+        return 0;
+    return read_date(scan) ?: read_time(scan) ?: read_weekday(scan);
 }

@@ -8,6 +8,10 @@
     "human agent agents team staff manager supervisor colleague colleagues specialist person "     \
     "someone representative department"
 #define CONDITIONS "if once when whenever after before until unless whether should"
+/* Every word that can stand before a claim's verb. It spares most words the table below. */
+#define LEADS                                                                                      \
+    "i we i've we've i'm i'll it's have and am is was were been being will me to ticket order . "  \
+    "! \n"
 #define DENIALS "no not never nothing none neither nor cannot can't couldn't don't"
 
 /* The first row whose verb and object are both there decides. */
@@ -202,6 +206,10 @@ static int read_follow_up(Scan *scan)
 int read_claim(Scan *scan)
 {
     if (!scan->finds_claims || token_at(scan->tokens, scan->at)->type != TOKEN_WORD)
+        return 0;
+    int lead = back(scan->tokens, scan->at);
+
+    if (lead >= 0 && !token_is(token_at(scan->tokens, lead), LEADS))
         return 0;
     for (size_t i = 0; i < G_N_ELEMENTS(actions); i++) {
         int end = read_action(scan, &actions[i]);

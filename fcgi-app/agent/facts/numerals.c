@@ -102,7 +102,9 @@ struct numeral numeral_at(Tokens *tokens, int at)
 {
     enum token_type type = token_at(tokens, at)->type;
 
-    if (type != TOKEN_DIGITS && type != TOKEN_WORD)
+    if (type != TOKEN_DIGITS &&
+        (type != TOKEN_WORD ||
+         !token_is(token_at(tokens, at), SMALL " " TENS " " SCALES " " ORDINALS " thirtieth")))
         return (struct numeral){0};
 
     struct numeral number = type == TOKEN_DIGITS ? in_digits(tokens, at) : in_words(tokens, at);

@@ -7,9 +7,7 @@
 
 #include "agent/facts/scan.h"
 
-int read_date(Scan *scan);
-int read_time(Scan *scan);
-int read_weekday(Scan *scan);
+int read_calendar(Scan *scan);
 int read_address(Scan *scan);
 int read_phone(Scan *scan);
 int read_measure(Scan *scan);
@@ -20,13 +18,6 @@ int read_claim(Scan *scan);
 /* Adds a fact that reaches from scan->at up to `end`, and returns `end`. */
 int scan_add(Scan *scan, struct fact fact, int end);
 
-/* A number in digits or words. `end` is 0 if there is none. */
-struct numeral {
-    double value;
-    int end;
-    bool in_words;
-    bool ordinal;
-};
 struct numeral numeral_at(Tokens *tokens, int at);
 
 /* The value of a token of `fewest` to `most` digits, or -1. */

@@ -210,9 +210,9 @@ int read_reference(Scan *scan)
     if (!run.letters) {
         bool labelled = fact.role || token_is(before, "#");
 
-        if (run.digits < (labelled ? 3 : 6) || numeral_at(tokens, scan->at).end > end)
+        if (run.digits < (labelled ? 3 : 6) || scan->numeral.end > end)
             return 0;
-    } else if (numeral_at(tokens, scan->at).end == end) {
+    } else if (scan->numeral.end == end) {
         return 0; /* 13th */
     } else if (fact.role != ROLE_CODE && run.digits <= 4 && !token_is(first, OWN_PREFIXES) &&
                (run.letters <= 3 && (run.longest_word <= 2 || run.digits == 1))) {

@@ -54,10 +54,12 @@ static int read_list_marker(Scan *scan)
 static int read_phrase(Scan *scan)
 {
     static int (*const readers[])(Scan *) = {
-        read_address, read_list_marker, read_date,      read_time,   read_weekday,
-        read_phone,   read_measure,     read_reference, read_number, read_claim,
+        read_address, read_list_marker, read_calendar, read_phone,
+        read_measure, read_reference,   read_number,   read_claim,
     };
 
+    if (token_at(scan->tokens, scan->at)->type == TOKEN_MARK)
+        return read_measure(scan) ?: scan->at + 1;
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
         int end = readers[i](scan);
 
@@ -74,6 +76,7 @@ bool scan_step(Scan *scan)
     if (scan->at >= (int)scan->tokens->list->len)
         return false;
     scan->tokens->starved = false;
+    scan->numeral = numeral_at(scan->tokens, scan->at);
 
     int end = read_phrase(scan);
 

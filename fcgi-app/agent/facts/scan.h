@@ -58,11 +58,20 @@ struct fact {
     int first, end; /* its tokens */
 };
 
+/* A number in digits or words. `end` is 0 if there is none. */
+struct numeral {
+    double value;
+    int end;
+    bool in_words;
+    bool ordinal;
+};
+
 typedef struct scan {
     Tokens *tokens;
     GArray *facts;
-    int at;         /* the next token to read */
-    int list_items; /* how far a numbered list has got */
+    int at;                 /* the next token to read */
+    struct numeral numeral; /* the number that starts there, which most readers want */
+    int list_items;         /* how far a numbered list has got */
     bool finds_claims;
 } Scan;
 

@@ -75,7 +75,7 @@ static char lookalike(gunichar c)
 static void fold_character(GString *out, gunichar c)
 {
     if (c < 0x80) {
-        if (!strchr("*`~\\", (int)c))
+        if (c != '*' && c != '`' && c != '~' && c != '\\')
             g_string_append_c(out, c);
     } else if (lookalike(c)) {
         g_string_append_c(out, lookalike(c));
@@ -310,10 +310,10 @@ const struct token *token_glued(Tokens *tokens, int at)
 
 static const char *find_word(const char *words, const char *word)
 {
-    size_t length = strlen(word);
+    for (const char *at = words; *word && (at = strstr(at, word)); at++) {
+        char next = at[strlen(word)];
 
-    for (const char *at = words; length && (at = strstr(at, word)); at++) {
-        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+        if ((at == words || at[-1] == ' ') && (!next || next == ' '))
             return at;
     }
     return NULL;
