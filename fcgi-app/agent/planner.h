@@ -22,5 +22,8 @@ struct planner {
 /* Needs no model. It also finishes a turn that a model began, from whatever steps there are. */
 struct planner *builtin_planner_new(GError **error);
 
-/* Asks turn->model, then the other models in order, then hands the turn to `fallback`. */
+/*
+ * Asks turn->model, then the other models in order, then hands the turn to `fallback`, which it
+ * borrows. With no model configured, it is `fallback` itself.
+ */
 struct planner *model_planner_new(const Settings *settings, struct planner *fallback);

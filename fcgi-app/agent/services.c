@@ -16,7 +16,7 @@ Services *services_new(const Settings *settings, Db *db, GError **error)
         .http = http_new(),
         .faq = faq_library_new(),
         .builtin = builtin,
-        .planner = settings->llm_base_url ? model_planner_new(settings, builtin) : builtin,
+        .planner = model_planner_new(settings, builtin),
     };
     return services;
 }

@@ -15,6 +15,7 @@
 #define UNKNOWN_MODEL_WORDS                                                                        \
     "model_not_(supported|found)|(invalid|unknown|not a valid) model|"                             \
     "model .*(not found|does not exist|not supported by any)"
+#define KEY_WORDS "\\b(key|token)\\b|permission|authenticat|authoriz"
 #define UNPAID_WORDS "insufficient_quota"
 #define REFUSAL_WORDS                                                                              \
     "(un|not )support|that support|requires|not allowed|not enabled|must alternate"
@@ -93,9 +94,10 @@ static const char *judge(ChatReply *reply, const struct chat_request *request, i
                          const char *words)
 {
     reply->outcome = CHAT_DOWN;
-    if (status == 402 || text_matches(words, UNPAID_WORDS))
+    if (status == 402 || (status == 429 && text_matches(words, UNPAID_WORDS)))
         return "The account has no credit left";
-    if (status == 401 || (status == 403 && !text_matches(words, MODERATION_WORDS)))
+    /* Any other 403 may be moderation's or a firewall's answer to one customer's words. */
+    if (status == 401 || (status == 403 && text_matches(words, KEY_WORDS)))
         return "The server does not accept the API key";
 
     reply->outcome = CHAT_FALTERED;

@@ -164,10 +164,9 @@ def test_the_answer_streams_while_the_model_writes(shop, model, opening):
     with shop.http.stream("POST", "/api/chat", json={"message": "Hi"}) as response:
         lines = response.iter_lines()
         read_until(lines, "Hello")
-        assert not shop.sql("select from data.message where content = 'Hello there my friend.'")
+        assert shop.sql("select id from data.turn where finished_at is null")
         go_on.set()
         read_until(lines, '"done"')
-    shop.sql("update data.message set content = '' where content like 'Hello there%'")
 
 
 def fragments(*parts):
@@ -269,6 +268,30 @@ def test_a_refused_stop_word_is_dropped(hasty_shop, model):
     model.play(error(400, "Unsupported parameter.", param="stop"), say("Hello!"))
     assert hasty_shop.chat("Hi").answer == "Hello!"
     assert ["stop" in request for request in model.requests] == [True, False]
+
+
+def test_native_mode_never_falls_back_to_text(shop, model):
+    model.play(default=error(400, "This model does not support tools"))
+    assert "30 days" in shop.cli("ask", QUESTION, LLM_TOOL_MODE="native").stdout
+    assert ["tools" in request for request in model.requests] == [True, True]
+
+
+def test_a_server_that_passes_over_the_tools_gets_its_result_in_text(shop, model):
+    model.play(text('Action: search_faq\nAction Input: {"query": "returns"}'), say(ANSWER))
+    assert shop.chat(QUESTION).answer == ANSWER
+    assert last_message(model)["content"].startswith("Observation: ")
+
+
+def test_a_routers_tool_is_shown_to_the_model_but_not_offered(shop, model):
+    model.play(call("create_ticket", issue="Cracked screen"))
+    session = shop.chat("My screen is cracked").session_id
+    model.play(call("save_contact", email="other@example.com"), say("Thank you."))
+    turn = shop.chat("me@example.com", session)
+
+    assert (turn.tools, turn.answer) == (["save_contact"], "Thank you.")
+    assert last_message(model, 0)["content"] == turn.of("tool_result")[0]["output"]
+    assert "save_contact" not in json.dumps(model.requests[0]["tools"])
+    assert "no such tool" in last_message(model)["content"]
 
 
 def test_a_quirk_that_did_not_help_is_forgotten(shop, model):
@@ -403,6 +426,7 @@ def test_a_dead_model_is_passed_over_and_then_skipped(shop, model, outage, tries
 REJECTIONS = {
     "400": error(400, "Invalid input."),
     "moderation": error(403, "Your input was flagged."),
+    "firewall": document("<html>Blocked</html>", 403),
     "content filter": text("Well", finish="content_filter"),
     "refusal": stream(delta(refusal="No.")),
     "overflow": error(500, "Context size has been exceeded."),

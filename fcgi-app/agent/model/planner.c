@@ -18,7 +18,6 @@
 
 struct model_planner {
     struct planner planner;
-    const Settings *settings;
     struct planner *fallback;
     Prompt *prompt;
 };
@@ -268,8 +267,10 @@ static void free_planner(struct planner *planner)
 
 struct planner *model_planner_new(const Settings *settings, struct planner *fallback)
 {
-    struct model_planner *self = g_new(struct model_planner, 1);
+    if (!settings->llm_base_url)
+        return fallback;
 
-    *self = (struct model_planner){{decide, free_planner}, settings, fallback};
+    struct model_planner *self = g_new(struct model_planner, 1);
+    *self = (struct model_planner){{decide, free_planner}, fallback};
     return &self->planner;
 }
