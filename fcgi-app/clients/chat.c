@@ -137,14 +137,15 @@ static bool is_before(void *deadline)
 static char *question_messages(const char *instructions, const char *question, unsigned quirks)
 {
     g_autoptr(json_object) messages = json_object_new_array();
-    g_autofree char *both = NULL;
 
-    if (quirks & QUIRK_NO_SYSTEM_ROLE)
-        question = both = g_strconcat(instructions, "\n\n", question, NULL);
-    else
+    if (quirks & QUIRK_NO_SYSTEM_ROLE) {
+        g_autofree char *both = g_strconcat(instructions, "\n\n", question, NULL);
+        json_object_array_add(messages, json_texts("role", "user", "content", both, NULL));
+    } else {
         json_object_array_add(messages,
                               json_texts("role", "system", "content", instructions, NULL));
-    json_object_array_add(messages, json_texts("role", "user", "content", question, NULL));
+        json_object_array_add(messages, json_texts("role", "user", "content", question, NULL));
+    }
     return g_strdup(json_dump(messages));
 }
 

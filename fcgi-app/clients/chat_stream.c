@@ -11,6 +11,7 @@
 #define MAX_REPLY_BYTES (1 << 20)
 #define BYTES_PER_TOKEN 4
 #define MAX_BYTES_PER_TOKEN 32
+#define INSTRUCTIONS_BYTES 1000
 
 struct chat_stream {
     const struct chat_request *request;
@@ -19,7 +20,7 @@ struct chat_stream {
     GString *document; /* the body, if the server ignored "stream" */
     GString *unsent;   /* content that may end inside a character */
     size_t written;    /* by the model, in bytes of any kind */
-    bool has_body, has_usage, has_ended, is_closed;
+    bool has_body, has_usage, has_ended, is_closed, is_llama_cpp;
 };
 
 static void clear_call(void *data)
@@ -234,9 +235,12 @@ static void take_chunk(const char *event, size_t length, bool is_error, void *da
             take_choice(stream, choice);
         else if (span_is(key, "usage"))
             take_usage(stream, value);
-        else if (span_is(key, "error") ? !!value.at
-                                       : span_is(key, "object") && span_is(value, "error"))
-            is_error = true;
+        else if (span_is(key, "timings"))
+            stream->is_llama_cpp = true;
+        else if (span_is(key, "error"))
+            is_error |= value.at != NULL;
+        else if (span_is(key, "object"))
+            is_error |= span_is(value, "error");
     }
     if (is_error)
         take_error(stream, event, length);
@@ -292,6 +296,23 @@ static void mend(GString *text)
     g_string_assign(text, mended);
 }
 
+/*
+ * llama.cpp leaves out the tools without a word if the model's template has no place for them. It
+ * shows in a prompt of far too few tokens. Messages count only as far as the instructions go, since
+ * a customer can write text that takes very few.
+ */
+static bool dropped_the_tools(const ChatStream *stream)
+{
+    const struct chat_request *request = stream->request;
+
+    if (!stream->is_llama_cpp || !stream->has_usage || !request->tools || request->forbids_calls ||
+        stream->reply->calls->len)
+        return false;
+
+    gint64 sent = strlen(request->tools) + strnlen(request->messages, INSTRUCTIONS_BYTES);
+    return stream->reply->prompt_tokens < sent / BYTES_PER_TOKEN / 2;
+}
+
 ChatReply *chat_stream_finish(ChatStream *stream)
 {
     const struct chat_request *request = stream->request;
@@ -306,6 +327,12 @@ ChatReply *chat_stream_finish(ChatStream *stream)
     for (guint i = 0; i < reply->calls->len; i++) {
         mend(g_array_index(reply->calls, struct chat_call, i).name);
         mend(g_array_index(reply->calls, struct chat_call, i).arguments);
+    }
+    if (dropped_the_tools(stream)) {
+        reply->outcome = CHAT_QUIRK;
+        reply->quirk = QUIRK_NO_TOOLS;
+        g_free(reply->cause);
+        reply->cause = g_strdup("The server leaves out the tools: the model's template has none.");
     }
     if (!stream->has_usage && stream->written) {
         size_t sent = strlen(request->messages) + (request->tools ? strlen(request->tools) : 0);

@@ -230,7 +230,9 @@ def has_system_role(body):
     return any(message["role"] == "system" for message in body["messages"])
 
 
+DROPPED_TOOLS = Reply([(ROOT / "tests/cases/streams/llama-cpp-drops-tools.sse").read_bytes()])
 REFUSALS = {
+    "llama.cpp, silently": (has("tools"), DROPPED_TOOLS),
     "vLLM": (
         has("tools"),
         document(

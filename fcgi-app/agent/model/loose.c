@@ -91,10 +91,12 @@ static json_object *read_items(const char **at, int depth)
 
         if ((!key && close == '}') || !read_value(at, depth + 1, &value))
             return NULL;
-        if (close == ']')
-            json_object_array_add(items, value);
+        if (!key && close == ')')
+            key = g_strdup_printf("%d", unnamed++);
+        if (key)
+            json_set(items, key, value);
         else
-            json_set(items, key ?: (key = g_strdup_printf("%d", unnamed++)), value);
+            json_object_array_add(items, value);
         *at = skip_space(*at);
     }
     ++*at;
