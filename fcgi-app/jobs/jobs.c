@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "db/db.h"
+#include "jobs/faq_embeddings.h"
 #include "jobs/mail.h"
 #include "jobs/webhook.h"
 
@@ -66,7 +67,7 @@ bool jobs_run_once(const Settings *settings, GError **error)
         return false;
     while (start_deliveries(settings, db, courier, error)) {
         if (courier_is_idle(courier))
-            return true;
+            return faq_embeddings_fill(settings, db, error);
         courier_work(courier, POLL_MS);
     }
     return false;
@@ -76,6 +77,7 @@ void jobs_run(const Settings *settings, const volatile sig_atomic_t *stop)
 {
     g_autoptr(Db) db = db_new(settings->jobs_database_url, "shopdesk-jobs");
     g_autoptr(Courier) courier = courier_new(settle, db);
+    G_GNUC_UNUSED g_autoptr(Embedder) embedder = embedder_start(settings, stop);
     bool was_well = true;
 
     for (gint64 timers_due = 0; !*stop; courier_work(courier, POLL_MS)) {

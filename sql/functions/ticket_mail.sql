@@ -170,7 +170,7 @@ as $$
           limit 1));
 $$;
 
--- `p_mail` is {id, from, subject, references, text, new_text}; `new_text` lacks what was quoted.
+-- `p_mail` is what intake/mail/letter.h describes.
 -- Returns {ticket, outcome}: opened, joined, or repeated for a mail that was seen before.
 create or replace function admin.receive_mail(p_mail jsonb)
 returns jsonb
@@ -202,6 +202,13 @@ begin
             v_conversation, left(concat_ws(E'\n\n', v_subject, nullif(p_mail ->> 'text', '')), 2000),
             null, null, 'mail');
     end if;
+
+    insert into data.attachment (conversation_id, message_id, file_name, content_type, content)
+    select t.live_conversation_id,
+           internal.post_message(t.live_conversation_id, 'user', 'Photo: ' || left(p.name, 100)),
+           left(p.name, 100), lower(p.type), decode(p.base64, 'base64')
+      from data.ticket t, jsonb_to_recordset(p_mail -> 'photos') p (name text, type text, base64 text)
+     where t.id = v_ticket;
 
     insert into data.mail_thread (ticket_id, subject, last_received)
     values (v_ticket, left(regexp_replace(v_subject, '^(re:\s*)+', '', 'i'), 150), p_mail ->> 'id')

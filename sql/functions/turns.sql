@@ -116,7 +116,7 @@ begin
         'model', coalesce(p_model, v_conversation.model),
         'history', internal.history(v_conversation.id, v_turn.question_id),
         'shop', json_build_object('name', v_shop.name, 'currency', v_shop.currency,
-                                  'faq_version', v_shop.faq_version,
+                                  'faq_version', v_shop.faq_version, 'time_zone', v_shop.time_zone,
                                   'shows_traces', v_shop.shows_traces),
         'models', internal.model_states(),
         'tokens_today', (select sum(tokens) from data.token_spend

@@ -9,7 +9,6 @@ import email
 import email.policy
 
 from aiosmtpd.controller import Controller
-
 from harness import eventually, free_port
 
 

@@ -1,0 +1,191 @@
+#include "intake/mail/letter.h"
+
+#include <string.h>
+
+#include "base/cards.h"
+#include "base/mime.h"
+#include "base/text.h"
+#include "intake/import/html.h"
+#include "intake/mail/quotes.h"
+
+#define MOST_PHOTOS 10
+#define LONGEST_ID 400
+
+struct contents {
+    char *plain, *html;
+    json_object *photos;
+    GString *left_out; /* names the attachments that are not kept */
+};
+
+static const char *header(GMimeMessage *message, const char *name)
+{
+    return g_mime_object_get_header(GMIME_OBJECT(message), name);
+}
+
+/* Bounces, out-of-office notes, lists, and our own mail come back. RFC 3834 and common practice. */
+static bool is_automatic(GMimeMessage *message, const char *from)
+{
+    static const struct {
+        const char *name, *pattern;
+    } signs[] = {
+        {"Auto-Submitted", "^(?!\\s*no\\b)"},
+        {"Precedence", "bulk|junk|list|auto_reply"},
+        {"Return-Path", "^\\s*<>"},
+        {"X-Autoreply", ""},
+        {"X-Autorespond", ""},
+        {"List-Id", ""},
+        {"Subject", "^\\s*(auto(matic)?[- ]?(reply|response)|out of (the )?office)\\s*(:|$)"},
+    };
+    GMimeObject *body = g_mime_message_get_mime_part(message);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
+        const char *value = header(message, signs[i].name);
+        g_autofree char *text = value ? g_utf8_make_valid(value, -1) : NULL;
+        if (text && text_matches(text, signs[i].pattern))
+            return true;
+    }
+    return (from && text_matches(from, "^(mailer-daemon|postmaster)@")) ||
+           (body && g_mime_content_type_is_type(g_mime_object_get_content_type(body), "multipart",
+                                                "report"));
+}
+
+static char *first_address(InternetAddressList *list)
+{
+    InternetAddress *address =
+        internet_address_list_length(list) > 0 ? internet_address_list_get_address(list, 0) : NULL;
+    if (!INTERNET_ADDRESS_IS_MAILBOX(address))
+        return NULL;
+
+    g_autofree char *text =
+        g_utf8_make_valid(internet_address_mailbox_get_addr(INTERNET_ADDRESS_MAILBOX(address)), -1);
+    return text_find_email(text);
+}
+
+static void add_attachment(struct contents *contents, GMimePart *part, const char *type)
+{
+    const char *given = g_mime_part_get_filename(part);
+    g_autofree char *name = g_utf8_make_valid(given ? given : "attachment", -1);
+
+    if (!text_matches(type, "^image/(jpeg|png|gif|webp)$") ||
+        json_length(contents->photos) == MOST_PHOTOS) {
+        g_string_append_printf(contents->left_out, "\n[Attachment not kept: %s]", name);
+        return;
+    }
+
+    g_autoptr(GBytes) bytes = mime_content(part);
+    g_autofree char *base64 =
+        g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    json_object_array_add(contents->photos,
+                          json_texts("name", name, "type", type, "base64", base64, NULL));
+}
+
+static void collect(GMimeObject *parent G_GNUC_UNUSED, GMimeObject *part, void *data)
+{
+    struct contents *contents = data;
+
+    if (GMIME_IS_MESSAGE_PART(part))
+        g_string_append(contents->left_out, "\n[Attachment not kept: a mail]");
+    if (!GMIME_IS_PART(part))
+        return;
+
+    g_autofree char *given =
+        g_mime_content_type_get_mime_type(g_mime_object_get_content_type(part));
+    g_autofree char *type = g_str_to_ascii(g_utf8_validate(given, -1, NULL) ? given : "", "C");
+    char **slot = g_ascii_strcasecmp(type, "text/html") == 0 ? &contents->html : &contents->plain;
+    if (!GMIME_IS_TEXT_PART(part) || g_mime_part_is_attachment(GMIME_PART(part))) {
+        add_attachment(contents, GMIME_PART(part), type);
+        return;
+    }
+
+    /* Apple Mail splits the text around each picture. */
+    g_autofree char *earlier = *slot, *raw = g_mime_text_part_get_text(GMIME_TEXT_PART(part));
+    g_autofree char *text = g_utf8_make_valid(raw ? raw : "", -1);
+    *slot = earlier ? g_strjoin("\n", earlier, text, NULL) : g_steal_pointer(&text);
+}
+
+static char *from_html(const char *html, const char *end)
+{
+    GString *text = g_string_new_len(html, end ? end - html : -1);
+
+    html_to_text(text);
+    return g_strstrip(g_string_free(text, false));
+}
+
+static void set_text(json_object *letter, const char *key, const char *text, const char *suffix)
+{
+    g_autoptr(GString) whole = g_string_append(g_string_new(text), suffix);
+    g_string_replace(whole, "\r\n", "\n", 0);
+
+    g_autofree char *masked = g_strstrip(cards_mask(whole->str));
+    g_autofree char *cut = text_shorten(masked, LETTER_MAX_CHARS);
+    json_set_text(letter, key, cut);
+}
+
+static void add_contents(json_object *letter, GMimeMessage *message)
+{
+    struct contents contents = {.photos = json_object_new_array(), .left_out = g_string_new(NULL)};
+    g_mime_message_foreach(message, collect, &contents);
+
+    g_autofree char *plain = contents.plain, *html = contents.html;
+    g_autofree char *left_out = g_string_free(contents.left_out, false);
+    bool use_html = html && text_is_blank(plain);
+    g_autofree char *whole = use_html ? from_html(html, NULL) : g_strdup(plain ? plain : "");
+    g_autofree char *top = use_html ? from_html(html, quotes_find_in_html(html)) : g_strdup(whole);
+    g_autofree char *own = quotes_strip(top);
+
+    set_text(letter, "text", whole, left_out);
+    set_text(letter, "new_text", own, left_out);
+    json_set(letter, "photos", contents.photos);
+}
+
+/* An id goes back out in a header, so only printable ASCII will do. */
+static bool is_usable_id(const char *id)
+{
+    return id && strlen(id) <= LONGEST_ID && g_str_is_ascii(id) &&
+           text_matches(id, "^[!-;=?-~]+\\z");
+}
+
+static void add_references(json_object *ids, const char *text)
+{
+    GMimeReferences *references = text ? g_mime_references_parse(NULL, text) : NULL;
+    if (!references)
+        return;
+
+    for (int i = 0; i < g_mime_references_length(references); i++) {
+        const char *id = g_mime_references_get_message_id(references, i);
+        if (is_usable_id(id))
+            json_object_array_add(ids, json_object_new_string(id));
+    }
+    g_mime_references_free(references);
+}
+
+json_object *letter_read(GBytes *raw, GError **error)
+{
+    g_autoptr(GMimeParser) parser = mime_parser_new("", raw);
+    g_autoptr(GMimeMessage) message = g_mime_parser_construct_message(parser, NULL);
+    if (!message)
+        return fail(error, ERROR_INVALID, "This is not a mail: it does not begin with headers.");
+
+    /* A shop's contact form sends from its own address, with the customer's as Reply-To. */
+    g_autofree char *from = first_address(g_mime_message_get_from(message));
+    g_autofree char *reply_to = first_address(g_mime_message_get_reply_to(message));
+    bool automatic = is_automatic(message, from);
+    if (!from && !reply_to && !automatic)
+        return fail(error, ERROR_INVALID, "The mail has no sender's address.");
+
+    const char *id = g_mime_message_get_message_id(message);
+    const char *given = g_mime_message_get_subject(message);
+    g_autofree char *subject = g_utf8_make_valid(given ? given : "", -1);
+    g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, raw);
+    g_autofree char *stand_in = g_strconcat(checksum, "@unnamed.invalid", NULL);
+    json_object *letter = json_texts("id", is_usable_id(id) ? id : stand_in, "from",
+                                     reply_to ? reply_to : from, NULL);
+
+    json_set_bool(letter, "is_automatic", automatic);
+    json_set(letter, "references", json_object_new_array());
+    add_references(json_get(letter, "references"), header(message, "In-Reply-To"));
+    add_references(json_get(letter, "references"), header(message, "References"));
+    set_text(letter, "subject", subject, "");
+    add_contents(letter, message);
+    return letter;
+}

@@ -1,0 +1,151 @@
+// Mail and webhooks on their way out, and where webhooks go.
+
+import {
+  Badge,
+  Button,
+  Card,
+  CopyBox,
+  confirmDialog,
+  Dialog,
+  Empty,
+  Field,
+  format,
+  html,
+  Loaded,
+  Notice,
+  Page,
+  post,
+  Switch,
+  Table,
+  Tabs,
+  Time,
+  useAction,
+  useApi,
+  useForm,
+  useState,
+} from '../../lib/ui.js';
+
+const TOPICS = {
+  ticket: 'Created, replied to, updated, resolved or overdue',
+  escalation: 'A customer asks for a person, and what comes of it',
+  request: 'Cancellations, address changes and returns',
+  stock: 'Approved changes to stock',
+};
+
+/** @param {{delivery: any}} props */
+function State({ delivery: { status, last_error, attempts } }) {
+  if (status === 'sent') return html`<${Badge} tone="success">Sent<//>`;
+  if (!last_error) return html`<${Badge}>Waiting<//>`;
+  const failed = status === 'failed';
+  return html`<${Badge} tone=${failed ? 'danger' : 'warning'}>${failed ? 'Failed' : 'Retrying'}<//>
+    <p class="hint">${last_error} Tried ${format.plural(attempts, 'time')}.</p>`;
+}
+
+/** @param {{deliveries: any[], reload: () => unknown}} props */
+function Deliveries({ deliveries, reload }) {
+  const [retry] = useAction((id) => post('api/staff/outbox/retry', { id }).then(reload), 'Queued');
+  const [discard] = useAction(async ({ id, subject }) => {
+    const question = { title: 'Discard this message?', text: subject, action: 'Discard' };
+    if (await confirmDialog({ ...question, danger: true })) {
+      await post(`api/staff/outbox/${id}/discard`).then(reload);
+    }
+  });
+  const actions = (row) =>
+    row.status !== 'sent' &&
+    html`<div class="row">
+      <${Button} small icon="refresh-cw" label="Try now" onClick=${() => retry(row.id)} />
+      <${Button} small icon="trash" label="Discard" onClick=${() => discard(row)} />
+    </div>`;
+  const columns = [
+    { title: 'Message', cell: (row) => html`${row.subject}<p class="hint">${row.to}</p>` },
+    { title: 'Kind', cell: (row) => format.label(row.kind) },
+    { title: 'State', cell: (row) => html`<${State} delivery=${row} />` },
+    { title: 'Queued', cell: (row) => html`<${Time} value=${row.created_at} />` },
+    { title: '', cell: actions },
+  ];
+  const empty = html`<${Empty} icon="send" title="Nothing here">
+    Replies to customers and webhooks are listed as they go out.<//>`;
+  return html`<${Card} flush><${Table} rows=${deliveries} ...${{ columns, empty }} /><//>`;
+}
+
+/** @param {{onClose: () => void}} props */
+function NewEndpoint({ onClose }) {
+  const [secret, setSecret] = useState('');
+  const { values, bind } = useForm(/** @type {Record<string, any>} */ ({ url: '', ticket: true }));
+  const [add, busy] = useAction(async () => {
+    const topics = Object.keys(TOPICS).filter((topic) => values[topic]);
+    setSecret((await post('api/staff/webhooks', { url: values.url, topics })).secret);
+  });
+  if (secret) {
+    const done = html`<${Button} kind="primary" onClick=${onClose}>Done<//>`;
+    return html`<${Dialog} title="Signing secret" onClose=${onClose} footer=${done}>
+      <p class="muted">The receiver checks each signature with this. It is shown only now.</p>
+      <${CopyBox} text=${secret} />
+    <//>`;
+  }
+  const footer = html`<${Button} kind="primary" type="submit" busy=${busy}>Add webhook<//>`;
+  return html`<${Dialog} title="New webhook" onSubmit=${add} ...${{ onClose, footer }}>
+    <${Field} label="Address" type="url" required placeholder="https://" ...${bind('url')} />
+    ${Object.entries(TOPICS).map(
+      ([topic, hint]) =>
+        html`<${Switch} label="${format.label(topic)} events" hint=${hint} ...${bind(topic)} />`,
+    )}
+  <//>`;
+}
+
+/** @param {{endpoints: any[], reload: () => unknown}} props */
+function Endpoints({ endpoints, reload }) {
+  const [adding, setAdding] = useState(false);
+  const [remove] = useAction(async ({ id, url }) => {
+    const question = { title: 'Remove this webhook?', text: url, action: 'Remove', danger: true };
+    if (await confirmDialog(question)) await post(`api/staff/webhooks/${id}/remove`).then(reload);
+  });
+  const close = () => {
+    setAdding(false);
+    reload();
+  };
+  const columns = [
+    { title: 'Address', key: 'url' },
+    { title: 'Events', cell: (row) => row.topics.map(format.label).join(', ') },
+    {
+      title: '',
+      cell: (row) =>
+        html`<${Button} small icon="trash" label="Remove" onClick=${() => remove(row)} />`,
+    },
+  ];
+  const empty = html`<${Empty} icon="webhook" title="No webhooks">
+    Add one to tell another system about tickets, hand-offs and stock.<//>`;
+  const add = html`<${Button} small icon="plus" onClick=${() => setAdding(true)}>Add<//>`;
+  return html`<${Card} flush title="Webhooks" actions=${add}>
+      <${Table} rows=${endpoints} ...${{ columns, empty }} />
+    <//>
+    ${adding && html`<${NewEndpoint} onClose=${close} />`}`;
+}
+
+export default function Outbox() {
+  const [status, setStatus] = useState('');
+  const outbox = useApi('api/staff/outbox', { query: { status }, every: 5000 });
+  const { reload } = outbox;
+  const [retryAll] = useAction(() => post('api/staff/outbox/retry').then(reload), 'Queued');
+  const counts = outbox.data?.counts ?? {};
+  const tabs = [
+    { value: '', label: 'All' },
+    { value: 'pending', label: 'Waiting', count: counts.pending },
+    { value: 'failed', label: 'Failed', count: counts.failed },
+  ];
+  const actions =
+    counts.pending + counts.failed > 0 &&
+    html`<${Button} icon="refresh-cw" onClick=${retryAll}>Try all now<//>`;
+  const warning = html`<${Notice} tone="warning">
+    No mail server is set up, so replies to customers wait here. Set SMTP_URL and MAIL_FROM.<//>`;
+
+  return html`<${Page} title="Outbox" subtitle="Mail and webhooks, retried until they arrive."
+    actions=${actions}>
+    <${Loaded} of=${outbox}>
+      ${({ mail_from, deliveries, endpoints }) => html`${!mail_from && warning}
+        <${Tabs} label="State" options=${tabs} value=${status} onValue=${setStatus} />
+        <${Deliveries} ...${{ deliveries, reload }} />
+        <${Endpoints} ...${{ endpoints, reload }} />`}
+    <//>
+  <//>`;
+}
