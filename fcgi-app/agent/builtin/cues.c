@@ -15,6 +15,10 @@ static const char *const patterns[CUE_COUNT] = {
         "(?<=[?!;\\n])(?![?!])\\s*|(?<=\\.)(?<!\\bno\\.|\\bnr\\.|\\bvs\\.)\\s+|"
         "(?:,|,? (?:and also|and|also|plus|but),?) (?=(?:" QUESTION_WORD
         "|tell me|please (?:tell|check|open)|check|track|i (?:also )?(?:want|need|would))\\b)",
+    [CUE_PREAMBLE] =
+        WORDS("please|pls|plz|kindly|sir|madam|i " DO_NOT " know(?= how| what)|"
+              "(?:(?:can|could|would) (?:you|u) |i (?:need|want) (?:some )?)?"
+              "(?:help|assist(?:ance)?)(?: me)?(?= \\w)(?! me\\b| with| from)(?: to)?"),
     [CUE_ASKING] = "\\?|^\\W*(?:(?:and|also|but|so|just|please)\\W+)*" WORDS(
         QUESTION_WORD "|tell|show|check|track|i (?:also )?(?:want|need|would)"),
     [CUE_YES] = "^\\W*(?=y|sure|ok|please|go |do it|open|that would)" ONLY(
@@ -22,6 +26,7 @@ static const char *const patterns[CUE_COUNT] = {
         "open (?:one|it|a ticket)|would be (?:great|good|nice|helpful)"),
     [CUE_NO] = "^\\W*(?=n)" ONLY("n|no|nope|nah|not now|not really|never ?mind|need|thanks|"
                                  "thank you|(?:it|that)['’]?s (?:ok|okay|fine|all)"),
+    [CUE_STAFF] = WORDS(STAFF_WORD),
     [CUE_NO_STAFF] =
         "\\b(?:(?:i )?(?:" DO_NOT " (?:really )?(?:need|want|wanna|wish|require)|no need|"
         "(?:i['’]?m |am )?not (?:asking|looking) (?:for|to)|(?:i['’]?d |would )?rather not|"
@@ -40,8 +45,11 @@ static const char *const patterns[CUE_COUNT] = {
     [CUE_ANY_NUMBER] = "(?<![\\w$£€₹.,@/-])(?!tkt|esc)(?:[a-z]{1,5}-?\\d{3,}|\\d{4,})[\\w-]*+"
                        "(?![@/]|[.,]\\d)",
     [CUE_REFERS_BACK] = WORDS("it|its|that|this|they|them|their|those|these|one|still|again|same"),
-    [CUE_ANOTHER] = WORDS("another|other|different|second|separate|also|as well|new (?:issue|"
-                          "problem|ticket)"),
+    [CUE_ANOTHER] = WORDS("another|other|different|second|also|as well|too"),
+    [CUE_SEPARATE] =
+        WORDS("(?:another|different|second|separate|new|unrelated) (?:issue|problem|matter)"),
+    [CUE_ORDER_DETAIL] = WORDS("(?:the|its|my) (?:tracking|carrier|courier|eta|delivery date)|"
+                               "(?:which|what) (?:carrier|courier)|(?:deliver|carry|bring)ing it"),
     [CUE_PRODUCT_DETAIL] = WORDS(
         "prices?|costs?|how much|stock|available|availability|left|warranty|guarantee|specs?|"
         "specifications?|features?|details?|more|colou?rs?|sizes?|weigh\\w*|battery|ram|memory|"
@@ -55,9 +63,11 @@ static const char *const patterns[CUE_COUNT] = {
         "show|some|specifications?|specs?|still|stock|suggest|tell|thanks|that|the|their|them|"
         "there|these|they|this|those|to|today|u|want|warranty|with|you|your)"
         "(?:['’](?:s|m|d|re))?(?![\\w-])",
-    [CUE_FAULT] = WORDS("arrived|broken?|came|cracked|create|damaged|dead|defective|does ?n['’]?t|"
-                        "faulty|fix|help|is ?n['’]?t|issue|not|open|problem|really|report|stopped|"
-                        "ticket|urgent|very|was|wo ?n['’]?t|work\\w*"),
+    [CUE_FAULT] =
+        WORDS("arrived|broken?|came|cracked|create|damaged|dead|defective|does ?n['’]?t|"
+              "faulty|fix|help|is ?n['’]?t|issue|not|open|problem|really|report|stopped|"
+              "ticket|urgent|again|new|order|ord|item|thing|talk|speak|someone|human|person|agent|"
+              "very|was|wo ?n['’]?t|work\\w*"),
     [CUE_URGENT] = WORDS("(?<!not )urgent(?:ly)?|emergency|asap|immediately|fire|smok(?:e|ing)|"
                          "spark\\w*|burn\\w*|explod\\w*|swollen|shock|injur\\w*|fraud\\w*|hacked|"
                          "unauthori[sz]ed|allergic"),
@@ -65,7 +75,6 @@ static const char *const patterns[CUE_COUNT] = {
                           "missing|wrong|twice|double|leak\\w*|(?:not|stopped) working|"
                           "(?:wo|does|ca) ?n['’]?t|cannot|high priority"),
     [CUE_MINOR] = WORDS("minor|cosmetic|no (?:rush|hurry)|not urgent|low priority|suggestion|typo"),
-    [CUE_REFERENCE] = "\\b(?:TKT|ESC)-\\w+",
 };
 
 struct cues {

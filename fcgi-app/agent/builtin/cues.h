@@ -6,21 +6,24 @@
 
 enum cue {
     CUE_CLAUSE_BREAK,
+    CUE_PREAMBLE, /* "Could you help me to", which any request may begin with */
     CUE_ASKING,
     CUE_YES,
     CUE_NO,
+    CUE_STAFF,
     CUE_NO_STAFF, /* "I don't need a human" */
     CUE_ORDER_NUMBER,
     CUE_ANY_NUMBER, /* an order number only if an order is the subject */
     CUE_REFERS_BACK,
     CUE_ANOTHER,
+    CUE_SEPARATE, /* "a different problem" */
+    CUE_ORDER_DETAIL,
     CUE_PRODUCT_DETAIL,
     CUE_FILLER, /* what a question about a product has besides the product */
     CUE_FAULT,  /* what any report of a problem has besides its subject */
     CUE_URGENT,
     CUE_SERIOUS,
     CUE_MINOR,
-    CUE_REFERENCE, /* of a ticket or an escalation */
     CUE_COUNT,
 };
 

@@ -1,14 +1,18 @@
 /* Turns the requests in a message into tool calls, minding what was said before. */
 #include "agent/builtin/plan.h"
 
-#include "agent/faq_library.h"
-#include "base/text.h"
+#include "agent/builtin/problems.h"
+#include "agent/builtin/recall.h"
 #include "search/words.h"
 
 /* Any answer that has these words, whoever worded it, has asked the customer something. */
 #define ASKS_ORDER_NUMBER "order number"
 #define OFFERS_TICKET "open a ticket"
 
+#define TICKET_OFFER "Would you like me to " OFFERS_TICKET ", so that our team can look into it?"
+#define ALREADY_REPORTED                                                                           \
+    "I'm sorry about this. Ticket **%s** is already with our team, and they will see what you "    \
+    "have just written. If you would rather talk to a person, just say so."
 #define WHAT_I_DO                                                                                  \
     "I can track an order, look up a product, answer questions about delivery, returns and "       \
     "payment, report a problem to our team, or get you a person."
@@ -68,36 +72,9 @@ static bool has(const struct planning *plan, enum cue cue, const char *text)
     return cues_match(plan->cues, cue, text);
 }
 
-static bool last_answer_says(const Turn *turn, const char *words)
+static bool is_look_up(const Clause *clause)
 {
-    const Message *answer = turn_last_answer(turn);
-
-    return answer && strstr(answer->content, words);
-}
-
-/* The last thing that the previous answer looked up, if it was with this tool. */
-static const Step *just_used(const Turn *turn, const char *tool)
-{
-    const Message *answer = turn_last_answer(turn);
-
-    for (guint i = answer && answer->steps ? answer->steps->len : 0; i-- > 0;) {
-        const Step *step = answer->steps->pdata[i];
-
-        if (g_str_equal(step->tool, tool))
-            return step;
-    }
-    return NULL;
-}
-
-static const char *previous_message(const Turn *turn)
-{
-    for (guint i = turn->history ? turn->history->len : 0; i-- > 0;) {
-        const Message *message = turn->history->pdata[i];
-
-        if (g_str_equal(message->role, "user"))
-            return message->content;
-    }
-    return turn->message;
+    return clause->intent >= INTENT_POLICY && clause->intent <= INTENT_ORDER;
 }
 
 static const Action *planned(const struct planning *plan, const char *tool)
@@ -134,11 +111,18 @@ static void plan_order(struct planning *plan, const Clause *clause)
     if (check_orders_in(plan, clause->text) || planned(plan, "check_order_status") ||
         check_orders_in(plan, plan->turn->message))
         return;
-    if (earlier && !json_get(earlier->result, "error") && !has(plan, CUE_ANOTHER, clause->text))
+    if (earlier && json_get(earlier->result, "order") && !has(plan, CUE_ANOTHER, clause->text))
         check_order(plan, json_get_text(earlier->input, "order_id"));
     else
         say(plan, "I can look that up. What is your " ASKS_ORDER_NUMBER
                   "? You'll find it in your confirmation e-mail.");
+}
+
+/* "Which carrier?" */
+static bool follows_up_order(const struct planning *plan, const Clause *clause)
+{
+    return clause->intent < INTENT_ORDER && has(plan, CUE_ORDER_DETAIL, clause->text) &&
+           (planned(plan, "check_order_status") || recall_step(plan->turn, "check_order_status"));
 }
 
 static void look_up_product(struct planning *plan, const char *name)
@@ -166,7 +150,8 @@ static bool follows_up_product(const struct planning *plan, const Clause *clause
 {
     g_autofree char *subject = cues_remove(plan->cues, CUE_FILLER, clause->text);
     g_autofree char *rest = cues_remove(plan->cues, CUE_PRODUCT_DETAIL, subject);
-    bool is_fresh = planned(plan, "get_product_info") || just_used(plan->turn, "get_product_info");
+    bool is_fresh =
+        planned(plan, "get_product_info") || recall_step(plan->turn, "get_product_info");
     bool refers_back = has(plan, CUE_REFERS_BACK, clause->text);
 
     if (clause->intent > INTENT_PRODUCT || !product_in_mind(plan))
@@ -186,73 +171,35 @@ static void plan_product(struct planning *plan, const Clause *clause)
     look_up_product(plan, *subject ? subject : *context ? context : clause->text);
 }
 
-static const char *priority_of(const struct planning *plan, const char *issue)
-{
-    if (has(plan, CUE_URGENT, issue))
-        return "urgent";
-    if (has(plan, CUE_MINOR, issue))
-        return "low";
-    return has(plan, CUE_SERIOUS, issue) ? "high" : "medium";
-}
-
 static void open_ticket(struct planning *plan, const char *issue)
 {
     call(plan, "create_ticket",
-         json_texts("issue", issue, "priority", priority_of(plan, issue), NULL),
+         json_texts("issue", issue, "priority", problem_priority(plan->cues, issue), NULL),
          "Our team has to follow this up, so I will open a ticket.");
-}
-
-static GStrv subject_words(const Cues *cues, const char *report)
-{
-    g_autofree char *telling = cues_remove(cues, CUE_FILLER, report);
-    g_autofree char *subject = cues_remove(cues, CUE_FAULT, telling);
-
-    return words_split(subject);
-}
-
-static bool is_same_problem(const struct planning *plan, const char *earlier, const Clause *clause)
-{
-    g_auto(GStrv) before = subject_words(plan->cues, earlier);
-    g_auto(GStrv) now = subject_words(plan->cues, clause->text);
-
-    if (clause->intent == INTENT_COMPLAINT || g_str_equal(earlier, plan->turn->message))
-        return true;
-    for (char **word = now; *word; word++)
-        if (g_strv_contains((const char *const *)before, *word))
-            return true;
-    if (has(plan, CUE_ANOTHER, plan->turn->message))
-        return false;
-    /* After a bare "I want to report a problem", the next message says what it is. */
-    if (!*now || (!*before && just_used(plan->turn, "create_ticket")))
-        return true;
-    return !clause->names_product && has(plan, CUE_REFERS_BACK, clause->text);
 }
 
 static void plan_ticket(struct planning *plan, const Clause *clause)
 {
-    const Step *earlier = turn_last_step(plan->turn, "create_ticket");
-    g_auto(GStrv) references = cues_find(plan->cues, CUE_REFERENCE, earlier ? earlier->output : "");
-
     if (planned(plan, "create_ticket"))
         return;
-    if (!earlier || !*references ||
-        !is_same_problem(plan, json_get_text(earlier->input, "issue"), clause)) {
+
+    g_autofree char *ticket = problem_find_ticket(plan->cues, plan->turn, clause);
+    g_autofree char *text = ticket ? g_strdup_printf(ALREADY_REPORTED, ticket) : NULL;
+
+    if (ticket)
+        say(plan, text);
+    else
         open_ticket(plan, plan->turn->message);
-        return;
-    }
-
-    g_autofree char *text = g_strdup_printf(
-        "I'm sorry about this. Ticket **%s** is already with our team, and they will see what you "
-        "have just written. If you would rather talk to a person, just say so.",
-        *references);
-
-    say(plan, text);
 }
 
 static void plan_clause(struct planning *plan, const Clause *clause)
 {
     if (follows_up_product(plan, clause)) {
         look_up_product(plan, product_in_mind(plan));
+        return;
+    }
+    if (follows_up_order(plan, clause)) {
+        plan_order(plan, clause);
         return;
     }
     switch (clause->intent) {
@@ -275,7 +222,8 @@ static void plan_clause(struct planning *plan, const Clause *clause)
              "The customer wants a person, so I will hand over.");
         break;
     default:
-        say(plan, small_talk[clause->intent]);
+        say(plan, clause->may_be_problem ? "I'm not sure that I follow. " TICKET_OFFER
+                                         : small_talk[clause->intent]);
     }
 }
 
@@ -294,7 +242,7 @@ static bool plan_recognised(struct planning *plan)
 }
 
 /* A yes, a no or a bare number means nothing without the question before it. */
-static bool plan_reply(struct planning *plan, const char *text)
+static bool plan_short_reply(struct planning *plan, const char *text)
 {
     const Turn *turn = plan->turn;
     g_autofree char *unnumbered = cues_remove(plan->cues, CUE_ORDER_NUMBER, text);
@@ -302,15 +250,29 @@ static bool plan_reply(struct planning *plan, const char *text)
     g_autofree char *subject = cues_remove(plan->cues, CUE_FILLER, rest);
     g_auto(GStrv) words = words_split(subject);
     bool expects_number =
-        last_answer_says(turn, ASKS_ORDER_NUMBER) || just_used(turn, "check_order_status");
+        recall_answer_said(turn, ASKS_ORDER_NUMBER) || recall_step(turn, "check_order_status");
 
-    if (has(plan, CUE_YES, text) && last_answer_says(turn, OFFERS_TICKET))
-        open_ticket(plan, previous_message(turn));
+    if (has(plan, CUE_YES, text) && recall_answer_said(turn, OFFERS_TICKET))
+        open_ticket(plan, recall_question(turn));
     else if (has(plan, CUE_YES, text) || has(plan, CUE_NO, text))
         say(plan, "All right. Let me know what else I can do for you.");
     else if (g_strv_length(words) <= (expects_number ? 2 : 0))
         check_orders_in(plan, text);
     return plan->actions->len > 0;
+}
+
+/* An answer to staff is for them: the database has already put it on the ticket. */
+static bool plan_reply_to_staff(struct planning *plan, const GPtrArray *clauses)
+{
+    const Clause *first = clauses->pdata[0];
+    g_autoptr(json_object) tickets =
+        recall_staff_wrote(plan->turn) ? problems_with_staff(plan->turn) : NULL;
+
+    if (json_length(tickets) == 0 || first->intent == INTENT_PERSON ||
+        (is_look_up(first) && has(plan, CUE_ASKING, first->text)))
+        return false;
+    say(plan, "Thank you, I have passed that on to our team.");
+    return true;
 }
 
 static bool wants_person(const GPtrArray *clauses)
@@ -321,25 +283,28 @@ static bool wants_person(const GPtrArray *clauses)
     return false;
 }
 
-static void plan_requests(struct planning *plan, const char *message)
+/* To turn down a person is not to turn down a ticket, nor the other way round. */
+static bool is_declined(const struct planning *plan, const Clause *clause)
 {
-    g_autofree char *text = cues_remove(plan->cues, CUE_NO_STAFF, message);
-    g_autoptr(GPtrArray) clauses = reading_of(plan->language, plan->turn, text);
-    bool declines_staff = has(plan, CUE_NO_STAFF, message);
-    bool hands_over = wants_person(clauses);
+    if (is_look_up(clause) || !has(plan, CUE_NO_STAFF, plan->turn->message))
+        return false;
+    return clause->intent < INTENT_PROBLEM || !has(plan, CUE_STAFF, clause->text);
+}
 
+static void plan_requests(struct planning *plan, const GPtrArray *clauses)
+{
     for (guint i = 0; i < clauses->len; i++) {
-        Clause *clause = clauses->pdata[i];
+        const Clause *clause = clauses->pdata[i];
         bool is_report = clause->intent == INTENT_PROBLEM || clause->intent == INTENT_COMPLAINT;
 
-        if (is_report && hands_over)
-            continue;
-        if (declines_staff && (clause->intent < INTENT_POLICY || clause->intent > INTENT_ORDER) &&
-            !(clause->intent == INTENT_PERSON && clause->chance > 0.9F) &&
-            !(is_report && text_matches(text, "\\bticket\\b")))
-            say(plan, "All right, it stays between us. What can I help you with?");
-        else
-            plan_clause(plan, clause);
+        if (!is_declined(plan, clause)) {
+            if (!is_report || !wants_person(clauses))
+                plan_clause(plan, clause);
+        } else if (is_report) {
+            say(plan, "I'm sorry to hear that. " TICKET_OFFER);
+        } else {
+            say(plan, "No problem. What can I help you with?");
+        }
     }
 }
 
@@ -348,12 +313,13 @@ GPtrArray *plan_for(const struct language *language, const Turn *turn)
     struct planning plan = {language, language->cues, turn,
                             g_ptr_array_new_with_free_func(action_free)};
 
-    if (plan_recognised(&plan) || plan_reply(&plan, turn->message))
+    if (plan_recognised(&plan))
         return plan.actions;
 
-    /* If this fails, the FAQ as last loaded will do to tell what the message is about. */
-    if (turn->services->db)
-        faq_library_refresh_for(turn, NULL);
-    plan_requests(&plan, turn->message);
+    g_autofree char *text = cues_remove(plan.cues, CUE_NO_STAFF, turn->message);
+    g_autoptr(GPtrArray) clauses = reading_of(language, turn, text);
+
+    if (!plan_reply_to_staff(&plan, clauses) && !plan_short_reply(&plan, turn->message))
+        plan_requests(&plan, clauses);
     return plan.actions;
 }

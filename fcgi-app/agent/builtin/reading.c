@@ -2,7 +2,6 @@
 #include "agent/builtin/reading.h"
 
 #include "agent/faq_library.h"
-#include "search/words.h"
 
 #define MAX_CLAUSES 8
 
@@ -10,10 +9,11 @@
 #define PRODUCT_NAMED 0.1F
 #define PRODUCT_ALONE 0.3F /* more, in the measure that the product is all there is */
 #define FAQ_FITS 0.3F      /* times the best entry's score */
+#define SHARE_OF_FAQ_FIT 0.7F
 #define ORDER_NUMBERED 0.3F
 
 /* A ticket or an escalation takes up someone's time, so it needs better odds than a look-up. */
-#define SURE_ENOUGH_TO_WRITE 0.5F
+#define SURE_ENOUGH_TO_WRITE 0.6F
 #define SURE_ENOUGH_OF_A_PART 0.5F
 
 static void clause_free(void *data)
@@ -34,7 +34,7 @@ static float catalogue_share(const struct language *language, const Turn *turn, 
 {
     g_autofree char *subject = cues_remove(language->cues, CUE_FILLER, text);
 
-    if (!*subject || !turn->services->db)
+    if (!*subject)
         return 0;
 
     /* Without the database the wording decides alone, and the tool will report the fault. */
@@ -63,30 +63,39 @@ static enum intent likeliest(const float *chances, bool may_write)
     return best;
 }
 
+/* Returns whether the text names a product. */
+static bool add_shop_knowledge(const struct language *language, const Turn *turn, const char *text,
+                               float *scores)
+{
+    float share = catalogue_share(language, turn, text);
+    float fit = FAQ_FITS * faq_fit(turn, text);
+    float numbered = cues_match(language->cues, CUE_ORDER_NUMBER, text) ? ORDER_NUMBERED : 0;
+
+    if (share > 0)
+        scores[INTENT_PRODUCT] += PRODUCT_NAMED + PRODUCT_ALONE * share;
+    scores[INTENT_POLICY] += fit + numbered / 2;
+    /* An entry on tracking or on damage is no reason not to track an order or report damage. */
+    for (enum intent intent = INTENT_ORDER; intent < INTENT_COUNT; intent++)
+        scores[intent] += fit * SHARE_OF_FAQ_FIT + numbered;
+    return share > 0;
+}
+
 static Clause *read_clause(const struct language *language, const Turn *turn, const char *text)
 {
     Clause *clause = g_new0(Clause, 1);
-    float share = catalogue_share(language, turn, text);
-    float fit = faq_fit(turn, text);
-    float scores[INTENT_COUNT];
+    g_autofree char *gist = cues_remove(language->cues, CUE_PREAMBLE, text);
+    float chances[INTENT_COUNT];
 
-    classifier_score(language->intents, text, scores);
-    if (share > 0)
-        scores[INTENT_PRODUCT] += PRODUCT_NAMED + PRODUCT_ALONE * share;
-    /* An entry on tracking or on damage is no reason not to track an order or report damage. */
-    scores[INTENT_POLICY] += FAQ_FITS * fit;
-    for (enum intent intent = INTENT_ORDER; intent < INTENT_COUNT; intent++)
-        scores[intent] += FAQ_FITS * fit * 0.7F;
-    if (cues_match(language->cues, CUE_ORDER_NUMBER, text))
-        scores[INTENT_ORDER] += ORDER_NUMBERED;
-    classifier_to_chances(scores, INTENT_COUNT);
-
-    float for_staff = scores[INTENT_PROBLEM] + scores[INTENT_COMPLAINT] + scores[INTENT_PERSON];
-
+    classifier_score(language->intents, *gist ? gist : text, chances);
     clause->text = g_strdup(text);
-    clause->names_product = share > 0;
-    clause->intent = likeliest(scores, for_staff >= SURE_ENOUGH_TO_WRITE);
-    clause->chance = writes(clause->intent) ? for_staff : scores[clause->intent];
+    clause->names_product = add_shop_knowledge(language, turn, text, chances);
+    classifier_to_chances(chances, INTENT_COUNT);
+
+    float for_staff = chances[INTENT_PROBLEM] + chances[INTENT_COMPLAINT] + chances[INTENT_PERSON];
+
+    clause->intent = likeliest(chances, for_staff >= SURE_ENOUGH_TO_WRITE);
+    clause->chance = writes(clause->intent) ? for_staff : chances[clause->intent];
+    clause->may_be_problem = for_staff > clause->chance;
     return clause;
 }
 
@@ -105,6 +114,8 @@ GPtrArray *reading_of(const struct language *language, const Turn *turn, const c
     GPtrArray *clauses = g_ptr_array_new_with_free_func(clause_free);
     guint count = g_strv_length(parts);
 
+    /* If this fails, the FAQ as last loaded will do to tell what the message is about. */
+    faq_library_refresh_for(turn, NULL);
     if (count > 0 && !*parts[count - 1])
         count--;
     for (guint i = 0; count > 1 && i < count; i++) {

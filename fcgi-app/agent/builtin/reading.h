@@ -5,7 +5,7 @@
 #include "agent/builtin/intents.h"
 #include "agent/turn.h"
 
-/* What the planner knows of language, for any shop. */
+/* What the planner knows of language, whatever the shop. */
 struct language {
     Classifier *intents;
     Cues *cues;
@@ -15,8 +15,9 @@ struct language {
 typedef struct clause {
     char *text;
     enum intent intent;
-    float chance;       /* that the intent is right */
-    bool names_product; /* of this shop's catalogue */
+    float chance;        /* that the intent is right */
+    bool may_be_problem; /* though not surely enough to trouble staff unasked */
+    bool names_product;  /* of this shop's catalogue */
 } Clause;
 
 /* The text's clauses that ask for something; failing those, the whole of it as one. */
