@@ -43,7 +43,7 @@ function ContactForm({ conversation }) {
   const [save, busy] = useAction(() => conversation.act('contact', { email }), 'Address saved');
   return html`<${Form} class="contact" onSubmit=${save}>
     <${Input} type="email" required autocomplete="email" aria-label="Your e-mail address"
-      placeholder="E-mail address for the reply" value=${email} onValue=${setEmail} />
+      placeholder="Your e-mail address" value=${email} onValue=${setEmail} />
     <${Button} type="submit" busy=${busy}>Save<//>
   <//>`;
 }

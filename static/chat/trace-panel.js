@@ -25,7 +25,7 @@ function ToolCall({ call: { tool_name, tool_input, tool_output, latency_ms }, op
       <span class="hint">${latency(latency_ms)}</span>
     </summary>
     <h3 class="eyebrow">Input</h3>
-    <pre>${JSON.stringify(tool_input, null, 1)}</pre>
+    <pre>${JSON.stringify(tool_input)}</pre>
     <h3 class="eyebrow">Output</h3>
     <pre tabindex="0">${tool_output ?? '…'}</pre>
   </details>`;

@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 def sign_in(page, shop, email, role):
     page.goto(shop.cli("user", "add", email, "--role", role).stdout.strip())
-    expect(page.get_by_role("main")).to_be_visible()
+    page.get_by_role("button", name="Skip for now").click()
+    expect(page.locator(".shell")).to_be_visible()
 
 
 def test_the_checklist_leads_from_the_demo_to_a_live_shop(shop, page):
