@@ -25,7 +25,7 @@ language plpgsql immutable
 as $$
 begin
     return regexp_replace(rtrim(lower(trim(coalesce(p_address, ''))), '/'),
-                          '^(http://[^:]*):80$|^(https://[^:]*):443$', '\1\2');
+                          '^(http://[^:]*):80$|^(https://[^:]*):443$', '\1\2')::data.origin;
 exception when check_violation then
     raise sqlstate 'PT400' using message = format(
         '"%s" is not a site''s address. Write it like https://shop.example.com, with no path and '

@@ -18,7 +18,7 @@ def test_the_checklist_leads_from_the_demo_to_a_live_shop(shop, page):
     page.get_by_label("Shop name").fill("Tea <b>& Co</b>")
     page.get_by_label("Currency").select_option("EUR")
     page.get_by_label("Time zone").select_option("Europe/Berlin")
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator(".sidebar header")).to_have_text("Tea <b>& Co</b>")
 
     expect(page.get_by_role("link", name="Set opening hours")).to_be_visible()
@@ -36,7 +36,7 @@ def test_the_checklist_leads_from_the_demo_to_a_live_shop(shop, page):
 
     page.get_by_role("button", name="Put the chat on your site").click()
     page.get_by_label("Allowed sites").fill("Tea.Example.com/shop?page=2")
-    page.get_by_role("button", name="Allow").click()
+    page.get_by_role("button", name="Allow", exact=True).click()
     expect(page.get_by_text("6 of 6 done")).to_be_visible()
     expect(page.locator(".copy-box")).to_contain_text(f'<script src="{shop.url}/widget.js"')
 

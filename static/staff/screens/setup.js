@@ -49,9 +49,10 @@ function Import() {
   return html`<div><${Button} kind="primary" icon="upload" href=${href('imports')}>Import a file<//></div>`;
 }
 
-function ModelResult({ model: { id, ok, latency_ms, error } }) {
-  return html`<${Notice} tone=${ok ? 'success' : 'danger'}>
+function ModelResult({ model: { id, ok, latency_ms, error, warning } }) {
+  return html`<${Notice} tone=${ok ? (warning ? 'warning' : 'success') : 'danger'}>
     <strong>${id}</strong>${ok ? ` answered in ${format.duration(latency_ms / 1000)}.` : `: ${error}`}
+    ${warning && html`<p>${warning}</p>`}
   <//>`;
 }
 
