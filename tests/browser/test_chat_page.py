@@ -5,6 +5,7 @@ import threading
 
 import pytest
 from fakes.model import CUT, FakeModel, Reply, call, error, say, stream, words
+from PIL import Image
 from playwright.sync_api import expect
 
 # The message, the tool that it needs with its arguments, and what the answer must hold.
@@ -91,10 +92,16 @@ def test_the_keyboard_alone_is_enough(shop, page):
     assert page.locator(".user .bubble").all_inner_texts() == [suggestion, "hi\n!"]
 
 
-def test_markup_stays_text(model_shop, model, page):
-    model.play(say(f"**Noted** {MARKUP}"))
-    page.goto(model_shop.url)
+def test_markup_stays_text(shop, page):
+    page.goto(shop.url)
     send(page, MARKUP)
+    expect(answers(page)).to_have_count(1)
+    # The fact check would stop a model that wrote these links, so the answer is put in its place.
+    shop.sql(
+        "update data.message set content = %s where id = (select max(id) from data.message)",
+        f"**Noted** {MARKUP}",
+    )
+    page.reload()
 
     expect(answers(page)).to_contain_text("<b>bold</b>")
     expect(answers(page).locator("strong")).to_have_text("Noted")
@@ -175,6 +182,31 @@ def test_a_staff_reply_appears_and_the_ticket_can_be_rated(shop, page):
     assert shop.sql("select email, rating from data.ticket where id = %s", ticket) == [
         {"email": "ada@example.com", "rating": 4}
     ]
+
+
+def test_a_customer_waits_for_a_person_and_sends_a_photo(shop, page, tmp_path):
+    staff = shop.staff(name="Demo clerk")
+    staff.post("/api/staff/presence", json={"online": True})
+    page.goto(shop.url)
+    page.get_by_role("button", name="Talk to a person").click()
+    expect(page.get_by_role("status")).to_contain_text("number 1 in the queue")
+
+    [waiting] = shop.sql("select id from report.escalations where status = 'waiting'")
+    staff.post(f"/api/staff/escalations/{waiting['id']}/claim")
+    expect(page.get_by_role("status")).to_contain_text("Demo clerk has joined")
+    send(page, "It arrived like this")
+    Image.new("RGB", (30, 20)).save(tmp_path / "box.png")
+    page.locator("input[type=file]").set_input_files(tmp_path / "box.png")
+    expect(page.get_by_role("log").get_by_role("img")).to_have_js_property("naturalWidth", 30)
+    expect(answers(page)).to_have_count(0)
+
+    page.get_by_role("button", name="Leave").click()
+    staff.post("/api/staff/presence", json={"online": False})
+    expect(page.get_by_role("log")).to_contain_text("The assistant is answering again")
+    send(page, "What is your return policy?")
+    page.get_by_role("button", name="Helpful", exact=True).click()
+    page.get_by_role("button", name="This solved it").click()
+    expect(page.get_by_text("Glad we could help")).to_be_visible()
 
 
 def test_a_phone_shows_one_view_at_a_time(shop, new_page):
