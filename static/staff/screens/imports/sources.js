@@ -1,0 +1,68 @@
+// The ways that orders stay current, and when each was last heard from.
+
+import { Badge, Card, CopyBox, html, Loaded, Notice, Time, url, useApi } from '../../../lib/ui.js';
+
+const GUIDES = {
+  shopify: {
+    title: 'Shopify',
+    steps: `In Shopify, under Settings, Notifications, Webhooks, send the order events (creation,
+      update, fulfilment, cancellation) as JSON to this address. Then set SHOPIFY_WEBHOOK_SECRET
+      on this server to the signing key shown there.`,
+    snippet: url('api/webhooks/shopify'),
+  },
+  woocommerce: {
+    title: 'WooCommerce',
+    steps: `Set WOOCOMMERCE_WEBHOOK_SECRET on this server to a long run of letters and digits. In
+      WooCommerce, under Settings, Advanced, Webhooks, send “Order created” and “Order updated” to
+      this address with the same secret.`,
+    snippet: url('api/webhooks/woocommerce'),
+  },
+  api: {
+    title: 'Any other shop',
+    steps: 'Send new and changed orders with an API token. Fields that you leave out are kept.',
+    snippet: `curl -H "Authorization: Bearer $TOKEN" ${url('api/staff/orders')} \\
+  --data '{"number": "1001", "carrier": "UPS", "tracking_number": "1Z999AA10123456784"}'`,
+  },
+};
+
+function Source({ name, is_on, heard_at, summary, refused_at, refusal }) {
+  const { title, steps, snippet } = GUIDES[name];
+  const isFailing = is_on && refused_at && !(new Date(heard_at) > new Date(refused_at));
+  const state = heard_at
+    ? html`<${Badge} dot tone="success">Heard <${Time} value=${heard_at} /><//>`
+    : html`<${Badge}>Nothing heard yet<//>`;
+
+  return html`<details class="import-source" open=${Boolean(isFailing)}>
+    <summary>
+      <span class="grow"><strong>${title}</strong> <span class="hint">${summary}</span></span>
+      ${is_on ? state : html`<${Badge}>Off<//>`}
+    </summary>
+    <div class="stack">
+      ${
+        isFailing &&
+        html`<${Notice} tone="warning">
+          A delivery was refused <${Time} value=${refused_at} />: ${refusal}
+        <//>`
+      }
+      <p class="muted">${steps}</p>
+      <${CopyBox} text=${snippet} />
+    </div>
+  </details>`;
+}
+
+export function Sources() {
+  const resource = useApi('api/staff/sources', { every: 15000 });
+  const file = resource.data?.sources.find(({ name }) => name === 'file');
+  const footer =
+    file?.heard_at &&
+    html`<span class="hint grow">
+      A file was last imported <${Time} value=${file.heard_at} />. ${file.summary}.
+    </span>`;
+  const rows = ({ sources }) =>
+    sources.filter(({ name }) => name in GUIDES).map((each) => html`<${Source} ...${each} />`);
+
+  return html`<${Card} flush title="Keep orders current" footer=${footer}
+    subtitle="Let your shop send each order as it changes.">
+    <${Loaded} of=${resource}>${rows}<//>
+  <//>`;
+}
