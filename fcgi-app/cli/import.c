@@ -6,6 +6,7 @@
 #include "api/import/load.h"
 #include "api/import/spool.h"
 #include "cli/command.h"
+#include "jobs/faq_embeddings.h"
 
 extern const struct command command_import;
 
@@ -116,6 +117,10 @@ static bool import(const Settings *settings, const struct load *load, const char
         return false;
     if (load_file(db, load, fileno(file), report, &cause)) {
         print_report(report);
+        if (g_str_equal(load->kind->name, "faq") && !load->dry_run &&
+            !faq_embeddings_fill(settings, db, &cause))
+            fprintf(stderr, "Search will do without embeddings until their server answers. %s\n",
+                    cause->message);
         return true;
     }
 

@@ -43,8 +43,9 @@ returns void
 language plpgsql
 as $$
 declare
+    -- A column called "In stock" holds either counts, or yes and no.
     v_available_counts boolean :=
-        exists (select from pg_temp.import_row where available not in ('true', 'false', '0', '1'));
+        exists (select from pg_temp.import_row where available !~ '^(true|false|[01](\.0*)?)$');
     v_knows_tracking boolean := (select findings -> 'columns' @> '[{"field": "tracker"}]'
                                    from pg_temp.import_run);
 begin
@@ -74,7 +75,7 @@ begin
            case when not (v_knows_tracking and r.tracker is null and r.stock <= 0) is true
                 then coalesce(r.stock, case when v_available_counts and r.available ~ '\d'
                                             then r.available::numeric end) end,
-           case when r.available !~ '\d' or not v_available_counts then r.available::boolean end,
+           case when r.available !~ '\d' or not v_available_counts then r.available ~ '^[t1]' end,
            coalesce(x.own_state and x.family_state, x.own_state, x.family_state)
       from pg_temp.import_row r
       left join lateral (
@@ -197,6 +198,8 @@ create or replace function internal.save_variants(p_replace boolean)
 returns void
 language plpgsql
 as $$
+declare
+    v_sequence regclass := pg_get_serial_sequence('data.product', 'id');
 begin
     update pg_temp.import_product v
        set source_key = coalesce(v.source_key, p.source_key),
@@ -224,9 +227,10 @@ begin
     )
     update pg_temp.import_product set is_changed = true where id in (select id from changed);
 
-    update pg_temp.import_product
-       set id = nextval(pg_get_serial_sequence('data.product', 'id')), is_new = true
-     where id is null;
+    update pg_temp.import_product v set id = fresh.id, is_new = true
+      from (select place, nextval(v_sequence) as id
+              from pg_temp.import_product where id is null order by place) fresh
+     where fresh.place = v.place;
     insert into data.product (id, source_key, sku, name, category, specs, description, warranty,
                               price, is_available, is_active) overriding system value
     select id, source_key, sku, name, category, specs, description, warranty, price,

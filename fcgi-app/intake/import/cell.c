@@ -62,8 +62,12 @@ static bool is_rounded(const char *text)
 static bool read_code(GString *value, bool is_serial, GError **error)
 {
     static const char *const failures[] = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", NULL};
-    size_t digits = strspn(value->str, DIGITS);
 
+    /* ="0042" is how some exports keep a spreadsheet's hands off a number. */
+    if (value->len > 3 && g_str_has_prefix(value->str, "=\"") && g_str_has_suffix(value->str, "\""))
+        g_string_erase(g_string_truncate(value, value->len - 1), 0, 2);
+
+    size_t digits = strspn(value->str, DIGITS);
     if (is_rounded(value->str))
         return refuse(error, "is a long number that was rounded, and its digits are lost. Export "
                              "it again, and keep this column as text.");

@@ -19,6 +19,8 @@ char *column_key(const char *name)
 }
 
 struct header {
+    const struct import_kind *kind;
+    int *column_of;
     const char *const *names;
     GPtrArray *keys;
     bool *taken;
@@ -45,6 +47,13 @@ static int find_chosen(const struct header *header, const char *name)
     return find_free(header, key);
 }
 
+static bool has_companion(const struct header *header, const char *name)
+{
+    int field = import_field_index(header->kind, name);
+    return (field >= 0 && header->column_of[field] >= 0) ||
+           g_ptr_array_find_with_equal_func(header->keys, name, g_str_equal, NULL);
+}
+
 static int find_field(const struct header *header, const struct import_field *field)
 {
     g_autofree char *own = column_key(field->name);
@@ -54,23 +63,21 @@ static int find_field(const struct header *header, const struct import_field *fi
     for (char *rest = aliases; rest && column < 0;) {
         char *companion = strsep(&rest, " ");
         const char *alias = strsep(&companion, "+");
-        if (!companion ||
-            g_ptr_array_find_with_equal_func(header->keys, companion, g_str_equal, NULL))
+        if (!companion || has_companion(header, companion))
             column = find_free(header, alias);
     }
     return column;
 }
 
-static void apply_chosen(const struct import_kind *kind, json_object *chosen, struct header *header,
-                         int *column_of)
+static void apply_chosen(struct header *header, json_object *chosen)
 {
     json_object_object_foreach (chosen, name, value) {
         int column = find_chosen(header, name);
-        int field = value ? import_field_index(kind, json_object_get_string(value)) : -1;
+        int field = value ? import_field_index(header->kind, json_object_get_string(value)) : -1;
         if (column >= 0)
             header->taken[column] = true;
         if (column >= 0 && field >= 0)
-            column_of[field] = column;
+            header->column_of[field] = column;
     }
 }
 
@@ -79,7 +86,7 @@ int columns_match(const struct import_kind *kind, json_object *chosen, const cha
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
     g_autofree bool *taken = g_new0(bool, count + 1);
-    struct header header = {names, keys, taken};
+    struct header header = {kind, column_of, names, keys, taken};
     int matched = 0;
 
     for (int i = 0; i < count; i++)
@@ -87,7 +94,7 @@ int columns_match(const struct import_kind *kind, json_object *chosen, const cha
     for (int i = 0; i < IMPORT_MAX_FIELDS; i++)
         column_of[i] = -1;
     if (chosen)
-        apply_chosen(kind, chosen, &header, column_of);
+        apply_chosen(&header, chosen);
 
     for (int i = 0; kind->fields[i].name; i++) {
         if (column_of[i] < 0)

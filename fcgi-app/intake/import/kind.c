@@ -57,7 +57,7 @@ static const struct import_field order_fields[] = {
     {"currency", "Currency", CELL_CURRENCY, "ordercurrency currencycode"},
     {"placed_at", "Date ordered", CELL_TIME,
      "createdat orderdate dateordered orderedat orderedon ordered placed placedon dateplaced "
-     "datecreated created purchasedate saledate date+total date+email date+status"},
+     "datecreated created purchasedate saledate date+total date+email"},
     {"shipped_at", "Date shipped", CELL_TIME,
      "fulfilledat shipdate shippeddate shippingdate dateshipped shippedon dispatchdate "
      "completeddate date+trackingnumber date+tracking"},

@@ -28,7 +28,8 @@ struct import_field {
     enum cell_type type;
     /*
      * Column names, as column_key() spells them, best first. "a+b" is column a in a file that
-     * also has column b. A column with the field's own name beats them all.
+     * also has column b, or a column mapped to field b. A column with the field's own name beats
+     * them all.
      */
     const char *aliases;
     bool identifies; /* a file needs at least one such field */

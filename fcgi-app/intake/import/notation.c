@@ -5,7 +5,8 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
-#define UNIT "(?:[A-Z]{0,2}\\p{Sc}|[A-Z]{3}|(?i:kr|zł|kč|rs|fr|pcs?|pieces?|units?|ea|each)\\.?)"
+#define CODES "USD|EUR|GBP|CHF|CAD|AUD|NZD|INR|JPY|CNY|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|AED"
+#define UNIT "(?:[A-Z]{0,2}\\p{Sc}|(?i:" CODES "|kr|zł|kč|rs|fr|pcs?|pieces?|units?|ea|each)\\.?)"
 
 static const char number_pattern[] =
     "^(?<minus>[-−(])? ?(?:" UNIT " ?)?(?<minus2>[-−])?\\+?"

@@ -162,7 +162,22 @@ static bool is_sum_label(const char *text)
     return g_strv_contains(labels, key);
 }
 
-/* A ruled line, a sum, or the header again where two exports were pasted together. */
+/* A line such as ",,EUR,pcs" under the header: units where numbers belong, and no digit at all. */
+static bool is_units_row(const ImportReader *reader, const struct table_row *row)
+{
+    bool has_unit = false;
+
+    for (int i = 0; reader->kind->fields[i].name; i++) {
+        const struct import_field *field = &reader->kind->fields[i];
+        const char *text = cell_of(reader, row, i);
+        if (strpbrk(text, "0123456789") || (field->identifies && *text && !is_placeholder(text)))
+            return false;
+        has_unit |= *text && (field->type == CELL_NUMBER || field->type == CELL_AMOUNT);
+    }
+    return has_unit;
+}
+
+/* A ruled line, units, a sum, or the header again where two exports were pasted together. */
 static bool is_decoration(ImportReader *reader, const struct table_row *row)
 {
     int first = 0, repeated = 0;
@@ -172,7 +187,8 @@ static bool is_decoration(ImportReader *reader, const struct table_row *row)
     while (repeated < MIN(row->count, (int)reader->names->len) &&
            g_str_equal(row->cells[repeated], reader->names->pdata[repeated]))
         repeated++;
-    if (first == row->count || repeated == row->count)
+    if (first == row->count || repeated == row->count ||
+        (!reader->rows && is_units_row(reader, row)))
         return true;
     if (!is_sum_label(row->cells[first]))
         return false;

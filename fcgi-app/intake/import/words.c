@@ -28,9 +28,9 @@ static const struct meaning statuses[] = {
 };
 
 static const struct meaning truths[] = {
-    {"true", " 1 true t yes y x instock available backorder onbackorder active published "
+    {"true", " true t yes y x instock available backorder onbackorder active published "
              "wahr vrai verdadero ja oui "},
-    {"false", " 0 false f no n outofstock soldout unavailable inactive draft private "
+    {"false", " false f no n outofstock soldout unavailable inactive draft private "
               "falsch faux falso nein non "},
     {0},
 };
@@ -57,7 +57,12 @@ const char *order_status(const char *word)
 /* WooCommerce writes -1 for a draft, and 2 for a product that awaits review. */
 const char *truth_value(const char *word)
 {
-    return g_str_equal(word, "-1") || g_str_equal(word, "2") ? "false" : look_up(truths, word);
+    char *end;
+    double number = g_ascii_strtod(word, &end);
+
+    if (*end || end == word)
+        return look_up(truths, word);
+    return number == 1 ? "true" : number == 0 || number == -1 || number == 2 ? "false" : NULL;
 }
 
 const char *currency_of_sign(const char *text)

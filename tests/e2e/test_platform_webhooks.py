@@ -1,0 +1,149 @@
+"""Shopify's and WooCommerce's order webhooks."""
+
+import base64
+import hmac
+import itertools
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+HEADERS = {
+    "shopify": ("X-Shopify-Hmac-SHA256", "X-Shopify-Topic", "orders/updated"),
+    "woocommerce": ("X-WC-Webhook-Signature", "X-WC-Webhook-Topic", "order.updated"),
+}
+
+
+@pytest.fixture(scope="module")
+def shop(start_shop):
+    return start_shop(SHOPIFY_WEBHOOK_SECRET="shopify", WOOCOMMERCE_WEBHOOK_SECRET="woocommerce")
+
+
+def deliver(shop, platform, payload, secret=None, topic=None):
+    signature_header, topic_header, usual_topic = HEADERS[platform]
+    body = json.dumps(payload).encode()
+    signature = base64.b64encode(hmac.digest((secret or platform).encode(), body, "sha256"))
+    headers = {signature_header: signature, topic_header: topic or usual_topic}
+    return shop.http.post(f"/api/webhooks/{platform}", content=body, headers=headers)
+
+
+def stored(shop, number):
+    """The status, then the tracking numbers; or None."""
+    rows = shop.sql(
+        """select status, array(select tracking_number from data.shipment
+                                 where order_id = o.id order by 1) as parcels
+             from data.customer_order o where number = %s""",
+        number,
+    )
+    return (rows[0]["status"], *rows[0]["parcels"]) if rows else None
+
+
+def shopify_order(name, second, fulfillment_status=None, parcels=(), **more):
+    return {
+        "id": 820982911946154508,
+        "name": name,
+        "email": "ada@example.com",
+        "updated_at": f"2025-03-14T09:00:{second:02}-05:00",
+        "total_price": "12.500",
+        "currency": "KWD",
+        "financial_status": "paid",
+        "fulfillment_status": fulfillment_status,
+        "line_items": [{"name": "Kettle", "quantity": 1, "price": "12.500"}],
+        "fulfillments": list(parcels),
+        **more,
+    }
+
+
+def parcel(number, **more):
+    return {"status": "success", "tracking_company": "UPS", "tracking_numbers": [number], **more}
+
+
+def woo_order(number, second, status, **more):
+    return {
+        "id": 5,
+        "number": number,
+        "status": status,
+        "total": "29.35",
+        "currency": "EUR",
+        "date_created_gmt": "2025-03-14T09:00:00",
+        "date_modified_gmt": f"2025-03-14T09:00:{second:02}",
+        "billing": {"email": "ben@example.com"},
+        "line_items": [{"name": "Sock &ndash; M", "quantity": 2, "price": 3}],
+        **more,
+    }
+
+
+def test_any_order_of_delivery_and_any_repeat_ends_the_same(shop):
+    history = [
+        (1, None, []),
+        (2, "partial", [parcel("A1")]),
+        (2, "fulfilled", [parcel("A1"), parcel("B2")]),
+    ]
+    for n, shuffled in enumerate(itertools.permutations(history)):
+        for state in [*shuffled, shuffled[0]]:
+            assert deliver(shop, "shopify", shopify_order(f"#{n}", *state)).status_code == 200
+        assert stored(shop, f"#{n}") == ("shipped", "A1", "B2")
+    assert shop.sql("select total::float from report.orders where id = '#0'") == [{"total": 12.5}]
+
+
+def test_simultaneous_deliveries_make_one_order(shop):
+    states = [woo_order("W-1", second, "on-hold") for second in range(5)]
+    states.append(woo_order("W-1", 9, "completed"))
+    with ThreadPoolExecutor(6) as pool:
+        replies = pool.map(lambda state: deliver(shop, "woocommerce", state).status_code, states)
+    assert set(replies) == {200}
+    assert stored(shop, "W-1") == ("shipped",)
+
+
+def test_a_platform_withdraws_only_its_own_parcels(shop):
+    deliver(shop, "shopify", shopify_order("#20", 1, "fulfilled", [parcel("WRONG")]))
+    shop.staff().post("/api/staff/orders", json={"number": "20", "tracking_number": "MINE"})
+    parcels = [parcel("WRONG", status="cancelled"), parcel("RIGHT", shipment_status="delivered")]
+    deliver(shop, "shopify", shopify_order("#20", 2, "fulfilled", parcels))
+    assert stored(shop, "#20") == ("delivered", "MINE", "RIGHT")
+
+
+def test_a_cancellation_is_heard(shop):
+    deliver(shop, "shopify", shopify_order("#21", 1))
+    deliver(shop, "shopify", shopify_order("#21", 2, cancelled_at="2025-03-14T10:00:00Z"))
+    assert stored(shop, "#21") == ("cancelled",)
+
+
+def test_woocommerce_tracking_and_a_plugins_own_status(shop):
+    deliver(shop, "woocommerce", woo_order("W-2", 1, "on-hold"))
+    deliver(shop, "woocommerce", woo_order("W-2", 2, "being-engraved"))
+    assert stored(shop, "W-2") == ("on_hold",)
+    tracking = {"key": "_wc_shipment_tracking_items", "value": [{"tracking_number": "007"}]}
+    deliver(shop, "woocommerce", woo_order("W-2", 3, "completed", meta_data=[tracking]))
+    assert stored(shop, "W-2") == ("shipped", "007")
+    assert shop.sql("select 1 from data.order_item where name = 'Sock \N{EN DASH} M'")
+
+
+def test_what_is_not_a_placed_order_is_acknowledged(shop):
+    replies = [
+        deliver(shop, "woocommerce", woo_order("W-3", 1, "checkout-draft")),
+        deliver(shop, "woocommerce", {"id": 5}, topic="order.deleted"),
+        deliver(shop, "shopify", shopify_order("W-3", 1), topic="draft_orders/create"),
+    ]
+    assert [reply.json()["status"] for reply in replies] == ["ignored"] * 3
+    assert stored(shop, "W-3") is None
+    assert shop.http.post("/api/webhooks/woocommerce", data={"webhook_id": 7}).status_code == 200
+
+
+@pytest.mark.parametrize("platform", HEADERS)
+def test_a_wrong_signature_is_refused_and_the_console_says_so(shop, platform):
+    payload = shopify_order("#30", 1)
+    assert deliver(shop, platform, payload, secret="other").status_code == 401
+    assert shop.http.post(f"/api/webhooks/{platform}", json=payload).status_code == 401
+    assert shop.http.post(f"/api/webhooks/{platform}").status_code == 401
+    assert stored(shop, "#30") is None
+
+    sources = shop.staff().get("/api/staff/sources").json()["sources"]
+    [source] = [source for source in sources if source["name"] == platform]
+    assert source["heard_at"] and "signature" in source["refusal"]
+
+
+def test_without_its_secret_a_route_is_off(shop):
+    shop.restart(SHOPIFY_WEBHOOK_SECRET=None, WOOCOMMERCE_WEBHOOK_SECRET=None)
+    assert deliver(shop, "shopify", shopify_order("#31", 1)).status_code == 404
+    assert shop.http.post("/api/webhooks/woocommerce", data={"webhook_id": 7}).status_code == 404
