@@ -141,6 +141,20 @@ begin
 end;
 $$;
 
+-- Whether a message comes right after a reply to the ticket, and is more than a word of thanks.
+create or replace function internal.disputes_resolution(p_ticket text, m data.message)
+returns boolean
+language sql stable
+as $$
+    select m.content !~* ('^\W*((ok|okay|great|perfect|lovely|many|thanks?|thx|you|cheers|so|very|'
+                          'much|a lot|all good|that (works|worked|helped)|(good)?bye)\M\W*)*$')
+       and exists (select from data.ticket_reply
+                    where ticket_id = p_ticket and kind = 'staff'
+                      and message_id = (select id from data.message
+                                         where conversation_id = m.conversation_id and id < m.id
+                                         order by id desc limit 1));
+$$;
+
 -- What a customer writes in the chat is an answer to any ticket that was waiting for one.
 -- A chat with no ticket pays one index probe.
 create or replace function internal.follow_chat()
@@ -152,10 +166,12 @@ declare
 begin
     for v_ticket in
         select id, status, email from data.ticket
-         where live_conversation_id = new.conversation_id and resolved_at is null
-         order by created_at desc limit 5
+         where live_conversation_id = new.conversation_id and status <> 'closed'
+         order by updated_at desc limit 5
     loop
-        if v_ticket.status = 'pending' then
+        continue when v_ticket.status = 'resolved'
+                      and not internal.disputes_resolution(v_ticket.id, new);
+        if v_ticket.status <> 'open' then
             update data.ticket set status = 'open' where id = v_ticket.id;
             insert into data.ticket_reply (ticket_id, kind, author, body, message_id)
             values (v_ticket.id, 'customer', v_ticket.email, new.content, new.id);

@@ -1,6 +1,7 @@
 // Tickets. The view, the filters and the page are in the address, so each can be linked to.
 
 import {
+  Avatar,
   Badge,
   Button,
   Empty,
@@ -83,13 +84,17 @@ function Filters({ query, view, sort, counts, refine }) {
 }
 
 function TicketRow({ ticket, view, ...rest }) {
+  const assignee =
+    ticket.assignee &&
+    html`<span class="desk-assignee" role="img" title="Assigned to ${ticket.assignee}">
+      <${Avatar} name=${ticket.assignee} />
+    </span>`;
   return html`<${Row} ...${rest} who=${ticket.email ?? ticket.id} text=${ticket.issue}
-    when=${html`<${Time} value=${ticket.created_at} />`}>
+    when=${html`${assignee}<${Time} value=${ticket.created_at} />`}>
     ${view === 'all' && html`<${Status} ticket=${ticket} />`}
     ${ticket.priority !== 'medium' && html`<${Priority} ticket=${ticket} />`}
     <${Due} ticket=${ticket} />
     ${ticket.tags.slice(0, 2).map((tag) => html`<${Badge} icon="tag">${tag}<//>`)}
-    ${ticket.assignee && html`<span class="hint desk-assignee truncate">${ticket.assignee}</span>`}
   <//>`;
 }
 

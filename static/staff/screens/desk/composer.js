@@ -1,6 +1,6 @@
 // The box that staff write in. A draft outlives a look at another ticket, and a failed send.
 
-import { Button, classes, html, useAction, useRef, useState } from '../../../lib/ui.js';
+import { Button, classes, html, useAction, useEffect, useRef, useState } from '../../../lib/ui.js';
 import { SavedReplies } from './saved-replies.js';
 
 const drafts = new Map();
@@ -14,6 +14,7 @@ export function Composer({ id, label, placeholder, isNote, quick, header, action
   const [, redraw] = useState('');
   const [picking, setPicking] = useState(false);
   const box = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(() => void (quick && box.current?.focus()), []);
   const draft = () => drafts.get(id) ?? '';
   const setDraft = (value) => {
     drafts.set(id, value);

@@ -51,7 +51,9 @@ function Thread({ ticket }) {
   const rating = html`<p class="desk-event">
     Rated ${ticket.rating} of 5${ticket.rating_comment && `: “${ticket.rating_comment}”`}
   </p>`;
-  return html`<${Bubble} kind="customer" author=${customer} time=${ticket.created_at}
+  // In a chat the agent words the issue, so it is not put in the customer's mouth.
+  const opener = ticket.channel === 'mail' ? customer : 'Issue, as the agent noted it';
+  return html`<${Bubble} kind="customer" author=${opener} time=${ticket.created_at}
       text=${ticket.issue} />
     ${ticket.thread.map(
       (entry) => html`<${Bubble} key=${entry.id} kind=${entry.kind} time=${entry.created_at}

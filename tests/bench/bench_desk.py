@@ -1,0 +1,77 @@
+"""The inbox and its search with 200,000 tickets and 2 million messages, through nginx."""
+
+import statistics
+import sys
+import tempfile
+
+from busy_shop import fill
+from harness import Shop
+
+GOAL_MS = 100
+RUNS = 15
+
+LISTS = {
+    "inbox, all": "",
+    "inbox, open by due time": "status=open&sort=due",
+    "inbox, unassigned": "status=open&assignee=none&sort=due",
+    "inbox, overdue": "overdue=1&sort=due",
+    "inbox, urgent with a tag": "priority=urgent&tag=billing",
+    "inbox, a filter that nothing fits": "status=closed&assignee=none&priority=low",
+    "inbox, 100,000 tickets deep": "after={middle}",
+    "search, a word in every ticket": "q=parcel",
+    "search, an unfinished word": "q=refu",
+    "search, a word in 1%": "q=wgbb",
+    "search, a word only in 50,000 old tickets": "q=recalled",
+    "search, that word among the open": "q=recalled&status=open",
+    "search, two common words that never meet": "q=broken+refund",
+    "search, an unknown word": "q=zeppelin",
+    "search, a reference": "q={middle}",
+    "search, an address": "q=buyer4711@example.com",
+}
+
+
+def timings(client, path):
+    replies = [client.get(path).raise_for_status() for _ in range(RUNS)]
+    return [reply.elapsed.total_seconds() * 1000 for reply in replies], replies[0].json()
+
+
+def measure(shop):
+    """Prints the table, and returns the slowest median."""
+    [middle] = shop.sql("""
+        select t.id, c.session_id from data.ticket t
+          join data.conversation c on c.id = t.conversation_id
+         order by t.created_at offset (select count(*) / 2 from data.ticket) limit 1""")
+    paths = {
+        **{name: f"/api/staff/tickets?{query}" for name, query in LISTS.items()},
+        "one ticket with its transcript": "/api/staff/tickets/{middle}",
+        "the console's poll": "/api/staff/pulse",
+        "live chats": "/api/staff/escalations",
+        "a customer's poll": f"/api/handoff/{middle['session_id']}",
+    }
+    staff = shop.staff()
+    staff.event_hooks = {}  # Checking each reply against its schema would be timed too.
+
+    print(f"{'':44}{'rows':>5}{'median ms':>11}{'worst ms':>10}")
+    medians = []
+    for name, path in paths.items():
+        times, reply = timings(staff, path.format(middle=middle["id"]))
+        medians.append(statistics.median(times))
+        rows = len(reply["tickets"]) if name in LISTS else ""
+        print(f"{name:44}{rows:>5}{medians[-1]:11.1f}{max(times):10.1f}")
+    return max(medians)
+
+
+def main():
+    with tempfile.TemporaryDirectory(prefix="shopdesk-bench-") as folder:
+        shop = Shop(folder).start()
+        try:
+            fill(shop)
+            slowest = measure(shop)
+        finally:
+            shop.close()
+    if slowest > GOAL_MS:
+        sys.exit(f"The slowest median is over the goal of {GOAL_MS} ms.")
+
+
+if __name__ == "__main__":
+    main()
