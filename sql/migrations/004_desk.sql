@@ -60,9 +60,9 @@ alter table data.conversation add solved_at timestamptz;
 -- Triggers fill in id, live_conversation_id and due_at, and keep resolved_at and updated_at.
 create table data.ticket (
     id text collate "C" primary key,
-    conversation_id bigint not null references data.conversation,
+    conversation_id bigint not null references data.conversation on delete cascade,
     -- Where the customer is now: that conversation, or its latest successor.
-    live_conversation_id bigint not null references data.conversation,
+    live_conversation_id bigint not null references data.conversation on delete cascade,
     turn_id bigint unique,
     issue text not null check (issue <> ''),
     priority text not null default 'medium'
@@ -138,7 +138,7 @@ create table data.saved_reply (
 
 create table data.escalation (
     id text collate "C" primary key,
-    conversation_id bigint not null references data.conversation,
+    conversation_id bigint not null references data.conversation on delete cascade,
     reason text not null,
     -- `released`: handed back to the agent. `ticketed`: nobody came. `left`: the customer did.
     status text not null default 'waiting'
@@ -162,7 +162,7 @@ create index on data.escalation (ticket_id) where ticket_id is not null;
 
 create table data.attachment (
     id bigint generated always as identity primary key,
-    conversation_id bigint not null references data.conversation,
+    conversation_id bigint not null references data.conversation on delete cascade,
     message_id bigint not null, -- the message that announces it
     file_name text not null,
     content_type text not null,
@@ -174,7 +174,7 @@ create index on data.attachment (conversation_id);
 
 create table data.answer_rating (
     message_id bigint primary key references data.message on delete cascade,
-    conversation_id bigint not null references data.conversation,
+    conversation_id bigint not null references data.conversation on delete cascade,
     helpful boolean not null,
     comment text,
     created_at timestamptz not null default now()

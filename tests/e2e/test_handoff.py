@@ -1,0 +1,143 @@
+"""Handing a chat to a person, and back."""
+
+import re
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from harness import eventually
+
+ASK = "I want to talk to a person"
+QUESTION = "What is your return policy?"
+
+
+@pytest.fixture(autouse=True)
+def empty_desk(shop):
+    shop.sql("delete from data.escalation; delete from data.ticket")
+    shop.sql("update data.staff_member set online_until = null")
+
+
+@pytest.fixture
+def kim(shop):
+    """A colleague who is online."""
+    client = shop.staff("staff", "Kim")
+    client.post("/api/staff/presence", json={"online": True}).raise_for_status()
+    return client
+
+
+def press_button(shop, session=None):
+    session = session or str(uuid.uuid4())
+    shop.http.post("/api/handoff", json={"session_id": session}).raise_for_status()
+    return session
+
+
+def escalation(shop, session):
+    return shop.http.get(f"/api/handoff/{session}").json()["escalation"]
+
+
+def path_of(shop, session):
+    return f"/api/staff/escalations/{escalation(shop, session)['id']}"
+
+
+def messages(shop, session):
+    return shop.http.get(f"/api/session/{session}").json()["messages"]
+
+
+def roles(shop, session):
+    return [message["role"] for message in messages(shop, session)]
+
+
+def test_with_nobody_online_it_becomes_one_ticket_and_the_agent_goes_on(shop):
+    turn = shop.chat(ASK)
+    session = turn.session_id
+    assert "Nobody" in turn.answer
+    assert "queue" not in turn.answer
+    shop.chat(ASK, session)
+    press_button(shop, session)
+
+    [row] = shop.sql("select id, status, ticket_id from report.escalations")
+    assert shop.sql("select id from report.tickets") == [{"id": row["ticket_id"]}]
+    assert row["status"] == "ticketed"
+    assert re.findall(r"(?:ESC|TKT)-\w+", turn.answer) == [row["id"], row["ticket_id"]]
+    assert "30 days" in shop.chat(QUESTION, session).answer
+
+
+def test_the_address_asked_for_by_the_button_reaches_the_ticket(shop):
+    shop.chat("Yes, that would be jo@example.com, thanks a lot for your help", press_button(shop))
+    assert shop.sql("select email from report.tickets") == [{"email": "jo@example.com"}]
+
+
+def test_asking_again_once_somebody_is_online_joins_the_queue(shop, request):
+    session = press_button(shop)
+    first = escalation(shop, session)
+    request.getfixturevalue("kim")
+    now = escalation(shop, press_button(shop, session))
+    assert (now["id"], now["status"], now["position"]) == (first["id"], "waiting", 1)
+
+
+def test_one_notice_then_quiet_then_a_person_then_the_agent_again(shop, kim):
+    turn = shop.chat(ASK)
+    session, path = turn.session_id, path_of(shop, turn.session_id)
+    assert "number 1 in the queue" in turn.answer
+    assert "minute" not in turn.answer
+
+    press_button(shop, session)
+    [done] = shop.chat(QUESTION, session).events
+    assert (done["handed_off"], done["message"]["content"]) == (True, "")
+    assert kim.post(f"{path}/claim").json()["transcript"][-1]["content"] == QUESTION
+    assert [call["text"] for call in kim.get("/api/staff/pulse").json()["calls"]] == [QUESTION]
+    kim.post(f"{path}/replies", json={"message": "Thirty days"})
+    assert roles(shop, session) == ["user", "assistant", "user", "staff"]
+    assert escalation(shop, session)["staff_name"] == "Kim"
+
+    assert kim.post(f"{path}/release").json()["status"] == "released"
+    assert "30 days" in shop.chat(QUESTION, session).answer
+    for action in ("claim", "replies", "release"):
+        assert kim.post(f"{path}/{action}", json={"message": "Late"}).status_code == 409
+
+
+def test_the_queue_moves_up(shop, kim):
+    sessions = [press_button(shop) for _ in range(4)]
+    assert [escalation(shop, s)["position"] for s in sessions] == [1, 2, 3, 4]
+    kim.post(f"{path_of(shop, sessions[0])}/claim")
+    shop.http.post("/api/handoff/leave", json={"session_id": sessions[2]})
+    assert [escalation(shop, s)["position"] for s in sessions] == [None, 1, None, 2]
+    listed = kim.get("/api/staff/escalations").json()["escalations"]
+    assert [row["status"] for row in listed] == ["waiting", "waiting", "claimed", "left"]
+
+
+def test_simultaneous_presses_and_claims_have_one_winner(shop, kim):
+    session = str(uuid.uuid4())
+    colleagues = [kim, shop.staff("staff", "Lou"), shop.staff("staff", "Max")]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(press_button, [shop] * 4, [session] * 4))
+        path = path_of(shop, session)
+        claims = list(pool.map(lambda each: each.post(f"{path}/claim").status_code, colleagues))
+    assert roles(shop, session) == ["system"]
+    assert sorted(claims) == [200, 409, 409]
+
+    loser = colleagues[claims.index(409)]
+    assert loser.post(f"{path}/replies", json={"message": "Me too"}).status_code == 409
+    assert loser.post(f"{path}/release").status_code == 409
+    assert shop.staff("owner").post(f"{path}/release").status_code == 200
+
+
+def test_an_unclaimed_chat_says_so_and_becomes_a_ticket(shop, kim):
+    session = press_button(shop)
+    shop.sql("update data.escalation set queued_at = now() - interval '4 minutes'")
+    ticket = eventually(lambda: escalation(shop, session)["ticket_id"])
+    assert re.search(f"nobody was free.*{ticket}", messages(shop, session)[-1]["content"])
+    assert "30 days" in shop.chat(QUESTION, session).answer
+
+
+@pytest.mark.parametrize("claimed", [False, True])
+def test_a_new_conversation_leaves_nobody_waiting(shop, kim, claimed):
+    session = press_button(shop)
+    path = path_of(shop, session)
+    if claimed:
+        kim.post(f"{path}/claim")
+    shop.http.post("/api/reset", json={"session_id": session})
+
+    assert "left" in kim.post(f"{path}/replies", json={"message": "Hello?"}).json()["error"]
+    assert shop.sql("select id from data.conversation where handed_off") == []
+    assert "30 days" in shop.chat(QUESTION, session).answer
