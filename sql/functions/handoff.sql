@@ -86,7 +86,8 @@ begin
 end;
 $$;
 
--- The conversation's unresolved ticket, or else a new one.
+-- The conversation's open ticket, or else a new one. A reason is often no more than "I want
+-- a person", so the issue also quotes what else the customer last wrote.
 create or replace function internal.ticket_for_escalation(p_conversation bigint, p_reason text)
 returns text
 language plpgsql
@@ -95,7 +96,12 @@ begin
     return coalesce(
         (select id from data.ticket where conversation_id = p_conversation and status = 'open'
           order by created_at desc limit 1),
-        internal.open_ticket(p_conversation, p_reason));
+        internal.open_ticket(p_conversation, concat_ws(E'\n\n', p_reason, (
+            select string_agg('“' || left(content, 400) || '”', E'\n' order by id)
+              from (select id, content from data.message
+                     where conversation_id = p_conversation and role = 'user'
+                       and not starts_with(content, p_reason)
+                     order by id desc limit 3) latest))));
 end;
 $$;
 

@@ -40,7 +40,7 @@ as $$
       from data.customer_order o where o.id = p_order;
 $$;
 
--- Replies and notes, with the photos and whatever else the customer wrote once staff had answered.
+-- Replies and notes, with the photos and whatever else the customer wrote while it was open.
 create or replace function internal.ticket_thread(t data.ticket)
 returns jsonb
 language sql stable
@@ -56,13 +56,11 @@ as $$
               from data.message m
               left join data.attachment a
                      on a.conversation_id = m.conversation_id and a.message_id = m.id
-             where m.role = 'user'
-               and (a.id is not null and m.conversation_id = t.conversation_id
-                    or m.conversation_id = t.live_conversation_id
-                       and (a.id is not null or m.created_at > t.first_response_at)
-                       and m.created_at < coalesce(t.resolved_at, 'infinity'))
-               and not exists (select from data.ticket_reply
-                                where ticket_id = t.id and message_id = m.id)) entry;
+             where m.conversation_id in (t.conversation_id, t.live_conversation_id)
+               and m.role = 'user' and (a.id is not null or m.created_at > t.created_at)
+               and m.created_at < coalesce(t.resolved_at, 'infinity')
+               and not exists (select from data.ticket_reply -- a copy of one listed above
+                                where ticket_id = t.id and created_at = m.created_at)) entry;
 $$;
 
 create or replace function staff.get_ticket(p_session text, p_ticket text)

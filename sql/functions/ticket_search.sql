@@ -88,30 +88,39 @@ $$;
 
 -- Newest first. A common word fills the page from the latest tickets, and a rare one has few
 -- entries in the index. The planner cannot tell the two apart for a phrase, and a wrong guess
--- reads every ticket, so the first way is tried within a bound and the second follows.
+-- reads every ticket. So the latest 2,000 are read one by one, and the index finds the rest.
 create or replace function internal.search_tickets(p_condition text, p_query tsquery, p_limit int)
 returns text[]
-language plpgsql stable set enable_seqscan = off set jit = off
+language plpgsql stable set enable_seqscan = off set jit = off set work_mem = '32MB'
 as $$
 declare
-    v_ids text[];
+    v_tickets text := 'select id, created_at from data.ticket t where ' || p_condition;
+    v_newest_first text := v_tickets || ' order by created_at desc, id desc';
+    v_latest text[];
+    v_older text[];
 begin
     execute format($sql$select array(
-        select id from (select id, created_at from data.ticket t where %s
-                         order by created_at desc, id desc limit 2000) latest
+        select id from (%s limit 2000) latest
          where (select words @@ $1 from data.ticket_words where ticket_id = latest.id)
-         order by created_at desc, id desc limit $2)$sql$, p_condition)
-       into v_ids using p_query, p_limit;
-    if cardinality(v_ids) < p_limit then
-        execute format($sql$select array(
-            select ticket_id from (select ticket_id, created_at from data.ticket_words
-                                    where words @@ $1
-                                    order by created_at desc, ticket_id desc offset 0) hit
-             where (select %s from data.ticket t where t.id = hit.ticket_id)
-             order by created_at desc, ticket_id desc limit $2)$sql$, p_condition)
-           into v_ids using p_query, p_limit;
+         order by created_at desc, id desc limit $2)$sql$, v_newest_first)
+       into v_latest using p_query, p_limit;
+    if cardinality(v_latest) = p_limit then
+        return v_latest;
     end if;
-    return v_ids;
+
+    -- The bounds spare a look at each hit from a time when no ticket fits the condition.
+    execute format($sql$select array(
+        select ticket_id
+          from (select ticket_id, created_at from data.ticket_words
+                 where words @@ $1
+                   and (created_at, ticket_id) <= (select created_at, id from (%s offset 2000 limit 1) edge)
+                   and created_at >= (select min(created_at) from (%s) fitting)
+                 order by created_at desc, ticket_id desc offset 0) hit
+         where (select %s from data.ticket t where t.id = hit.ticket_id)
+         order by created_at desc, ticket_id desc limit $2)$sql$,
+        v_newest_first, v_tickets, p_condition)
+       into v_older using p_query, p_limit - cardinality(v_latest);
+    return v_latest || v_older;
 end;
 $$;
 

@@ -6,6 +6,7 @@ import tempfile
 
 from busy_shop import fill
 from harness import Shop
+from harness.system import read_proc
 
 GOAL_MS = 100
 RUNS = 15
@@ -23,6 +24,8 @@ LISTS = {
     "search, a word in 1%": "q=wgbb",
     "search, a word only in 50,000 old tickets": "q=recalled",
     "search, that word among the open": "q=recalled&status=open",
+    "search, that word among the resolved": "q=recalled&status=resolved",
+    "search, that word, urgent and tagged": "q=recalled&priority=urgent&tag=billing",
     "search, two common words that never meet": "q=broken+refund",
     "search, an unknown word": "q=zeppelin",
     "search, a reference": "q={middle}",
@@ -33,6 +36,25 @@ LISTS = {
 def timings(client, path):
     replies = [client.get(path).raise_for_status() for _ in range(RUNS)]
     return [reply.elapsed.total_seconds() * 1000 for reply in replies], replies[0].json()
+
+
+def cpu_ms(pids):
+    return sum(int(read_proc(pid, "schedstat").partition(" ")[0] or 0) for pid in pids) / 1e6
+
+
+def search_cost_per_message(shop):
+    """Microseconds of CPU that keeping search current adds to a message in a chat with no ticket."""
+    with shop.connect() as db:
+
+        def insert(role):
+            before = cpu_ms([db.info.backend_pid])
+            with db.transaction(force_rollback=True):
+                db.execute(f"""insert into data.message (conversation_id, role, content)
+                               select 5 * n, '{role}', 'Hello' from generate_series(1, 10000) n""")
+            return (cpu_ms([db.info.backend_pid]) - before) / 10
+
+        insert("user")  # Warms the cache.
+        return insert("user") - insert("assistant")
 
 
 def measure(shop):
@@ -51,13 +73,17 @@ def measure(shop):
     staff = shop.staff()
     staff.event_hooks = {}  # Checking each reply against its schema would be timed too.
 
-    print(f"{'':44}{'rows':>5}{'median ms':>11}{'worst ms':>10}")
+    print(f"{'':44}{'rows':>5}{'median ms':>11}{'worst ms':>10}{'CPU ms':>8}")
     medians = []
     for name, path in paths.items():
+        pids = shop.pids()
+        before = cpu_ms(pids)
         times, reply = timings(staff, path.format(middle=middle["id"]))
+        cpu = (cpu_ms(pids) - before) / RUNS
         medians.append(statistics.median(times))
         rows = len(reply["tickets"]) if name in LISTS else ""
-        print(f"{name:44}{rows:>5}{medians[-1]:11.1f}{max(times):10.1f}")
+        print(f"{name:44}{rows:>5}{medians[-1]:11.1f}{max(times):10.1f}{cpu:8.1f}")
+    print(f"Search adds {search_cost_per_message(shop):.0f} µs of CPU to storing a chat message.")
     return max(medians)
 
 

@@ -8,7 +8,7 @@ PASSWORD = "correct horse battery"
 # Whatever is open to a stranger has to be named here.
 PUBLIC = re.compile(
     r"/api/(chat|session|reset|models|shop|health|warm|faq/search|webhooks|sign-in|sign-in-link"
-    r"|handoff|contact|ratings|attachments)(/.*)?|/(embed|widget\.js)"
+    r"|handoff|contact|ratings|attachments|resume)(/.*)?|/(embed|widget\.js)"
 )
 
 
@@ -94,7 +94,7 @@ def test_a_password_signs_in_and_no_secret_is_stored(shop):
     assert client.get("/api/staff/me").json()["user"]["email"] == "ada@example.com"
 
     cookie = client.cookies["shopdesk_session"]
-    stored = str(shop.sql("select * from data.credential, data.staff_password, data.audit_entry"))
+    stored = str(shop.sql("select c, p, a from data.credential c, data.staff_password p, data.audit_entry a"))
     assert "$argon2id$" in stored
     assert all(secret not in stored + shop.log() for secret in (cookie, PASSWORD))
 

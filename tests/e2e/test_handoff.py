@@ -124,9 +124,11 @@ def test_simultaneous_presses_and_claims_have_one_winner(shop, kim):
 
 def test_an_unclaimed_chat_says_so_and_becomes_a_ticket(shop, kim):
     session = press_button(shop)
+    shop.chat("It is about my invoice", session)
     shop.sql("update data.escalation set queued_at = now() - interval '4 minutes'")
     ticket = eventually(lambda: escalation(shop, session)["ticket_id"])
     assert re.search(f"nobody was free.*{ticket}", messages(shop, session)[-1]["content"])
+    assert "my invoice" in kim.get(f"/api/staff/tickets/{ticket}").json()["issue"]
     assert "30 days" in shop.chat(QUESTION, session).answer
 
 

@@ -1,0 +1,203 @@
+"""A support day, with a customer in one window and a colleague in another."""
+
+import base64
+import re
+from email.message import EmailMessage
+
+import pytest
+from fakes.smtp import MailServer
+from harness import eventually
+from playwright.sync_api import expect
+
+ADDRESS = "pat@example.com"
+PASSWORD = "correct horse battery"
+MARKUP = '<img src=x onerror="alert(1)"><b>b</b>'
+PIXEL = base64.b64decode("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")
+
+# Records the alerts that a headless browser cannot show.
+WATCH_ALERTS = """
+    window.alerts = [];
+    document.hasFocus = () => false;
+    window.Notification = class {
+      static permission = 'granted';
+      static requestPermission() {}
+      constructor(title) { alerts.push(title); }
+    };
+    OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => alerts.push('sound');
+"""
+
+
+@pytest.fixture(scope="module")
+def smtp():
+    with MailServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def shop(start_shop, smtp):
+    return start_shop(**smtp.settings)
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def write(page, label, text, key="Enter"):
+    box = page.get_by_role("textbox", name=label, exact=True)
+    box.fill(text)
+    box.press(key)
+    expect(box).to_have_value("")
+
+
+def join(page, shop, name, email, role):
+    page.goto(shop.cli("user", "add", email, "--role", role).stdout.strip())
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    click(page, "Save and continue")
+    page.get_by_role("link", name="Inbox").click()
+
+
+def mail_back(shop, original, text):
+    reply = EmailMessage()
+    reply["From"], reply["To"] = ADDRESS, original["From"]
+    reply["Subject"], reply["In-Reply-To"] = original["Subject"], original["Message-ID"]
+    reply["Message-ID"] = "<reply@example.com>"
+    reply.set_content(f"{text}\n\nOn Monday, TechStore wrote:\n> Which side is cracked?\n")
+    shop.cli("mail-in", stdin=reply.as_bytes())
+
+
+def test_ticket_mail_hand_off_and_hand_back(shop, smtp, new_page):
+    customer, staff = new_page(), new_page()
+    chat, thread = customer.get_by_role("log"), staff.get_by_role("log")
+    staff.add_init_script(WATCH_ALERTS)
+    join(staff, shop, "Sam", "sam@example.com", "owner")
+
+    customer.goto(shop.url)
+    write(customer, "Message", "My monitor arrived broken")
+    expect(chat).to_contain_text("What e-mail address")
+    ticket = re.search(r"TKT-\w+", chat.inner_text())[0]
+    write(customer, "Message", ADDRESS)
+    smtp.wait_for(ADDRESS, ticket)
+    photo = {"name": "crack.gif", "mimeType": "image/gif", "buffer": PIXEL}
+    customer.locator("input[type=file]").set_input_files(photo)
+
+    staff.get_by_role("link", name="My monitor arrived broken").click()
+    expect(thread.get_by_role("img", name="crack.gif")).to_have_js_property("naturalWidth", 1)
+    click(staff, "Transcript")
+    staff.get_by_text("create_ticket", exact=True).click()
+    expect(staff.get_by_text(f"Ticket {ticket} created")).to_be_visible()
+    click(staff, "Private note")
+    write(staff, "Your note", "Third one this week", "Control+Enter")
+    click(staff, "Reply")
+    write(staff, "Your reply", "Which side is cracked?", "Control+Enter")
+    expect(chat).to_contain_text("Which side is cracked?")
+
+    mail_back(shop, smtp.wait_for(ADDRESS, "Which side is cracked?"), "The left one.")
+    expect(thread.locator(".desk-bubble").last).to_have_text("The left one.")
+    eventually(lambda: "A customer replied" in staff.evaluate("alerts"))
+    staff.get_by_label("Your reply").fill("A new one is on its way.")
+    click(staff, "Send and resolve")
+    click(customer, "5 out of 5")
+    expect(thread).to_contain_text("Rated 5 of 5")
+
+    staff.get_by_label("Online for chat").click()
+    expect(staff.get_by_label("Online for chat")).to_be_checked()
+    click(customer, "Talk to a person")
+    expect(chat).to_contain_text("number 1 in the queue")
+    eventually(lambda: {"sound", "A customer is waiting"} <= set(staff.evaluate("alerts")))
+    expect(staff).to_have_title(re.compile(r"^\(\d+\) "))
+    staff.get_by_role("link", name="Live chats").click()
+    staff.get_by_role("link", name="Number 1 in the queue").click()
+    click(staff, "Take this chat")
+    write(staff, "Your message", "Hello, Sam here.")
+    expect(chat).to_contain_text("Hello, Sam here.")
+    write(customer, "Message", "Can I keep the box?")
+    expect(thread.locator(".desk-bubble").last).to_have_text("Can I keep the box?")
+
+    click(staff, "Hand back")
+    expect(chat).to_contain_text("The assistant is answering again")
+    write(customer, "Message", "What is your return policy?")
+    expect(chat).to_contain_text("30 days")
+
+    expect(chat).not_to_contain_text("Third one")
+    assert smtp.to(ADDRESS, "Third one") == []
+    assert shop.sql("""
+        select id, status, email, assignee, product, rating, sla_breached,
+               created_at < first_response_at and first_response_at < resolved_at as in_order
+          from report.tickets""") == [
+        {
+            "id": ticket,
+            "status": "resolved",
+            "email": ADDRESS,
+            "assignee": "Sam",
+            "product": 'ViewMax 27" 4K',
+            "rating": 5,
+            "sla_breached": False,
+            "in_order": True,
+        }
+    ]
+    assert shop.sql(
+        "select status, claimed_by, claimed_at > created_at as waited from report.escalations"
+    ) == [{"status": "released", "claimed_by": "Sam", "waited": True}]
+
+
+def test_markup_stays_text_on_a_phone(shop, new_page):
+    session = shop.chat(f"My mouse arrived broken {MARKUP}").session_id
+    ticket = shop.http.get(f"/api/handoff/{session}").json()["tickets"][0]["id"]
+    colleague, path = shop.staff("staff", MARKUP), f"/api/staff/tickets/{ticket}"
+    colleague.post(path, json={"tags": [MARKUP]})
+    colleague.post(f"{path}/notes", json={"message": MARKUP})
+    colleague.post("/api/staff/saved-replies", json={"title": "Sorry", "body": MARKUP})
+
+    page = new_page(viewport={"width": 375, "height": 700})
+    join(page, shop, "Kim", "kim@example.com", "staff")
+    page.get_by_role("searchbox").fill("mous")
+    page.get_by_role("link", name="My mouse arrived broken").click()
+    colleague.post(f"{path}/typing")
+    expect(page.get_by_text(f"{MARKUP} is replying")).to_be_visible()
+    page.get_by_label("Your reply").press("/")
+    page.get_by_role("button", name="Sorry").click()
+    click(page, "Send")
+    expect(page.locator(".from-staff .desk-bubble")).to_have_text(MARKUP)
+
+    page.get_by_label("Details", exact=True).first.click()
+    page.get_by_label("Priority", exact=True).select_option("low")
+    expect(page.get_by_role("link", name=MARKUP, exact=True)).to_be_visible()
+    click(page, "Transcript")
+    expect(page.locator(".desk-transcript")).to_contain_text(MARKUP)
+    expect(page.locator("main img, main b")).to_have_count(0)
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    eventually(lambda: colleague.get(path).json()["priority"] == "low")
+
+
+def test_an_owner_signs_in_sets_hours_and_invites_a_colleague(shop, new_page):
+    page = new_page()
+    join(page, shop, "Ola", "ola@example.com", "owner")
+    page.get_by_role("link", name="Ola").click()
+    click(page, "Sign out")
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    page.get_by_label("E-mail").fill("ola@example.com")
+    page.get_by_label("Password").fill("a wrong password")
+    click(page, "Sign in")
+    expect(page.get_by_role("alert")).to_contain_text("is wrong")
+    page.get_by_label("Password").fill(PASSWORD)
+    click(page, "Sign in")
+
+    page.get_by_role("link", name="Hours").click()
+    page.get_by_label("Always open").click()
+    page.get_by_label("Friday closes").fill("13:30")
+    click(page, "Save")
+    friday = {"weekday": 5, "opens": "09:00", "closes": "13:30"}
+    eventually(lambda: friday in shop.staff().get("/api/staff/hours").json()["hours"])
+
+    page.get_by_role("link", name="Team").click()
+    click(page, "Add a colleague")
+    page.get_by_label("Name", exact=True).fill("Lou")
+    page.get_by_label("E-mail").fill("lou@example.com")
+    click(page, "Add")
+    invited = new_page()
+    invited.goto(page.locator(".copy-box pre").inner_text())
+    expect(invited.get_by_label("Your name")).to_have_value("Lou")
+    click(page, "Close")
+    click(page, "Audit log")
+    expect(page.get_by_role("row", name="Hours changed")).to_contain_text("Ola")
