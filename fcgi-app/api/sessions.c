@@ -40,22 +40,11 @@ static json_object *describe_shop(struct request *req, GError **error)
     return db_call(req->db, "select customer.shop()", DB_NO_ARGS, error);
 }
 
-/* A model that is down does not count: the built-in planner answers then. */
-static json_object *health(struct request *req, GError **error)
-{
-    if (!db_run(req->db, "select common.schema_state()", DB_NO_ARGS, error)) {
-        (*error)->code = ERROR_UNAVAILABLE;
-        return NULL;
-    }
-    return json_texts("status", "ok", "version", VERSION, NULL);
-}
-
 const struct route session_routes[] = {
     {"GET", "/api/session/:id", ACCESS_PUBLIC, read_session},
     {"POST", "/api/reset", ACCESS_PUBLIC, reset,
      FIELDS({"session_id", FIELD_UUID}, {"model", FIELD_TEXT})},
     {"GET", "/api/models", ACCESS_PUBLIC, list_models},
     {"GET", "/api/shop", ACCESS_PUBLIC, describe_shop},
-    {"GET", "/api/health", ACCESS_PUBLIC, health},
     {0},
 };

@@ -84,11 +84,10 @@ static bool supervise(const struct site *site, GError **error)
     return fail(error, ERROR_INTERNAL, "Cannot run %s: %s.", argv[0], g_strerror(errno));
 }
 
-static bool check_schema(Db *agent_db, Db *desk_db, GError **error)
+static bool check_schema(const struct site *site, GError **error)
 {
-    g_autofree char *version = migrate_version(error);
-    return version && migrate_check(desk_db, version, error) &&
-           migrate_check(agent_db, version, error);
+    return migrate_check(site->pools[POOL_DESK].db, site->schema_version, error) &&
+           migrate_check(site->pools[POOL_AGENT].db, site->schema_version, error);
 }
 
 static bool run(const Settings *settings, int argc, char **argv, GError **error)
@@ -107,12 +106,14 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
     g_autoptr(Db) desk_db = db_new(settings->desk_database_url, "shopdesk-desk");
     g_autoptr(Services) agent = services_new(settings, agent_db, error);
     g_autoptr(Services) desk = agent ? services_new(settings, desk_db, error) : NULL;
-    if (!desk)
+    g_autofree char *schema_version = desk ? migrate_version(error) : NULL;
+    if (!schema_version)
         return false;
 
     const struct site site = {
         .settings = settings,
         .routes = api_routes,
+        .schema_version = schema_version,
         .pools = {[POOL_AGENT] = {agent_db, agent}, [POOL_DESK] = {desk_db, desk}},
     };
     signal(SIGPIPE, SIG_IGN);
@@ -120,7 +121,7 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
         worker_run(&(struct worker){.site = &site, .listener = STDIN_FILENO});
         return true;
     }
-    return check_schema(agent_db, desk_db, error) && (only_check || supervise(&site, error));
+    return check_schema(&site, error) && (only_check || supervise(&site, error));
 }
 
 const struct command command_serve = {

@@ -122,6 +122,15 @@ void courier_mail(Courier *courier, const char *id, const char *smtp_url, const 
     curl_multi_add_handle(courier->multi, parcel->easy);
 }
 
+void courier_greet(Courier *courier, const char *id, const char *smtp_url)
+{
+    struct parcel *parcel = add_parcel(courier, id, smtp_url, "smtp,smtps", NULL);
+
+    curl_easy_setopt(parcel->easy, CURLOPT_USE_SSL, (long)encryption_for(smtp_url));
+    curl_easy_setopt(parcel->easy, CURLOPT_CUSTOMREQUEST, "NOOP");
+    curl_multi_add_handle(courier->multi, parcel->easy);
+}
+
 static void report(Courier *courier, CURL *easy, CURLcode code)
 {
     struct parcel *parcel = NULL;

@@ -19,6 +19,8 @@ void courier_post(Courier *courier, const char *id, const char *url, const char 
                   const char *body);
 void courier_mail(Courier *courier, const char *id, const char *smtp_url, const char *from,
                   const char *to, const char *message);
+/* Only connects and logs in. */
+void courier_greet(Courier *courier, const char *id, const char *smtp_url);
 
 /* Works until a delivery has ended or the time is up. When idle, a signal ends the wait too. */
 void courier_work(Courier *courier, int milliseconds);

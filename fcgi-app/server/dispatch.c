@@ -107,11 +107,22 @@ static const char *variable_or(const struct request *req, const char *name, cons
     return value ? value : fallback;
 }
 
+/* Without any sub-path. Apache sends the path as PATH_INFO, or whole as SCRIPT_NAME. */
+static const char *site_path(const struct request *req)
+{
+    const char *path = variable_or(
+        req, "DOCUMENT_URI", variable_or(req, "PATH_INFO", variable_or(req, "SCRIPT_NAME", "")));
+    const char *api = strstr(path, "/api/");
+
+    return api ? api : path;
+}
+
 void dispatch(const struct site *site, struct FCGX_Request *fcgi)
 {
     gint64 started = g_get_monotonic_time();
     struct request req = {
         .fcgi = fcgi,
+        .site = site,
         .settings = site->settings,
         .path_values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .headers = g_string_sized_new(256),
@@ -121,7 +132,7 @@ void dispatch(const struct site *site, struct FCGX_Request *fcgi)
     req.id = variable_or(&req, "REQUEST_ID", own_id);
     req.method = variable_or(&req, "REQUEST_METHOD", "GET");
     req.client = variable_or(&req, "REMOTE_ADDR", "unknown");
-    req.path = variable_or(&req, "DOCUMENT_URI", ""); /* The web server drops any sub-path. */
+    req.path = site_path(&req);
 
     g_autoptr(GError) error = NULL;
     g_autoptr(json_object) reply = serve(site, &req, &error);

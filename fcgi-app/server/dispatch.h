@@ -7,9 +7,11 @@
 struct site {
     const Settings *settings;
     const struct route *const *routes;
+    const char *schema_version; /* the one that this program was shipped with */
     struct {
         Db *db;
         struct services *services;
+        struct scoreboard *board; /* NULL without a supervisor */
     } pools[POOL_COUNT];
 };
 

@@ -11,6 +11,7 @@ struct request {
     const char *client; /* the address, as nginx resolved it */
     const struct route *route;
 
+    const struct site *site; /* see server/dispatch.h */
     const Settings *settings;
     Db *db;                    /* with the login of the route's pool */
     struct services *services; /* see agent/services.h */

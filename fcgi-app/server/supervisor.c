@@ -51,6 +51,7 @@ G_NORETURN static void be_worker(const struct supervisor *self, enum pool pool, 
     struct site site = *self->plan->site;
 
     for (enum pool other = 0; other < POOL_COUNT; other++) {
+        site.pools[other].board = self->crews[other].board;
         if (other != pool) {
             site.pools[other].db = NULL;
             close(self->plan->listeners[other]);

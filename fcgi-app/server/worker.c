@@ -9,7 +9,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/log.h"
 #include "base/signals.h"
+#include "db/migrate.h"
 
 #define IDLE_MS 10000
 #define STALL_S 30
@@ -26,10 +28,20 @@ static void take_state(const struct worker *worker, enum seat_state state)
         scoreboard_set(worker->board, worker->seat, state);
 }
 
+/* A supervisor checks the schema before it forks. A lone worker may outlive a migration unseen. */
+static bool knows_schema(const struct site *site)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (!migrate_check(site->pools[POOL_DESK].db, site->schema_version, &error))
+        log_error("%s", error->message);
+    return !error;
+}
+
 static bool admit(const struct worker *worker)
 {
     if (!worker->board)
-        return true;
+        return knows_schema(worker->site);
 
     bool admitted = scoreboard_admit(worker->board, worker->seat, worker->listener);
     if (scoreboard_shortfall(worker->board))
@@ -37,14 +49,16 @@ static bool admit(const struct worker *worker)
     return admitted;
 }
 
-static void turn_away(FCGX_Request *fcgi)
+static void turn_away(const struct worker *worker, FCGX_Request *fcgi)
 {
-    FCGX_PutS("Status: 503\r\n"
-              "Content-Type: application/json\r\n"
-              "Cache-Control: no-store\r\n"
-              "Retry-After: 2\r\n\r\n"
-              "{\"error\":\"The assistant is busy with other customers. Try again in a moment.\"}",
-              fcgi->out);
+    FCGX_FPrintF(fcgi->out,
+                 "Status: 503\r\n"
+                 "Content-Type: application/json\r\n"
+                 "Cache-Control: no-store\r\n"
+                 "Retry-After: 2\r\n\r\n"
+                 "{\"error\":\"%s Try again in a moment.\"}",
+                 worker->board ? "The assistant is busy with other customers."
+                               : "The database is down or being upgraded.");
 }
 
 /*
@@ -78,7 +92,7 @@ static void serve_connection(const struct worker *worker)
         if (admitted)
             dispatch(worker->site, &fcgi);
         else
-            turn_away(&fcgi);
+            turn_away(worker, &fcgi);
         /* The place is free before the client sees the end, and so before it can ask again. */
         take_state(worker, SEAT_ASIDE);
         FCGX_Finish_r(&fcgi);

@@ -18,10 +18,19 @@
 #define PORT_ATTEMPTS 10
 #define PORT_RETRY_US (30 * G_TIME_SPAN_MILLISECOND)
 
-char *nginx_address(const Settings *settings)
+static char *nginx_address(const Settings *settings)
 {
     bool bare_ipv6 = strchr(settings->host, ':') && *settings->host != '[';
     return g_strdup_printf(bare_ipv6 ? "[%s]:%d" : "%s:%d", settings->host, settings->port);
+}
+
+char *nginx_local_url(const Settings *settings)
+{
+    g_autofree char *address = nginx_address(settings);
+
+    return g_str_equal(settings->host, "0.0.0.0")
+               ? g_strdup_printf("http://127.0.0.1:%d", settings->port)
+               : g_strconcat("http://", address, NULL);
 }
 
 /* The nginx of an `up` that was just killed may need a moment to go. */

@@ -4,8 +4,8 @@
 #include "base/settings.h"
 #include "stack/state.h"
 
-/* HOST:PORT, with an IPv6 address in brackets. */
-char *nginx_address(const Settings *settings);
+/* Where this host reaches it, with no trailing slash. */
+char *nginx_local_url(const Settings *settings);
 
 /* Fails if HOST and PORT cannot be listened on. */
 bool nginx_check_address(const Settings *settings, GError **error);

@@ -49,15 +49,6 @@ static void raise_file_limit(void)
     setrlimit(RLIMIT_NOFILE, &files);
 }
 
-static char *local_url(const Settings *settings)
-{
-    bool everywhere = g_str_equal(settings->host, "0.0.0.0");
-    g_autofree char *address = nginx_address(settings);
-
-    return everywhere ? g_strdup_printf("http://127.0.0.1:%d", settings->port)
-                      : g_strconcat("http://", address, NULL);
-}
-
 static bool start_part(Stack *stack, enum part part, Child *child, GError **error)
 {
     stack->parts[part] = child;
@@ -174,7 +165,7 @@ Stack *stack_start(const Settings *settings, GError **error)
 
     stack->settings = settings;
     stack->signals = signals_open(SIGNALS(SIGTERM, SIGINT, SIGHUP, SIGCHLD));
-    stack->local_url = local_url(settings);
+    stack->local_url = nginx_local_url(settings);
     raise_file_limit();
 
     bool started = (stack->state = state_open(settings->state_dir, error)) &&
