@@ -106,7 +106,8 @@ def write_script(folder, *turns):
 
 
 def test_eval_needs_nothing_of_the_live_shop_and_leaves_nothing(shop, tmp_path_factory):
-    counts = """select (select count(*) from data.conversation) c, (select count(*) from data.ticket) t,
+    counts = """select (select count(*) from data.conversation) c,
+                       (select count(*) from data.ticket) t,
                        (select count(*) from data.escalation) e"""
     before = shop.sql(counts)
     scratch = tmp_path_factory.mktemp("t")

@@ -32,7 +32,7 @@ static const struct action {
     {"transfer connect", "transferring connecting handing", "transferred connected handed",
      PEOPLE " you you've you're chat conversation", DEED_ESCALATION},
     {"forward pass notify alert", "forwarding passing notifying alerting",
-     "forwarded passed notified alerted informed contacted flagged sent asked", PEOPLE,
+     "forwarded passed told notified alerted informed contacted flagged sent asked", PEOPLE,
      DEED_TICKET | DEED_ESCALATION},
     {"cancel", "cancelling canceling", "cancelled canceled",
      "order orders ord purchase subscription it that this", DEED_CANCELLED},

@@ -101,7 +101,7 @@ static bool match_date(const struct fact *said, const struct fact *known)
 {
     if (known->kind != FACT_DATE || (said->year && known->year && said->year != known->year))
         return false;
-    return same_value(said, known) || said->value == (int)known->value / 100 * 100;
+    return same_value(said, known) || said->value == known->value - fmod(known->value, 100);
 }
 
 /* A shop's "5:00" may be in the afternoon, but its "9:00" is not at night. */
@@ -114,11 +114,14 @@ static bool match_time(const struct fact *said, const struct fact *known)
 
 static bool match_weekday(const struct fact *said, const struct fact *known)
 {
+    if (known->kind != FACT_DATE)
+        return known->kind == FACT_WEEKDAY && said->value == known->value;
+
     int month = (int)known->value / 100, day = (int)known->value % 100;
     GDate date = {0};
 
-    if (known->kind != FACT_DATE || !g_date_valid_dmy(day, month, known->year))
-        return known->kind == FACT_WEEKDAY && said->value == known->value;
+    if (!g_date_valid_dmy(day, month, known->year))
+        return false;
     g_date_set_dmy(&date, day, month, known->year);
     return g_date_get_weekday(&date) == said->value;
 }

@@ -6,6 +6,7 @@
 #define RIGHT_TO_LEFT_OVERRIDE 0x202E
 #define ZERO_WIDTH_SPACE 0x200B
 #define LONGEST_CLAUSE 40
+#define LONGEST_NAME 255 /* of a host or a mailbox */
 
 static const struct token no_token = {.type = TOKEN_END, .text = ""};
 
@@ -110,7 +111,10 @@ static bool is_letter(const char *text)
 /* Past letters, digits and any of `marks`. */
 static const char *skip_name(const char *text, const char *marks)
 {
-    while (*text && (is_letter(text) || g_ascii_isdigit(*text) || strchr(marks, *text)))
+    const char *start = text;
+
+    while (*text && text - start < LONGEST_NAME &&
+           (is_letter(text) || g_ascii_isdigit(*text) || strchr(marks, *text)))
         text = g_utf8_next_char(text);
     return text;
 }
