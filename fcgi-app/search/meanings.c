@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#define SHARE_OF_SCORE 0.7F
+#define SHARE_OF_SCORE 0.6F
 #define FEWEST_ENTRIES 4 /* the mean of fewer is too like each of them */
 
 struct meaning {

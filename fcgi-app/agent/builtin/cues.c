@@ -15,10 +15,10 @@ static const char *const patterns[CUE_COUNT] = {
         "(?<=[?!;\\n])(?![?!])\\s*|(?<=\\.)(?<!\\bno\\.|\\bnr\\.|\\bvs\\.)\\s+|"
         "(?:,|,? (?:and also|and|also|plus|but),?) (?=(?:" QUESTION_WORD
         "|tell me|please (?:tell|check|open)|check|track|i (?:also )?(?:want|need|would))\\b)",
-    [CUE_PREAMBLE] =
-        WORDS("please|pls|plz|kindly|sir|madam|i " DO_NOT " know(?= how| what)|"
-              "(?:(?:can|could|would) (?:you|u) |i (?:need|want) (?:some )?)?"
-              "(?:help|assist(?:ance)?)(?: me)?(?= \\w)(?! me\\b| with| from)(?: to)?"),
+    [CUE_ASIDE] = WORDS("(?:is ?n['’]?t|not|nothing is) (?:broken|damaged|faulty|defective|wrong)|"
+                        "please|pls|plz|kindly|sir|madam|i " DO_NOT " know(?= how| what)|"
+                        "(?:(?:can|could|would) (?:you|u) |i (?:need|want) (?:some )?)?"
+                        "(?:help|assist(?:ance)?)(?: me)?(?= \\w)(?! me\\b| with| from)(?: to)?"),
     [CUE_ASKING] = "\\?|^\\W*(?:(?:and|also|but|so|just|please)\\W+)*" WORDS(
         QUESTION_WORD "|tell|show|check|track|i (?:also )?(?:want|need|would)"),
     [CUE_YES] = "^\\W*(?=y|sure|ok|please|go |do it|open|that would)" ONLY(
@@ -35,15 +35,30 @@ static const char *const patterns[CUE_COUNT] = {
         "(?: (?:to|for|a|an|any|the|be|me|you|this|it|with|real|live|support|new|talk\\w*|"
         "speak\\w*|chat\\w*|open\\w*|create|raise|file|make|connect\\w*|put|pass|send|through))*"
         "|^no)(?: (?:" STAFF_WORD ")\\b)(?: (?:me|this|it|to|a|an|or|needed|please|" STAFF_WORD
-        ")\\b)*",
+        ")\\b)*[ ,;.]*",
     [CUE_ORDER_NUMBER] =
         "\\bord[-_ #:]*\\d[\\w-]*|(?<![\\w&])(?<!ticket )#\\s?[a-z]{0,5}-?\\d{3,}[\\w-]*|"
         "\\border\\W{0,3}(?:(?:number|num|no|nr|id|ref|reference|is)\\W{1,3})+"
         "\\K[a-z]{0,5}-?\\d{3,}[\\w-]*|"
-        "\\b(?:my|of|for|on|is|track|check|about|^) ?order:? "
-        "\\K[a-z]{0,5}-?\\d{4,}[\\w-]*",
+        "\\b(?:my|of|for|on|is|track|check|about|and|or|^) ?order:? "
+        "\\K[a-z]{0,5}-?\\d{3,}[\\w-]*",
     [CUE_ANY_NUMBER] = "(?<![\\w$£€₹.,@/-])(?!tkt|esc)(?:[a-z]{1,5}-?\\d{3,}|\\d{4,})[\\w-]*+"
                        "(?![@/]|[.,]\\d)",
+    [CUE_ANY_CODE] = "(?<![\\w@.-])(?=[a-z_-]*+\\d)[\\w-]{2,}+(?!@)",
+    [CUE_LACKS_IT] =
+        WORDS("(?:" DO_NOT " (?:have|know|remember)|ca ?n['’]?(?:no)?t (?:find|remember)|"
+              "lost|forgot|no idea)(?: it| one| that| (?:my|the) (?:order )?number)?") "\\W*$",
+    [CUE_OWNED] = WORDS("my(?! (?:son|daughter|wife|husband|kid|mum|mom|dad|friend|budget|order))"),
+    [CUE_TROUBLE] = "(?:n['’]t|\\b(?:not|no|never|cannot|(?:ca|wo|does|do|is|did)nt))\\b"
+                    "(?! (?:yet )?(?:arriv|come|been "
+                    "(?:deliver|ship|sent)))|\\b(?:problem|issue|trouble|error|fault|"
+                    "defect|bug|report|ticket|case\\b|br[eo]a?k|crack|damag|dead|died|fail|stop|"
+                    "stuck|wrong|missing|"
+                    "stole|twice|double|overcharg|leak|smok|burn|scratch|dent|torn|crash|freez|"
+                    "keeps|cuts|hack)",
+    [CUE_POLICY] =
+        WORDS("ship(?:ping)?|deliver(?:y|ed)?|postage|return(?:ing|s)?|refunds?|exchange|"
+              "cancel|pay|payment|instal+ments?|emi|discounts?|trial|arrived?"),
     [CUE_REFERS_BACK] = WORDS("it|its|that|this|they|them|their|those|these|one|still|again|same"),
     [CUE_ANOTHER] = WORDS("another|other|different|second|also|as well|too"),
     [CUE_SEPARATE] =
@@ -53,13 +68,15 @@ static const char *const patterns[CUE_COUNT] = {
     [CUE_PRODUCT_DETAIL] = WORDS(
         "prices?|costs?|how much|stock|available|availability|left|warranty|guarantee|specs?|"
         "specifications?|features?|details?|more|colou?rs?|sizes?|weigh\\w*|battery|ram|memory|"
-        "storage|screen|display|camera|processor|wireless|bluetooth|ports?|material|made of|big"),
+        "storage|screen|display|camera|processor|wireless|bluetooth|ports?|material|made "
+        "of|big|last"),
     [CUE_FILLER] =
         "[?!,;:]|\\.(?!\\w)|(?<![\\w-])(?:" QUESTION_WORD
-        "|a|about|also|am|an|and|any|anything|at|availability|available|be|buy|carry|check|come|"
-        "comes|costs?|currently|details?|features?|for|get|give|got|guarantee|has|have|hello|hey|"
+        "|a|about|also|am|an|and|any|anything|at|availability|available|back|be|buy|carry|check|"
+        "comes?|costs?|currently|details?|features?|for|get|give|got|guarantee|has|have|hello|hey|"
         "hi|i|in|info|information|interested|it|its|just|kind|know|left|like|long|looking|many|me|"
-        "more|much|my|need|now|of|on|one|please|pls|prices?|pricing|products?|recommend|right|sell|"
+        "more|much|my|need|new|now|of|on|one|please|pls|prices?|pricing|products?|recommend|right|"
+        "sell|"
         "show|some|specifications?|specs?|still|stock|suggest|tell|thanks|that|the|their|them|"
         "there|these|they|this|those|to|today|u|want|warranty|with|you|your)"
         "(?:['’](?:s|m|d|re))?(?![\\w-])",

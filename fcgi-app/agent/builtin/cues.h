@@ -6,7 +6,7 @@
 
 enum cue {
     CUE_CLAUSE_BREAK,
-    CUE_PREAMBLE, /* "Could you help me to", which any request may begin with */
+    CUE_ASIDE, /* says nothing of what is wanted: "could you help me to", "it is not broken" */
     CUE_ASKING,
     CUE_YES,
     CUE_NO,
@@ -14,6 +14,11 @@ enum cue {
     CUE_NO_STAFF, /* "I don't need a human" */
     CUE_ORDER_NUMBER,
     CUE_ANY_NUMBER, /* an order number only if an order is the subject */
+    CUE_ANY_CODE,   /* and this only if the number was asked for */
+    CUE_LACKS_IT,   /* "I can't find it" */
+    CUE_OWNED,
+    CUE_TROUBLE,
+    CUE_POLICY,
     CUE_REFERS_BACK,
     CUE_ANOTHER,
     CUE_SEPARATE, /* "a different problem" */

@@ -7,9 +7,10 @@
 
 /* Any answer that has these words, whoever worded it, has asked the customer something. */
 #define ASKS_ORDER_NUMBER "order number"
-#define OFFERS_TICKET "open a ticket"
+#define OFFERS_TICKET "like me to open a ticket"
 
-#define TICKET_OFFER "Would you like me to " OFFERS_TICKET ", so that our team can look into it?"
+#define TICKET_OFFER "Would you " OFFERS_TICKET ", so that our team can look into it?"
+#define NOT_SURE "Is something wrong? " TICKET_OFFER
 #define ALREADY_REPORTED                                                                           \
     "I'm sorry about this. Ticket **%s** is already with our team, and they will see what you "    \
     "have just written. If you would rather talk to a person, just say so."
@@ -154,10 +155,11 @@ static bool follows_up_product(const struct planning *plan, const Clause *clause
         planned(plan, "get_product_info") || recall_step(plan->turn, "get_product_info");
     bool refers_back = has(plan, CUE_REFERS_BACK, clause->text);
 
-    if (clause->intent > INTENT_PRODUCT || !product_in_mind(plan))
+    if (clause->intent > INTENT_ORDER || !product_in_mind(plan))
         return false;
     if (has(plan, CUE_PRODUCT_DETAIL, clause->text) && !*rest)
-        return refers_back || (is_fresh && !clause->names_product);
+        return refers_back ||
+               (is_fresh && !(clause->names_product && clause->intent == INTENT_PRODUCT));
     return refers_back && !clause->names_product &&
            (clause->intent == INTENT_PRODUCT || (clause->intent == INTENT_OFF_TOPIC && is_fresh &&
                                                  has(plan, CUE_PRODUCT_DETAIL, clause->text)));
@@ -192,16 +194,8 @@ static void plan_ticket(struct planning *plan, const Clause *clause)
         open_ticket(plan, plan->turn->message);
 }
 
-static void plan_clause(struct planning *plan, const Clause *clause)
+static void plan_intent(struct planning *plan, const Clause *clause)
 {
-    if (follows_up_product(plan, clause)) {
-        look_up_product(plan, product_in_mind(plan));
-        return;
-    }
-    if (follows_up_order(plan, clause)) {
-        plan_order(plan, clause);
-        return;
-    }
     switch (clause->intent) {
     case INTENT_POLICY:
         call(plan, "search_faq", json_texts("query", clause->text, NULL),
@@ -222,9 +216,27 @@ static void plan_clause(struct planning *plan, const Clause *clause)
              "The customer wants a person, so I will hand over.");
         break;
     default:
-        say(plan, clause->may_be_problem ? "I'm not sure that I follow. " TICKET_OFFER
-                                         : small_talk[clause->intent]);
+        say(plan, small_talk[clause->intent]);
     }
+}
+
+/* Not sure enough for a ticket, and nothing that a look-up would settle. */
+static bool is_doubtful(const struct planning *plan, const Clause *clause)
+{
+    return clause->may_be_problem && (!is_look_up(clause) || (clause->intent == INTENT_PRODUCT &&
+                                                              has(plan, CUE_OWNED, clause->text)));
+}
+
+static void plan_clause(struct planning *plan, const Clause *clause)
+{
+    if (follows_up_product(plan, clause))
+        look_up_product(plan, product_in_mind(plan));
+    else if (follows_up_order(plan, clause))
+        plan_order(plan, clause);
+    else if (is_doubtful(plan, clause))
+        say(plan, NOT_SURE);
+    else
+        plan_intent(plan, clause);
 }
 
 static bool plan_recognised(struct planning *plan)
@@ -241,23 +253,46 @@ static bool plan_recognised(struct planning *plan)
     return false;
 }
 
-/* A yes, a no or a bare number means nothing without the question before it. */
-static bool plan_short_reply(struct planning *plan, const char *text)
+static void accept_ticket_offer(struct planning *plan)
 {
-    const Turn *turn = plan->turn;
-    g_autofree char *unnumbered = cues_remove(plan->cues, CUE_ORDER_NUMBER, text);
-    g_autofree char *rest = cues_remove(plan->cues, CUE_ANY_NUMBER, unnumbered);
+    bool lacks_number = recall_answer_said(plan->turn, ASKS_ORDER_NUMBER " is in");
+
+    open_ticket(plan, lacks_number ? "I need help finding my order: I don't have its number."
+                                   : recall_question(plan->turn));
+}
+
+/* "482910", or "I think it's 727" once the number has been asked for. */
+static void plan_bare_number(struct planning *plan, const char *text, bool names_product)
+{
+    bool is_expected = recall_answer_said(plan->turn, ASKS_ORDER_NUMBER) ||
+                       recall_step(plan->turn, "check_order_status");
+    g_autofree char *rest = cues_remove(plan->cues, CUE_ANY_CODE, text);
     g_autofree char *subject = cues_remove(plan->cues, CUE_FILLER, rest);
     g_auto(GStrv) words = words_split(subject);
-    bool expects_number =
-        recall_answer_said(turn, ASKS_ORDER_NUMBER) || recall_step(turn, "check_order_status");
+    g_auto(GStrv) codes = cues_find(plan->cues, CUE_ANY_CODE, text);
+
+    if (g_strv_length(words) > (is_expected ? 2 : 0) || names_product)
+        return;
+    if (!check_orders_in(plan, text) && is_expected && *codes && !has(plan, CUE_ASKING, text))
+        check_order(plan, *codes);
+}
+
+/* A yes, a no or a number means nothing without the question before it. */
+static bool plan_short_reply(struct planning *plan, const Clause *first)
+{
+    const Turn *turn = plan->turn;
+    const char *text = turn->message;
 
     if (has(plan, CUE_YES, text) && recall_answer_said(turn, OFFERS_TICKET))
-        open_ticket(plan, recall_question(turn));
+        accept_ticket_offer(plan);
+    else if (has(plan, CUE_LACKS_IT, text) && recall_answer_said(turn, ASKS_ORDER_NUMBER))
+        say(plan, "The " ASKS_ORDER_NUMBER " is in the e-mail that confirmed your order. If you "
+                  "can't find that, would you " OFFERS_TICKET " so that our team can "
+                  "look for it?");
     else if (has(plan, CUE_YES, text) || has(plan, CUE_NO, text))
         say(plan, "All right. Let me know what else I can do for you.");
-    else if (g_strv_length(words) <= (expects_number ? 2 : 0))
-        check_orders_in(plan, text);
+    else if (first->intent < INTENT_PROBLEM)
+        plan_bare_number(plan, text, first->names_product);
     return plan->actions->len > 0;
 }
 
@@ -319,7 +354,7 @@ GPtrArray *plan_for(const struct language *language, const Turn *turn)
     g_autofree char *text = cues_remove(plan.cues, CUE_NO_STAFF, turn->message);
     g_autoptr(GPtrArray) clauses = reading_of(language, turn, text);
 
-    if (!plan_reply_to_staff(&plan, clauses) && !plan_short_reply(&plan, turn->message))
+    if (!plan_reply_to_staff(&plan, clauses) && !plan_short_reply(&plan, clauses->pdata[0]))
         plan_requests(&plan, clauses);
     return plan.actions;
 }

@@ -2,8 +2,12 @@
 #include "agent/builtin/reading.h"
 
 #include "agent/faq_library.h"
+#include "search/words.h"
 
 #define MAX_CLAUSES 8
+
+/* No list of phrases covers everything that is not about a shop. */
+#define OFF_TOPIC_HEAD_START 0.04F
 
 /* What the shop's own data adds to an intent's score. */
 #define PRODUCT_NAMED 0.1F
@@ -14,6 +18,9 @@
 
 /* A ticket or an escalation takes up someone's time, so it needs better odds than a look-up. */
 #define SURE_ENOUGH_TO_WRITE 0.6F
+#define SURE_ENOUGH_TO_WRITE_FOR_A_PART 0.8F
+#define SURE_ENOUGH_WITHOUT_CAUSE 0.97F /* no word of the report is one of trouble */
+#define SURE_ENOUGH_TO_OFFER 0.5F
 #define SURE_ENOUGH_OF_A_PART 0.5F
 
 static void clause_free(void *data)
@@ -63,6 +70,12 @@ static enum intent likeliest(const float *chances, bool may_write)
     return best;
 }
 
+/* People tell a shop about their own laptop mostly when something is wrong with it. */
+static bool tells_of_own(const Cues *cues, const char *text)
+{
+    return cues_match(cues, CUE_OWNED, text) && !cues_match(cues, CUE_ASKING, text);
+}
+
 /* Returns whether the text names a product. */
 static bool add_shop_knowledge(const struct language *language, const Turn *turn, const char *text,
                                float *scores)
@@ -71,32 +84,50 @@ static bool add_shop_knowledge(const struct language *language, const Turn *turn
     float fit = FAQ_FITS * faq_fit(turn, text);
     float numbered = cues_match(language->cues, CUE_ORDER_NUMBER, text) ? ORDER_NUMBERED : 0;
 
-    if (share > 0)
+    if (share > 0 && !cues_match(language->cues, CUE_POLICY, text))
         scores[INTENT_PRODUCT] += PRODUCT_NAMED + PRODUCT_ALONE * share;
+    if (share > 0 && tells_of_own(language->cues, text))
+        scores[INTENT_PROBLEM] += PRODUCT_NAMED + PRODUCT_ALONE * share;
+    scores[INTENT_ORDER] += numbered / 2;
     scores[INTENT_POLICY] += fit + numbered / 2;
     /* An entry on tracking or on damage is no reason not to track an order or report damage. */
     for (enum intent intent = INTENT_ORDER; intent < INTENT_COUNT; intent++)
-        scores[intent] += fit * SHARE_OF_FAQ_FIT + numbered;
+        scores[intent] += fit * SHARE_OF_FAQ_FIT + numbered / 2;
     return share > 0;
 }
 
 static Clause *read_clause(const struct language *language, const Turn *turn, const char *text)
 {
     Clause *clause = g_new0(Clause, 1);
-    g_autofree char *gist = cues_remove(language->cues, CUE_PREAMBLE, text);
+    g_autofree char *gist = cues_remove(language->cues, CUE_ASIDE, text);
     float chances[INTENT_COUNT];
 
     classifier_score(language->intents, *gist ? gist : text, chances);
+    chances[INTENT_OFF_TOPIC] += OFF_TOPIC_HEAD_START;
     clause->text = g_strdup(text);
     clause->names_product = add_shop_knowledge(language, turn, text, chances);
     classifier_to_chances(chances, INTENT_COUNT);
 
     float for_staff = chances[INTENT_PROBLEM] + chances[INTENT_COMPLAINT] + chances[INTENT_PERSON];
+    bool lacks_cause = likeliest(chances, true) == INTENT_PROBLEM &&
+                       !cues_match(language->cues, CUE_TROUBLE, gist);
 
-    clause->intent = likeliest(chances, for_staff >= SURE_ENOUGH_TO_WRITE);
+    clause->intent = likeliest(
+        chances, for_staff >= (lacks_cause ? SURE_ENOUGH_WITHOUT_CAUSE : SURE_ENOUGH_TO_WRITE));
     clause->chance = writes(clause->intent) ? for_staff : chances[clause->intent];
-    clause->may_be_problem = for_staff > clause->chance;
+    clause->may_be_problem = !writes(clause->intent) && for_staff > SURE_ENOUGH_TO_OFFER;
     return clause;
+}
+
+/* "What do I do?" has none. */
+static bool has_subject(const char *text)
+{
+    g_auto(GStrv) words = words_split(text);
+
+    for (char **word = words; *word; word++)
+        if (!words_is_common(*word))
+            return true;
+    return false;
 }
 
 /* "I bought a laptop last week" only sets the scene for what follows it. */
@@ -104,7 +135,11 @@ static bool is_request(const Cues *cues, const Clause *clause)
 {
     if (clause->intent < INTENT_POLICY || clause->chance < SURE_ENOUGH_OF_A_PART)
         return false;
-    return writes(clause->intent) || cues_match(cues, CUE_ASKING, clause->text) ||
+    if (writes(clause->intent))
+        return clause->chance >= SURE_ENOUGH_TO_WRITE_FOR_A_PART;
+    if (clause->intent == INTENT_POLICY && !has_subject(clause->text))
+        return false;
+    return cues_match(cues, CUE_ASKING, clause->text) ||
            cues_match(cues, CUE_ORDER_NUMBER, clause->text);
 }
 
