@@ -43,7 +43,7 @@ def cpu_ms(pids):
 
 
 def search_cost_per_message(shop):
-    """Microseconds of CPU that keeping search current adds to a message in a chat with no ticket."""
+    """Microseconds of CPU that search adds to a message in a chat with no ticket."""
     with shop.connect() as db:
 
         def insert(role):

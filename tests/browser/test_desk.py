@@ -62,7 +62,8 @@ def mail_back(shop, original, text):
     reply["From"], reply["To"] = ADDRESS, original["From"]
     reply["Subject"], reply["In-Reply-To"] = original["Subject"], original["Message-ID"]
     reply["Message-ID"] = "<reply@example.com>"
-    reply.set_content(f"{text}\n\nOn Monday, TechStore wrote:\n> Which side is cracked?\n")
+    quote = f"On {original['Date']}, {original['From']} wrote:\n> Which side is cracked?"
+    reply.set_content(f"{text}\n\n{quote}\n")
     shop.cli("mail-in", stdin=reply.as_bytes())
 
 

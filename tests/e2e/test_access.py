@@ -94,7 +94,9 @@ def test_a_password_signs_in_and_no_secret_is_stored(shop):
     assert client.get("/api/staff/me").json()["user"]["email"] == "ada@example.com"
 
     cookie = client.cookies["shopdesk_session"]
-    stored = str(shop.sql("select c, p, a from data.credential c, data.staff_password p, data.audit_entry a"))
+    stored = str(
+        shop.sql("select c, p, a from data.credential c, data.staff_password p, data.audit_entry a")
+    )
     assert "$argon2id$" in stored
     assert all(secret not in stored + shop.log() for secret in (cookie, PASSWORD))
 

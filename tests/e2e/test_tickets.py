@@ -179,7 +179,8 @@ def test_a_search_reaches_past_the_latest_tickets(shop):
             insert into data.ticket (id, conversation_id, issue, created_at, due_at, status)
             select 'TKT-' || n, chat, case when abs(n - 2000) < 3 then 'Needle' else 'Hay' end,
                    now() + (3000 - n) * interval '1 s', now(), 'closed'
-              from internal.open_conversation(gen_random_uuid()) chat, generate_series(1, 2005) n""")
+              from internal.open_conversation(gen_random_uuid()) chat, generate_series(1, 2005) n
+        """)
         row = db.execute("select internal.search_tickets('true', 'needl', 4) as ids").fetchone()
     assert row["ids"] == ["TKT-1998", "TKT-1999", "TKT-2000", "TKT-2001"]
 
