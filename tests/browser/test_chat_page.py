@@ -209,6 +209,35 @@ def test_a_customer_waits_for_a_person_and_sends_a_photo(shop, page, tmp_path):
     expect(page.get_by_text("Glad we could help")).to_be_visible()
 
 
+def test_a_mailed_link_opens_the_chat_in_another_browser(shop, page):
+    opened = shop.chat("I need to report a broken product")
+    ticket = re.search(r"TKT-\w+", opened.answer)[0]
+    contact = {"session_id": opened.session_id, "email": "bo@example.com"}
+    shop.http.post("/api/contact", json=contact)
+    [thread] = shop.sql("select link_key from data.mail_thread where ticket_id = %s", ticket)
+
+    page.goto(f"{shop.url}/#resume={thread['link_key']}")
+    expect(answers(page)).to_contain_text(ticket)
+    expect(page).to_have_url(f"{shop.url}/")
+
+
+def test_the_pages_stay_under_a_sub_path(shop, page):
+    strays = []
+
+    def proxy(route):
+        if "/help/" not in route.request.url:
+            strays.append(route.request.url)
+        route.continue_(url=route.request.url.replace("/help/", "/"))
+
+    page.route("**", proxy)
+    page.goto(f"{shop.url}/help/")
+    send(page, "Do you have laptops in stock?")
+    expect(answers(page)).to_contain_text("ProBook X15")
+    page.get_by_role("link", name="Staff console").click()
+    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+    assert strays == []
+
+
 def test_a_phone_shows_one_view_at_a_time(shop, new_page):
     page = new_page(viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True)
     page.goto(shop.url)
