@@ -11,7 +11,7 @@ function describe({ offline, outgoing, pending, desk }) {
 }
 
 /** @param {number | undefined} ms */
-export const latency = (ms) => (ms === 0 ? '< 0.1 ms' : format.duration(ms && ms / 1000));
+export const latency = (ms) => format.duration(ms && ms / 1000);
 
 export function StatusPanel({ state, models, model, onModel }) {
   const { analytics, modelSwitch, desk } = state;

@@ -9,10 +9,11 @@ const IDLE_STEPS = ['router', 'agent', 'tool_executor', 'responder'].map((node_n
 }));
 
 function Step({ row: { node_name, status, duration_ms, thought } }) {
+  const took = duration_ms < 0.1 ? '< 0.1 ms' : latency(duration_ms);
   return html`<li class=${classes('step', `step-${status}`)}>
     <span>${format.label(node_name)}</span>
     <span class="hint">
-      ${status === 'running' ? 'running' : status !== 'idle' && latency(duration_ms)}
+      ${status === 'running' ? 'running' : status !== 'idle' && took}
     </span>
     ${thought && html`<p class="hint">${thought}</p>`}
   </li>`;

@@ -214,10 +214,11 @@ def test_a_mailed_link_opens_the_chat_in_another_browser(shop, page):
     ticket = re.search(r"TKT-\w+", opened.answer)[0]
     contact = {"session_id": opened.session_id, "email": "bo@example.com"}
     shop.http.post("/api/contact", json=contact)
+    shop.staff().post(f"/api/staff/tickets/{ticket}/replies", json={"message": "We are on it."})
     [thread] = shop.sql("select link_key from data.mail_thread where ticket_id = %s", ticket)
 
     page.goto(f"{shop.url}/#resume={thread['link_key']}")
-    expect(answers(page)).to_contain_text(ticket)
+    expect(page.locator(".message.staff")).to_contain_text("We are on it.")
     expect(page).to_have_url(f"{shop.url}/")
 
 

@@ -33,6 +33,6 @@ export function ShopForm({ settings, onSaved }) {
       <${Field} label="Return window, in days" type="number" required min="0" max="3650"
         ...${bind('return_days')} hint="Say the same in your FAQ." />
     </div>
-    <div><${Button} type="submit" kind="primary" busy=${busy}>Save<//></div>
+    <div class="row end"><${Button} type="submit" kind="primary" busy=${busy}>Save<//></div>
   <//>`;
 }

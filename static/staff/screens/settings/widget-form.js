@@ -53,7 +53,7 @@ export function WidgetForm({ settings: { widget_origins: origins }, onSaved }) {
       <h3>Tag</h3>
       <${CopyBox} text=${`<script src="${url('widget.js')}" async></script>`} />
       <p class="hint">
-        Paste it before the end of every page: in theme.liquid on Shopify, in the footer on WordPress.
+        Paste it into every page: theme.liquid on Shopify, the theme’s footer on WordPress.
       </p>
     </div>`;
 }
