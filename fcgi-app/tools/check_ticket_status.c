@@ -4,8 +4,13 @@
 #include "agent/tool.h"
 #include "base/text.h"
 
-#define REFERENCE "\\bTKT[- ]([0-9A-Z]{4,12})\\b"
-#define OWN_TICKET "(?:my|our|the|that|this) (?:\\w+ ){0,2}?(?:tickets?|complaint)\\b"
+#define REFERENCE "\\b(?:TKT|ESC)-[0-9A-Z]{4,12}\\b"
+/* What may follow keeps out "the ticket form" and "this ticket machine". */
+#define OWN_TICKET                                                                                 \
+    "(?:my|our|the|that|this) (?:\\w+ ){0,2}?(?:tickets?|complaint)"                               \
+    "(?! ?(?!(?:about|and|at|been?|coming|doing|for|from|going|i|is|now|open|please|progress\\w*|" \
+    "still|that|with|yet|\\w+ed)\\b)\\w)"
+#define ANY_NEWS "^\\W*(?:\\w+\\W+){0,3}any (?:news|updates?)(?: (?:yet|on (?:it|this|that)))?\\W*$"
 #define ASKS_FOR_NEWS                                                                                \
     "\\b(?:(?:status|updates?|news|progress|word|reply|response|answer) (?:of|on|about|for|to|"      \
     "with|regarding)|how(?:'s|’s|s| is| are| about)|what(?:'s|’s|s| is)? (?:about|happen\\w+ "   \
@@ -17,22 +22,31 @@
     "\\b(?:(?:open|create|raise|file|submit|log) (?:a|an|another|new)|human|manager|supervisor|"   \
     "(?:talk|speak) (?:to|with))\\b"
 
+static bool mentions(const char *message, const char *const *words)
+{
+    while (*words && !strcasestr(message, *words))
+        words++;
+    return *words;
+}
+
 static json_object *recognise(const Turn *turn)
 {
+    static const char *const cues[] = {"ticket",   "tkt-",       "esc-", "complaint",
+                                       "any news", "any update", NULL};
     const char *message = turn->message;
 
-    if (!strcasestr(message, "ticket") && !strcasestr(message, "tkt") &&
-        !strcasestr(message, "complaint"))
-        return NULL;
-    if (text_matches(message, WANTS_SOMETHING_ELSE))
+    if (!mentions(message, cues) || text_matches(message, WANTS_SOMETHING_ELSE))
         return NULL;
 
-    g_autofree char *code = text_find(message, REFERENCE);
-    if (!code)
-        return text_matches(message, ASKS_FOR_NEWS) ? json_object_new_object() : NULL;
+    g_autofree char *reference = text_find(message, REFERENCE);
+    if (reference)
+        return json_texts("ticket_id", reference, NULL);
 
-    g_autofree char *reference = g_strconcat("TKT-", code, NULL);
-    return json_texts("ticket_id", reference, NULL);
+    bool has_ticket =
+        turn_last_step(turn, "create_ticket") || turn_last_step(turn, "escalate_to_human");
+    if (text_matches(message, ASKS_FOR_NEWS) || (has_ticket && text_matches(message, ANY_NEWS)))
+        return json_object_new_object();
+    return NULL;
 }
 
 static json_object *run(const struct tool_call *call, GError **error)

@@ -46,7 +46,8 @@ as $$
     select name from data.staff_member where id = p_staff;
 $$;
 
-create or replace function internal.audit(p_staff bigint, p_action text, p_detail jsonb default '{}')
+create or replace function internal.audit(
+    p_staff bigint, p_action text, p_detail jsonb default '{}')
 returns void
 language sql
 as $$

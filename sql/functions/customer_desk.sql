@@ -34,15 +34,11 @@ create or replace function internal.lock_session(p_session uuid)
 returns bigint
 language plpgsql
 as $$
-declare
-    v_conversation bigint;
 begin
-    select id into v_conversation from data.conversation
-     where session_id = p_session for no key update;
-    if not found then
+    if not exists (select from data.conversation where session_id = p_session) then
         raise sqlstate 'PT404' using message = 'There is no such conversation.';
     end if;
-    return v_conversation;
+    return internal.open_conversation(p_session);
 end;
 $$;
 
@@ -151,7 +147,8 @@ create or replace function customer.get_attachment(p_session uuid, p_id bigint)
 returns bytea
 language sql security definer set search_path = pg_catalog, pg_temp
 as $$
-    select internal.attachment(p_id, (select id from data.conversation where session_id = p_session));
+    select internal.attachment(p_id,
+                               (select id from data.conversation where session_id = p_session));
 $$;
 
 create or replace function staff.get_attachment(p_session text, p_id bigint)

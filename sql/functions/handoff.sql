@@ -68,7 +68,8 @@ begin
         when 'claimed' then
             format('%s has this chat (reference %s).', internal.staff_name(e.claimed_by), e.id)
         when 'ticketed' then concat(
-            case when e.claimed_at is not null then 'Our team will follow this up outside the live chat'
+            case when e.claimed_at is not null
+                 then 'Our team will follow this up outside the live chat'
                  when e.queued_at is not null then 'Sorry, nobody was free to join this chat'
                  else 'Nobody from the team is online right now' end,
             format(', so your request %s is now ticket %s.', e.id, e.ticket_id),
@@ -127,7 +128,8 @@ begin
 
     if not found and v_online then
         insert into data.escalation (id, conversation_id, reason, queued_at, queued_position)
-        values (internal.new_reference('ESC-'), p_conversation, p_reason, clock_timestamp(), v_place)
+        values (internal.new_reference('ESC-'), p_conversation, p_reason,
+                clock_timestamp(), v_place)
         returning * into e;
     elsif not found then
         insert into data.escalation (id, conversation_id, reason, status, ticket_id, ended_at)

@@ -76,7 +76,8 @@ begin
     end if;
     return internal.ticket_summary(t) || jsonb_build_object(
         'thread', internal.ticket_thread(t),
-        'last_reply_id', (select coalesce(max(id), 0) from data.ticket_reply where ticket_id = t.id),
+        'last_reply_id', (select coalesce(max(id), 0) from data.ticket_reply
+                          where ticket_id = t.id),
         'transcript', internal.transcript(t.conversation_id),
         'order', internal.order_for_staff(t.order_id, t.conversation_id),
         'product', (select jsonb_build_object('id', id, 'name', name, 'sku', sku,
@@ -131,13 +132,15 @@ begin
            priority = coalesce(p_change ->> 'priority', priority),
            assignee_id = case when p_change ? 'assignee_id' then v_assignee else assignee_id end,
            email = case when p_change ? 'email'
-                        then internal.checked_email(nullif(p_change ->> 'email', '')) else email end,
+                        then internal.checked_email(nullif(p_change ->> 'email', ''))
+                        else email end,
            tags = case when p_change ->> 'tags' is null then tags
                        else internal.checked_tags(p_change -> 'tags') end
      where id = p_ticket;
     -- Whoever settles a ticket that nobody held gets the credit.
     update data.ticket set assignee_id = v_staff
-     where id = p_ticket and assignee_id is null and p_change ->> 'status' in ('resolved', 'closed');
+     where id = p_ticket and assignee_id is null
+       and p_change ->> 'status' in ('resolved', 'closed');
     return staff.get_ticket(p_session, p_ticket);
 end;
 $$;
@@ -167,7 +170,8 @@ begin
     values (p_ticket, 'staff', v_staff, v_name, p_body,
             internal.post_to_ticket_chat(v_ticket, 'staff', p_body, v_name));
     update data.ticket
-       set status = coalesce(p_status, case when resolved_at is null then 'pending' else status end),
+       set status = coalesce(p_status,
+                             case when resolved_at is null then 'pending' else status end),
            first_response_at = coalesce(first_response_at, now()),
            assignee_id = coalesce(assignee_id, v_staff)
      where id = p_ticket;

@@ -9,7 +9,8 @@ declare
     v_staff bigint := internal.require_staff(p_session);
 begin
     return jsonb_build_object(
-        'online', exists (select from data.staff_member where id = v_staff and online_until > now()),
+        'online', exists (select from data.staff_member
+                          where id = v_staff and online_until > now()),
         'counts', jsonb_build_object(
             'open', internal.count_tickets(v_staff, '{"status": "open"}'),
             'mine', internal.count_tickets(v_staff, '{"status": "open", "assignee": "me"}'),
@@ -61,7 +62,8 @@ as $$
                'staff_name', internal.staff_name(e.claimed_by),
                'email', (select coalesce(proven_email, email) from data.conversation
                           where id = e.conversation_id),
-               'last_message', (select jsonb_build_object('role', role, 'content', left(content, 140),
+               'last_message', (select jsonb_build_object('role', role,
+                                                          'content', left(content, 140),
                                                           'timestamp', created_at)
                                   from data.message
                                  where conversation_id = e.conversation_id
@@ -78,7 +80,8 @@ as $$
     select internal.require_one_of('status', p_status,
                                    'waiting', 'claimed', 'released', 'ticketed', 'left');
     select jsonb_build_object('escalations', coalesce(jsonb_agg(internal.escalation_summary(e)
-               order by (e).ended_at desc nulls first, (e).status desc, (e).queued_at, (e).id), '[]'))
+               order by (e).ended_at desc nulls first, (e).status desc,
+                        (e).queued_at, (e).id), '[]'))
       from ((select e from data.escalation e
               where status in ('waiting', 'claimed') and (p_status is null or status = p_status)
               order by queued_at limit 500)
@@ -102,7 +105,8 @@ begin
     return internal.escalation_summary(e) || jsonb_build_object(
         'transcript', internal.transcript(e.conversation_id, coalesce(p_after, 0)),
         'order', internal.order_for_staff(
-            internal.mentioned_order(internal.customer_text(e.conversation_id)), e.conversation_id));
+            internal.mentioned_order(internal.customer_text(e.conversation_id)),
+            e.conversation_id));
 end;
 $$;
 

@@ -1,6 +1,7 @@
 -- Colleagues, API tokens and the audit log, for the console and for the command line.
 
-create or replace function internal.require_one_of(p_what text, p_value text, variadic p_choices text[])
+create or replace function internal.require_one_of(
+    p_what text, p_value text, variadic p_choices text[])
 returns void
 language plpgsql immutable
 as $$
@@ -58,7 +59,8 @@ begin
     values (coalesce(nullif(btrim(p_name), ''), left(split_part(v_email, '@', 1), 80)),
             v_email, p_role)
     returning id into v_staff;
-    perform internal.audit(p_by, 'user.added', jsonb_build_object('email', v_email, 'role', p_role));
+    perform internal.audit(p_by, 'user.added',
+                           jsonb_build_object('email', v_email, 'role', p_role));
     return internal.issue_link(p_by, v_staff, p_link);
 end;
 $$;

@@ -70,7 +70,8 @@ begin
     perform internal.require_one_of('priority', p_filter ->> 'priority',
                                     'low', 'medium', 'high', 'urgent');
     if v_assignee !~ '^(me|none|\d{1,18})$' then
-        raise sqlstate 'PT400' using message = 'The assignee must be me, none or a colleague''s id.';
+        raise sqlstate 'PT400' using message =
+            'The assignee must be me, none or a colleague''s id.';
     end if;
     return concat_ws(' and ', 'true',
         't.status = ' || quote_literal(p_filter ->> 'status'),
@@ -113,7 +114,8 @@ begin
         select ticket_id
           from (select ticket_id, created_at from data.ticket_words
                  where words @@ $1
-                   and (created_at, ticket_id) <= (select created_at, id from (%s offset 2000 limit 1) edge)
+                   and (created_at, ticket_id) <=
+                       (select created_at, id from (%s offset 2000 limit 1) edge)
                    and created_at >= (select min(created_at) from (%s) fitting)
                  order by created_at desc, ticket_id desc offset 0) hit
          where (select %s from data.ticket t where t.id = hit.ticket_id)
@@ -128,10 +130,12 @@ create or replace function internal.ticket_summary(t data.ticket)
 returns jsonb
 language sql stable
 as $$
-    select to_jsonb(t) - '{conversation_id,live_conversation_id,turn_id,order_id,product_id}'::text[]
+    select to_jsonb(t)
+           - '{conversation_id,live_conversation_id,turn_id,order_id,product_id}'::text[]
            || jsonb_build_object(
                'assignee', internal.staff_name(t.assignee_id),
-               'is_overdue', t.status = 'open' and t.first_response_at is null and t.due_at < now());
+               'is_overdue', t.status = 'open' and t.first_response_at is null
+                             and t.due_at < now());
 $$;
 
 -- A page of the inbox. `after` is the id that ended the page before, so paging costs the same at

@@ -39,13 +39,15 @@ declare
 begin
     return coalesce((
         with candidate as (
-            select id, name, v_words @@ plainto_tsquery('english', translate(name, '/-', '  ')) as whole,
+            select id, name,
+                   v_words @@ plainto_tsquery('english', translate(name, '/-', '  ')) as whole,
                    v_words @@ (plainto_tsquery('english', coalesce(category, ''))
                                || plainto_tsquery('english', split_part(name, ' ', 1))) as partly
               from data.product where is_active and words @@ v_any limit 200)
         select coalesce(
             (select id from candidate where whole order by length(name) desc limit 1),
-            (select min(id) from candidate where partly and id = any (v_ordered) having count(*) = 1),
+            (select min(id) from candidate where partly and id = any (v_ordered)
+             having count(*) = 1),
             (select min(id) from candidate where partly having count(*) = 1))),
         case when cardinality(v_ordered) = 1 then v_ordered[1] end);
 end;

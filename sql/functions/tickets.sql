@@ -277,7 +277,8 @@ as $$
     select internal.keep_email(internal.lock_turn_conversation(p_turn), p_email);
 $$;
 
--- The customer's own tickets. Knowing a reference opens nothing.
+-- The customer's own tickets. A ticket's or an escalation's reference narrows the list, and opens
+-- nothing.
 create or replace function agent.own_tickets(p_turn bigint, p_ticket text)
 returns jsonb
 language sql security definer set search_path = pg_catalog, pg_temp
@@ -289,6 +290,8 @@ as $$
               join data.conversation c on c.id = t.conversation_id
               join data.ticket k on k.conversation_id = c.id or k.live_conversation_id = c.id
                    or k.email = case when c.proven_until > now() then c.proven_email end
-             where t.id = p_turn and (p_ticket is null or k.id = upper(p_ticket))
+             where t.id = p_turn and (p_ticket is null or k.id in (
+                       upper(p_ticket),
+                       (select ticket_id from data.escalation where id = upper(p_ticket))))
              order by k.created_at desc limit 5) own;
 $$;

@@ -59,6 +59,7 @@ def test_with_nobody_online_it_becomes_one_ticket_and_the_agent_goes_on(shop):
     assert shop.sql("select id from report.tickets") == [{"id": row["ticket_id"]}]
     assert row["status"] == "ticketed"
     assert re.findall(r"(?:ESC|TKT)-\w+", turn.answer) == [row["id"], row["ticket_id"]]
+    assert row["ticket_id"] in shop.chat(f"What about {row['id']}?", session).answer
     assert "30 days" in shop.chat(QUESTION, session).answer
 
 

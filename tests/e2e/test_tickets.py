@@ -86,6 +86,13 @@ def test_a_customer_hears_of_their_own_ticket_only(shop, customer, question):
     assert "no such ticket" in shop.chat(question).answer
 
 
+def test_only_a_question_about_ones_ticket_gets_its_status(shop, customer):
+    for words in ("Any news?", "has anyone looked at my ticket yet", "Is my ticket resolved?"):
+        assert customer.say(words).tools == ["check_ticket_status"], words
+    for words in ("Any news?", "Where is the ticket form?", "Is this ticket machine for sale?"):
+        assert "check_ticket_status" not in shop.chat(words).tools, words
+
+
 def test_staff_see_the_trace_and_the_order(shop):
     session = shop.chat("Where is my order ORD-482910?").session_id
     ticket = re.search(r"TKT-\w+", shop.chat("The screen is broken", session).answer)[0]

@@ -19,7 +19,8 @@ update data.ticket set status = 'open' where issue = 'low';
 select results_eq('select issue from report.tickets where resolved_at is not null', array['medium'],
                   'resolved_at follows the status');
 
-select staff.reply_to_ticket('kim', id, 'On it', 'open', null) from data.ticket where issue = 'high';
+select staff.reply_to_ticket('kim', id, 'On it', 'open', null)
+  from data.ticket where issue = 'high';
 update data.ticket set due_at = now() - interval '1 s';
 update data.ticket set overdue_at = now() - interval '1 h' where issue = 'urgent';
 select timer.mark_overdue_tickets();
@@ -27,7 +28,8 @@ select results_eq('select issue from data.ticket where overdue_at = now()', arra
                   'only an unanswered, unresolved ticket becomes overdue, and only once');
 
 select internal.open_ticket(pg_temp.chat(), issue) from unnest(array[
-    'The AudioMax Pro crackles', 'Order #482910 is damaged', 'My headphones broke', 'It''s \ odd']) issue;
+    'The AudioMax Pro crackles', 'Order #482910 is damaged', 'My headphones broke',
+    'It''s \ odd']) issue;
 select bag_eq(
     $$select issue, order_id, product from report.tickets where issue like '% %'$$,
     $$values ('The AudioMax Pro crackles', null, 'AudioMax Pro'),
@@ -70,9 +72,11 @@ $$, $$values ('forgotten', 'ticketed', true, false, 1), ('fresh', 'waiting', fal
 $$, 'whoever is left without an answer gets a ticket and one notice');
 
 delete from data.escalation;
-insert into data.escalation (id, conversation_id, reason, status, queued_at, queued_position, claimed_at)
+insert into data.escalation
+    (id, conversation_id, reason, status, queued_at, queued_position, claimed_at)
 select 'ESC-' || n, pg_temp.chat(), 'past', 'released', now() - minutes * interval '1 min', 2, now()
   from unnest(array[2, 4, 4, 4, 50]) with ordinality waits (minutes, n);
-select is(internal.wait_minutes(3), 6, 'the estimate is the median wait for one place, times the place');
+select is(internal.wait_minutes(3), 6,
+          'the estimate is the median wait for one place, times the place');
 
 select * from finish();

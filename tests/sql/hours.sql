@@ -34,13 +34,15 @@ select is(pg_temp.due('2030-01-08 15:00+01', 4), '2030-01-08 20:00+01',
 
 delete from data.opening_hours;
 insert into data.opening_hours values (6, '22:00', '06:00');
-select is(pg_temp.due('2030-01-06 01:00+01', 2), '2030-01-06 03:00+01', 'a period runs past midnight');
+select is(pg_temp.due('2030-01-06 01:00+01', 2), '2030-01-06 03:00+01',
+          'a period runs past midnight');
 select is(pg_temp.due('2030-03-30 22:00+01', 8), '2030-04-06 23:00+02',
           'the night on which the clocks go forward has seven hours');
 
 select setseed(0.25);
 select is_empty($$
-    select * from (select '2030-03-01Z'::timestamptz + floor(random() * 2e7) * interval '1 s' as start,
+    select * from (select '2030-03-01Z'::timestamptz
+                          + floor(random() * 2e7) * interval '1 s' as start,
                           floor(random() * 20)::int as a, 1 + floor(random() * 20)::int as b
                      from generate_series(1, 50)) cases
      where pg_temp.due(pg_temp.due(start, a), b) <> pg_temp.due(start, a + b)

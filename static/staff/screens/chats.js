@@ -99,7 +99,8 @@ function Chat({ id, user, onChange }) {
       ]} />
     <//>
     <${Order} order=${chat.order} />`;
-  const footer = html`${resource.error && html`<${Notice} tone="warning">${resource.error.message}<//>`}
+  const warning = resource.error?.message;
+  const footer = html`${warning && html`<${Notice} tone="warning">${warning}<//>`}
     <${Footer} ...${{ chat, user, act }} />`;
   return html`<${Conversation} back=${href('chats')} title=${chat.email ?? 'Customer'}
     subtitle="${chat.id} · ${standing(chat).text}" actions=${mayEnd && actions}
@@ -110,10 +111,11 @@ function Chat({ id, user, onChange }) {
 
 export default function Chats({ user, path: [id] }) {
   const list = useApi('api/staff/escalations', { every: 2000 });
+  const row = (chat) => html`<${ChatRow} key=${chat.id} chat=${chat} current=${chat.id === id} />`;
   const group = (chats, { title, statuses }) => {
     const members = chats.filter((chat) => statuses.includes(chat.status));
     return html`${members.length > 0 && html`<h2 class="eyebrow desk-group">${title}</h2>`}
-      ${members.map((chat) => html`<${ChatRow} key=${chat.id} chat=${chat} current=${chat.id === id} />`)}`;
+      ${members.map(row)}`;
   };
   const empty = html`<${Empty} icon="messages-square" title="Nobody is waiting">
     Customers can ask for a person while you are online for chat.

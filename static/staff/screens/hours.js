@@ -82,6 +82,7 @@ function HoursForm({ saved, onSaved }) {
     await onSaved();
   }, 'Saved');
   const hours = bind('hours');
+  const week = DAYS.map((_, index) => html`<${Day} weekday=${index + 1} ...${hours} />`);
   const always = values.hours.length === 0;
   const zones = [...new Set([saved.time_zone, 'UTC', ...Intl.supportedValuesOf('timeZone')])];
 
@@ -91,12 +92,13 @@ function HoursForm({ saved, onSaved }) {
       <${Field} label="Time zone" options=${zones} ...${bind('time_zone')} />
       <${Switch} label="Always open" value=${always}
         onValue=${(on) => hours.onValue(on ? [] : [1, 2, 3, 4, 5].map(workday))} />
-      ${!always && html`<div>${DAYS.map((_, i) => html`<${Day} weekday=${i + 1} ...${hours} />`)}</div>`}
+      ${!always && html`<div>${week}</div>`}
     <//>
     <${ClosedDays} ...${bind('closed_days')} />
     <${Card} title="Live chat">
       <${Field} label="Longest wait, in minutes" type="number" min="1" max="60" required
-        hint="A chat that nobody has taken by then becomes a ticket." ...${bind('handoff_minutes')} />
+        hint="A chat that nobody has taken by then becomes a ticket."
+        ...${bind('handoff_minutes')} />
     <//>
     <div class="row end"><${Button} kind="primary" type="submit" busy=${busy}>Save<//></div>
   <//>`;

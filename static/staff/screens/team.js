@@ -90,7 +90,7 @@ function Members({ members, user, onChange, onSecret }) {
   };
 
   const who = (member) => html`<div class="row">
-    ${member.is_program ? html`<${Avatar} icon="key-round" />` : html`<${Avatar} name=${member.name} />`}
+    <${Avatar} icon="key-round" name=${member.is_program ? undefined : member.name} />
     <div><strong>${member.name}</strong><p class="hint">${member.email}</p></div>
   </div>`;
   const role = (member) => html`<${Input} aria-label="Role of ${member.name}" options=${ROLES}
@@ -100,7 +100,8 @@ function Members({ members, user, onChange, onSecret }) {
     const off = member.is_program ? 'Revoke' : 'Deactivate';
     if (member.id === user.id) return html`<${Badge} tone="brand">You<//>`;
     if (!member.is_active) {
-      return html`<${Button} small onClick=${() => change(member, { is_active: true })}>Restore<//>`;
+      return html`<${Button} small
+        onClick=${() => change(member, { is_active: true })}>Restore<//>`;
     }
     return html`<div class="row end">
       ${!member.is_program && html`<${Button} small onClick=${() => newLink(member)}>New link<//>`}
@@ -166,7 +167,8 @@ export default function Team({ user, path: [view = ''] }) {
 
   return html`<${Page} title="Team" subtitle="Who may use the desk, and what they did."
     actions=${view !== 'audit' && add}>
-    <${Tabs} label="Team" options=${VIEWS} value=${view} onValue=${(to) => navigate(`team/${to}`)} />
+    <${Tabs} label="Team" options=${VIEWS} value=${view}
+      onValue=${(to) => navigate(`team/${to}`)} />
     <${Card} flush>
       ${view === 'audit' ? html`<${AuditLog} />` : html`<${Loaded} of=${team}>${list}<//>`}
     <//>

@@ -39,9 +39,10 @@ export function Composer({ id, label, placeholder, isNote, quick, header, action
     setDraft(currentTarget.value);
     onType?.();
   };
+  const onClose = () => setPicking(false);
   const onPick = (body) => {
     setDraft(draft() ? `${draft()}\n\n${body}` : body);
-    setPicking(false);
+    onClose();
     setTimeout(() => box.current?.focus());
   };
 
@@ -58,6 +59,6 @@ export function Composer({ id, label, placeholder, isNote, quick, header, action
           disabled=${!ready} onClick=${() => send(action)}>${action.label}<//>`,
       )}
     </div>
-    ${picking && html`<${SavedReplies} draft=${draft()} onPick=${onPick} onClose=${() => setPicking(false)} />`}
+    ${picking && html`<${SavedReplies} draft=${draft()} ...${{ onPick, onClose }} />`}
   </div>`;
 }

@@ -3,6 +3,8 @@
 import { Markdown } from '../../../lib/markdown.js';
 import { html, Icon, Time, url } from '../../../lib/ui.js';
 
+const Plain = ({ text }) => html`<p class="prewrap" dir="auto">${text}</p>`;
+
 /**
  * @param {{kind: string, author?: string, time: string, text: string, attachment?: number,
  *   helpful?: boolean, children?: any}} props `kind` is customer, staff, note or assistant
@@ -24,7 +26,7 @@ export function Bubble({ kind, author, time, text, attachment, helpful, children
     ${children}
     <div class="desk-bubble">
       ${attachment && html`<a href=${photo} target="_blank"><img src=${photo} alt=${text} /></a>`}
-      ${kind === 'assistant' ? html`<${Markdown} text=${text} />` : html`<p class="prewrap">${text}</p>`}
+      <${kind === 'assistant' ? Markdown : Plain} text=${text} />
     </div>
   </article>`;
 }

@@ -21,7 +21,7 @@ export function Order({ order }) {
     ${
       order.is_proven
         ? html`<p class="hint text-success">The customer has proved that it is theirs.</p>`
-        : html`<p class="hint">The customer named this order, but has not proved that it is theirs.</p>`
+        : html`<p class="hint">The customer named it, but has not proved that it is theirs.</p>`
     }
   <//>`;
 }

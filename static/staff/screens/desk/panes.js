@@ -34,13 +34,18 @@ function Scroller({ children }) {
     onScroll=${onScroll} onLoadCapture=${follow}>${children}</div>`;
 }
 
-/** Where there is no room for `details`, a button slides them in. @param {Record<string, any>} props */
+/**
+ * Where there is no room for `details`, a button brings them up.
+ * @param {Record<string, any>} props
+ */
 export function Conversation({ back, title, subtitle, actions, footer, details, children }) {
   const [open, setOpen] = useState(false);
   return html`<section class="desk-main">
       <header class="desk-header">
         <${Button} class="desk-back" kind="ghost" icon="arrow-left" label="Back" href=${back} />
-        <div class="grow"><h2 class="truncate">${title}</h2><p class="hint truncate">${subtitle}</p></div>
+        <div class="grow">
+          <h2 class="truncate">${title}</h2><p class="hint truncate">${subtitle}</p>
+        </div>
         ${actions}
         <${Button} class="desk-toggle" icon="info" label="Details" aria-expanded=${open}
           onClick=${() => setOpen(!open)} />

@@ -55,7 +55,8 @@ export function SavedReplies({ draft, onPick, onClose }) {
   const empty = html`<${Empty} icon="zap" title="No saved replies">
     Keep the answers that you give again and again.
   <//>`;
-  const footer = html`<${Button} icon="plus" onClick=${() => setEditing({ title: '', body: draft })}>
+  const footer = html`<${Button} icon="plus"
+    onClick=${() => setEditing({ title: '', body: draft })}>
     New saved reply
   <//>`;
   const pickFirst = (event) => {
@@ -65,6 +66,8 @@ export function SavedReplies({ draft, onPick, onClose }) {
   };
   return html`<${Dialog} title="Saved replies" ...${{ footer, onClose }}>
     <${SearchBox} value=${search} onValue=${setSearch} onKeyDown=${pickFirst} />
-    <${Loaded} of=${saved}>${() => (matches.length ? html`<div>${matches.map(item)}</div>` : empty)}<//>
+    <${Loaded} of=${saved}>
+      ${() => (matches.length ? html`<div>${matches.map(item)}</div>` : empty)}
+    <//>
   <//>`;
 }

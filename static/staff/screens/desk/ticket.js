@@ -38,8 +38,9 @@ function ReplyBox({ ticket, act }) {
       placeholder="Only the team sees this."
       actions=${[{ label: 'Add note', send: (message) => act('/notes', { message }) }]} />`;
   }
+  const reach = ticket.email ? ` and to ${ticket.email}` : '. They left no e-mail address.';
   return html`<${Composer} id=${ticket.id} header=${header} label="Your reply" onType=${onType}
-    placeholder=${ticket.email ? `Reply in the chat and to ${ticket.email}` : 'Reply in the chat. They left no e-mail address.'}
+    placeholder="Reply in the chat${reach}"
     actions=${[
       { label: 'Send and resolve', send: reply('resolved') },
       { label: 'Send', send: reply(undefined) },
