@@ -76,7 +76,6 @@ static json_object *send_photo(struct request *req, const char *sql, const char 
     const char *bytes = g_bytes_get_data(photo, &size);
     const char *type = photo_type(photo);
 
-    response_header(req, "X-Content-Type-Options", "nosniff");
     response_header(req, "Content-Security-Policy", "sandbox");
     response_begin(req, type ? type : "application/octet-stream");
     response_write(req, bytes, size);
