@@ -104,7 +104,7 @@ export function CopyBox({ text, label = 'Copy' }) {
 export function Empty({ icon = 'inbox', title, action, children }) {
   return html`<div class="empty">
     <span class="empty-icon"><${Icon} name=${icon} size=${22} /></span>
-    <h3>${title}</h3>
+    <h2>${title}</h2>
     ${children && html`<p class="muted">${children}</p>`}${action}
   </div>`;
 }
