@@ -11,7 +11,7 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import Shop  # noqa: E402
+from harness import BINARY, Shop  # noqa: E402
 
 # Chromium is kept from calling home.
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
@@ -41,7 +41,7 @@ def running_shops():
 def start_shop(request, running_shops):
     """start_shop(SETTING=value, ...) gives a Shop that runs until the module ends."""
 
-    def start(**settings):
+    def start(command=(BINARY, "up"), /, **settings):
         folder = Path(tempfile.mkdtemp(prefix="shopdesk-test-"))
         request.addfinalizer(lambda: shutil.rmtree(folder))
         if not {"DEMO", "STATE_DIR", "DATABASE_URL"} & settings.keys():
@@ -49,7 +49,7 @@ def start_shop(request, running_shops):
         shop = Shop(folder, **settings)
         running_shops.append(shop)
         request.addfinalizer(shop.close)
-        return shop.start()
+        return shop.start(command)
 
     return start
 

@@ -200,6 +200,8 @@ static bool derive(Settings *settings, GError **error)
     if (g_strcmp0(settings->llm_base_url, HF_ROUTER) == 0)
         default_to(&settings->llm_api_key, settings->hf_token);
 
+    if (settings->host[strspn(settings->host, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".:-[]")])
+        return fail(error, ERROR_INVALID, "HOST must be an address or a host name.");
     for (char **proxy = settings->trusted_proxies; *proxy; proxy++) {
         if (!is_network(*proxy))
             return fail(error, ERROR_INVALID,

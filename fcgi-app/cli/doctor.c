@@ -268,7 +268,7 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
     check_models(&visit);
     check_mail(&visit);
     check_ocr(&visit);
-    return !visit.faults || fail(error, ERROR_UNAVAILABLE, "Found %d %s.", visit.faults,
+    return !visit.faults || fail(error, ERROR_INTERNAL, "Found %d %s.", visit.faults,
                                  visit.faults == 1 ? "fault" : "faults");
 }
 

@@ -208,7 +208,7 @@ Child *pgbouncer_new(const State *state, const Settings *settings, GError **erro
         "default_pool_size = %d\n"
         "max_client_conn = %d\n"
         "server_login_retry = 0.2\n"
-        "query_wait_timeout = 5\n"
+        "query_wait_timeout = 30\n"
         "log_connections = 0\n"
         "log_disconnections = 0\n"
         "log_stats = 0\n",

@@ -196,8 +196,13 @@ void stack_watch(Stack *stack)
     for (int number = 0; number != SIGTERM && number != SIGINT;) {
         bool any_down = false;
 
-        for (enum part part = 0; part < PART_COUNT; part++)
-            any_down |= revive(stack->parts[part]);
+        for (enum part part = 0; part < PART_COUNT; part++) {
+            bool is_down = revive(stack->parts[part]);
+            /* pgbouncer would keep its clients waiting, where they should hear at once. */
+            if (is_down && part == POSTGRES)
+                child_signal(stack->parts[PGBOUNCER], SIGKILL);
+            any_down |= is_down;
+        }
         number = signals_next(stack->signals, any_down ? RESTART_MS : -1);
         if (number == SIGHUP)
             child_signal(stack->parts[SERVE], SIGHUP);

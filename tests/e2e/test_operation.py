@@ -1,0 +1,143 @@
+"""The doctor, the metrics, unknown schemas, and a backup's round trip."""
+
+import re
+import subprocess
+
+import pytest
+from fakes.model import FakeModel, call, error, say
+from fakes.smtp import MailServer
+from harness import free_port
+
+TOKEN = {"Authorization": "Bearer scrape"}
+
+
+@pytest.fixture(scope="module")
+def model():
+    with FakeModel() as model:
+        yield model
+
+
+@pytest.fixture(scope="module")
+def shop(start_shop, model):
+    settings = {"LLM_MODELS": "first,second", "METRICS_TOKEN": "scrape"}
+    return start_shop(LLM_BASE_URL=model.url, **settings)
+
+
+def diagnose(shop, **settings):
+    """The exit status, and {subject: "verdict advice"}."""
+    result = shop.cli("doctor", check=False, **settings)
+    lines = re.findall(r"^(\w+) +(\w+) +(.*)", result.stdout, re.MULTILINE)
+    return result.returncode, {subject: f"{verdict} {text}" for verdict, subject, text in lines}
+
+
+def scrape(shop):
+    lines = shop.http.get("/api/metrics", headers=TOKEN).text.splitlines()
+    samples = (line.rpartition(" ") for line in lines if not line.startswith("#"))
+    return {name.removeprefix("shopdesk_"): float(value) for name, _, value in samples}
+
+
+def test_the_doctor_finds_a_sound_shop_sound(shop, model):
+    model.play(default=call("search_faq", query="returns"))
+    with MailServer() as smtp:
+        status, findings = diagnose(shop, PUBLIC_URL=shop.url, **smtp.settings)
+
+    assert status == 0 and not smtp.mails
+    assert findings.keys() == {"database", "roles", "jobs", "stream", "model", "mail", "OCR"}
+    assert all(finding.startswith("ok") for finding in findings.values()), findings
+
+
+def test_the_doctor_says_how_to_mend_each_fault(shop, model):
+    model.play(default=error(401))
+    shop.sql("""insert into data.outbox (kind, recipient, subject, body, due_at)
+                values ('mail', 'a@example.com', 'Late', '', now() - interval '1 hour')""")
+    nowhere = f"127.0.0.1:{free_port()}"
+    status, findings = diagnose(
+        shop,
+        SMTP_URL=f"smtp://user:secret-word@{nowhere}",
+        MAIL_FROM="help@example.com",
+        PUBLIC_URL=f"http://{nowhere}",
+        JOBS_DATABASE_URL=f"postgresql://user:secret-word@{nowhere}/shop",
+        PATH="/nonexistent",
+    )
+    shop.sql("delete from data.outbox")
+
+    assert status != 0 and "secret-word" not in str(findings)
+    assert re.match("FAULT .*LLM_API_KEY", findings["model"])
+    assert re.match("FAULT .*SMTP_URL", findings["mail"])
+    assert re.match("FAULT .*PUBLIC_URL", findings["stream"])
+    assert re.match("FAULT .*jobs --once", findings["jobs"])
+    assert "Install" in findings["OCR"]
+
+
+def test_metrics_are_not_public(shop):
+    assert shop.http.get("/api/metrics").status_code == 401
+    assert shop.staff("owner").get("/api/metrics").status_code == 401
+
+
+def test_metrics_count_turns_fallbacks_catches_and_the_outbox(shop, model):
+    shop.sql("delete from data.model_state")
+    model.play(say("Hello!"))
+    shop.chat("Hi")
+    model.play(say("The ProBook X15 costs $17."))
+    shop.chat("How much is the laptop?")
+    before = scrape(shop)
+    model.play(default=lambda body: error(402) if body["model"] == "first" else say("Hello!"))
+    shop.chat("Hi")
+    shop.sql("""insert into data.outbox (kind, recipient, subject, body, created_at)
+                values ('mail', 'a@example.com', 'Old', '', now() - interval '1 hour')""")
+    after = scrape(shop)
+
+    assert after["turns_total"] == before["turns_total"] + 1
+    assert after["recent_fallbacks"] == before["recent_fallbacks"] + 1
+    assert after['model_down{model="first"}'] == 1
+    assert after["fact_catches_total"] == 1
+    assert 0 < after['turn_seconds{quantile="0.5"}'] <= after['turn_seconds{quantile="0.99"}']
+    assert after["outbox_age_seconds"] >= 3600
+
+
+def test_an_unknown_schema_is_refused(shop):
+    [known] = shop.sql("select schema_version from data.shop")
+    shop.sql("update data.shop set schema_version = 'from the future'")
+    shop.sql("insert into data.migration values ('migrations/999_future.sql', '')")
+    try:
+        assert shop.http.get("/api/health").status_code == 503
+        assert "shopdesk migrate" in shop.cli("serve", check=False).stderr
+        assert "A newer shopdesk" in shop.cli("migrate", check=False).stderr
+        assert diagnose(shop)[1]["database"].startswith("FAULT")
+    finally:
+        shop.sql("delete from data.migration where name like '%999%'")
+        shop.sql("update data.shop set schema_version = %s", known["schema_version"])
+
+
+def contents(shop):
+    """Every row but rate counters, and the sign-in link that `up` issues and audits."""
+    tables = shop.sql("""select oid::regclass::text as name from pg_class
+                          where relnamespace = 'data'::regnamespace and relkind = 'r'
+                            and relpersistence = 'p' and relname not in ('credential', 'audit_entry')""")
+    return {
+        table["name"]: shop.sql(f"select t::text from {table['name']} t order by 1")
+        for table in tables
+    }
+
+
+def test_a_backup_restores_into_a_new_server(shop, start_shop, model, tmp_path):
+    """As docs/operation.md describes it."""
+    model.play(call("create_ticket", issue="The screen is cracked"))
+    session = shop.chat("My screen is cracked").session_id
+    token = shop.staff("owner").headers["Authorization"]
+    dump = tmp_path / "shop.dump"
+    subprocess.run(["pg_dump", "--format=custom", "--file", dump, shop.database_url], check=True)
+
+    server = start_shop()
+    server.sql("create database restored")
+    url = server.database_url.removesuffix("shopdesk") + "restored"
+    subprocess.run(
+        ["pg_restore", "--no-owner", "--single-transaction", "-d", url, dump], check=True
+    )
+    restored = start_shop(DATABASE_URL=url)
+
+    assert contents(restored) == contents(shop)
+    assert len(restored.http.get(f"/api/session/{session}").json()["messages"]) == 2
+    assert "TKT-" in restored.chat("Please open a ticket: my mouse is broken").answer
+    tickets = restored.http.get("/api/staff/tickets", headers={"Authorization": token}).json()
+    assert "The screen is cracked" in [ticket["issue"] for ticket in tickets["tickets"]]
