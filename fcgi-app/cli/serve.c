@@ -7,33 +7,14 @@
 #include "agent/faq_library.h"
 #include "api/routes.h"
 #include "base/log.h"
-#include "base/signals.h"
 #include "cli/command.h"
+#include "cli/jobs.h"
 #include "db/migrate.h"
-#include "jobs/jobs.h"
 #include "server/listener.h"
 #include "server/supervisor.h"
 #include "server/worker.h"
 
 extern const struct command command_serve;
-
-static volatile sig_atomic_t jobs_must_stop;
-
-static void stop_jobs(int number G_GNUC_UNUSED)
-{
-    jobs_must_stop = true;
-}
-
-static void run_jobs(const Settings *settings)
-{
-    const struct sigaction action = {.sa_handler = stop_jobs, .sa_flags = SA_RESTART};
-
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGINT, &action, NULL);
-    signal(SIGHUP, SIG_IGN);
-    signals_unblock_all();
-    jobs_run(settings, &jobs_must_stop);
-}
 
 /* `argv` runs this command anew. A bad setting or binary is found while the old workers serve. */
 static bool may_reload(void *argv)
@@ -75,8 +56,8 @@ static bool supervise(const struct site *site, GError **error)
         db_disconnect(site->pools[pool].db);
 
     log_info("shopdesk " VERSION " serves up to %d turns at once.", site->settings->chat_workers);
-    if (supervisor_run(&(struct supervision){site, listeners, run_jobs, may_reload, argv}) ==
-        SUPERVISOR_STOPPED)
+    if (supervisor_run(&(struct supervision){site, listeners, jobs_run_until_stopped, may_reload,
+                                             argv}) == SUPERVISOR_STOPPED)
         return true;
 
     listeners_bequeath(listeners, POOL_COUNT);

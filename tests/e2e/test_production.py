@@ -26,7 +26,7 @@ class Production(Host):
         self.run(self.binary, "migrate", DEMO=1, DATABASE_URL=self.url("postgres", self.primary))
         self.standby = self.postgres(follow=self.primary.port)
         servers = self.standby, self.primary
-        self.poolers = [self.pgbouncer(server) for server in servers]
+        self.poolers = [self.pgbouncer(server, free_port()) for server in servers]
         self.settings = {
             "DATABASE_URL": self.url("postgres", *servers),
             "AGENT_DATABASE_URL": self.url("shopdesk_agent", *self.poolers),
@@ -41,15 +41,14 @@ class Production(Host):
         hosts = ",".join(f"127.0.0.1:{server.port}" for server in servers)
         return f"postgresql://{login}@{hosts}/postgres?target_session_attrs=read-write"
 
-    def pgbouncer(self, server):
-        port = free_port()
-        users = self.write("users.txt", '"shopdesk_agent" ""\n"postgres" ""\n')
+    def pgbouncer(self, server, port):
+        users = self.write("users.txt", '"shopdesk_agent" ""\n')
         ini = self.write(
             f"pgbouncer-{port}.ini",
             f"[databases]\n* = host=127.0.0.1 port={server.port}\n"
             f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
             f"auth_type = trust\nauth_file = {users}\npool_mode = transaction\n"
-            "admin_users = postgres\nserver_login_retry = 1\nquery_wait_timeout = 5\n",
+            "server_login_retry = 1\nquery_wait_timeout = 5\n",
         )
         process = self.start(sbin("pgbouncer"), ini, port=port)
         process.port = port
@@ -105,6 +104,7 @@ class Production(Host):
                 proxy_set_header X-Forwarded-Proto https;
                 location / {{ proxy_pass http://127.0.0.1:{self.ports["host_site"]}; }}
                 location /buffered/ {{
+                    proxy_http_version 1.0;
                     proxy_ignore_headers X-Accel-Buffering;
                     proxy_pass http://127.0.0.1:{self.ports["host_site"]}/support/;
                 }}
@@ -232,6 +232,10 @@ def test_it_recovers_when_the_standby_is_promoted(site):
     site.primary.wait()
     assert client.get("api/health").status_code == 503
     site.sql(site.standby, "select pg_promote()")
+    # pgbouncer remembers that its server was a standby, and would go on telling libpq so.
+    site.poolers[0].kill()
+    site.poolers[0].wait()
+    site.pgbouncer(site.standby, site.poolers[0].port)
 
     answer = eventually(lambda: Turn(post(client, "and its warranty?", session_id=session)).answer)
     assert "2 years" in answer
