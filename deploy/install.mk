@@ -39,7 +39,7 @@ deb:
 	@deploy/install-packages build deb
 	@$(PARALLEL) built
 	@rm -rf build/deb build/shopdesk_*.deb && mkdir build/deb && cp -r deploy/debian build/deb
-	@sed -i 's/@VERSION@/$(VERSION)/' build/deb/debian/changelog
+	@sed -i "s/@VERSION@/$(VERSION)/; s/@DATE@/$$(date -R)/" build/deb/debian/changelog
 	@cd build/deb && MAKEFLAGS= DEB_BUILD_OPTIONS=noautodbgsym debian/rules binary >log 2>&1 || \
 		{ cat log; exit 1; }
 	@ls build/shopdesk_*.deb
