@@ -131,6 +131,10 @@ declare
     v_kind text := internal.open_import_kind();
 begin
     update pg_temp.import_run set findings = p_findings, notes = p_findings -> 'notes';
+    -- A worker's triggers may hold plans that scan a table, made while it had a handful of rows.
+    if (p_findings ->> 'rows')::bigint > 1000 then
+        discard plans;
+    end if;
     if v_kind = 'orders' then
         create index on pg_temp.import_row (code, row_no);
     end if;

@@ -243,7 +243,7 @@ begin
 end;
 $$;
 
--- A file that lists any of an order's items lists them all. Returns the orders that changed.
+-- A file that lists any of an order's items lists them all. Returns the known orders that changed.
 create or replace function internal.merge_order_items()
 returns setof text
 language plpgsql
@@ -262,12 +262,13 @@ begin
                  from pg_temp.import_row
                 where code = n.code and coalesce(item_name, item_sku) is not null) i
          where n.has_items
-    ), added as (
-        insert into data.order_item (order_id, line_no, sku, name, quantity, price)
-        select id, line_no, sku, name, quantity, price from given g
+    ), fresh as (
+        select * from given g
          where is_new or not exists (select from data.order_item
                                       where order_id = g.id and line_no = g.line_no)
-        returning order_id
+    ), added as (
+        insert into data.order_item (order_id, line_no, sku, name, quantity, price)
+        select id, line_no, sku, name, quantity, price from fresh
     ), changed as (
         update data.order_item i
            set sku = g.sku, name = g.name, quantity = g.quantity, price = g.price
@@ -281,15 +282,12 @@ begin
          where not g.is_new and g.line_no = 1 and i.order_id = g.id and i.line_no > g.lines
         returning g.code
     )
-    select code from changed union select code from removed
-    union
-    select code from given g
-     where not is_new and not exists (select from data.order_item
-                                       where order_id = g.id and line_no = g.line_no);
+    select code from fresh where not is_new
+    union select code from changed union select code from removed;
 end;
 $$;
 
--- Parcels add up, whoever reports them. Returns the orders that changed.
+-- Parcels add up, whoever reports them. Returns the known orders that changed.
 create or replace function internal.merge_shipments()
 returns setof text
 language plpgsql
@@ -297,7 +295,7 @@ as $$
 begin
     return query
     with given as (
-        select n.id, n.code, n.snapshot_of, p.*
+        select n.id, n.code, n.is_new, n.snapshot_of, p.*
           from pg_temp.import_order n, lateral (
                select tracking as tracking_number, min(carrier) as carrier,
                       -- One link cannot be right for several numbers.
@@ -309,8 +307,8 @@ begin
          where n.has_parcel
     ), fresh as (
         select * from given g
-         where not exists (select from data.shipment
-                            where order_id = g.id and tracking_number = g.tracking_number)
+         where is_new or not exists (select from data.shipment
+                                      where order_id = g.id and tracking_number = g.tracking_number)
     ), added as (
         insert into data.shipment (order_id, tracking_number, carrier, tracking_url, reported_by)
         select id, tracking_number, carrier, tracking_url, snapshot_of from fresh
@@ -320,7 +318,7 @@ begin
            set carrier = coalesce(g.carrier, s.carrier),
                tracking_url = coalesce(g.tracking_url, s.tracking_url)
           from given g
-         where s.order_id = g.id and s.tracking_number = g.tracking_number
+         where not g.is_new and s.order_id = g.id and s.tracking_number = g.tracking_number
            and (coalesce(g.carrier, s.carrier), coalesce(g.tracking_url, s.tracking_url))
                is distinct from (s.carrier, s.tracking_url)
         returning g.code
@@ -331,7 +329,8 @@ begin
                             where code = n.code and strpos(tracking_number, s.tracking_number) > 0)
         returning n.code
     )
-    select code from fresh union select code from changed union select code from withdrawn;
+    select code from fresh where not is_new
+    union select code from changed union select code from withdrawn;
 end;
 $$;
 
@@ -360,7 +359,7 @@ begin
     perform internal.drop_outdated_orders();
     perform internal.update_known_orders();
     v_changed := array(select internal.merge_order_items() union select internal.merge_shipments());
-    update pg_temp.import_order set is_changed = true where code = any (v_changed) and not is_new;
+    update pg_temp.import_order set is_changed = true where code = any (v_changed);
 
     update pg_temp.import_run r
        set (added, updated, unchanged, anonymous) = (
