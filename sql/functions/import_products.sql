@@ -255,6 +255,10 @@ begin
     perform internal.settle_repeated_variants();
     perform internal.match_variants();
     perform internal.save_variants(v_run.replaces);
+    -- The ledger's joins, and lookups afterwards, need to know how large the catalogue now is.
+    if (select count(*) from pg_temp.import_product) > 1000 then
+        analyze data.product;
+    end if;
     perform internal.count_stock(array_agg(id), array_agg(stock), 'import',
                                  coalesce(internal.staff_name(v_run.staff_id), 'command line'))
        from pg_temp.import_product where stock is not null and (is_new or is_changed);
@@ -280,8 +284,5 @@ begin
             internal.note_import(count(*) filter (where is_new and price is null),
                                  'New products without a price: %s.')
        from pg_temp.import_product;
-    if (select added from pg_temp.import_run) > 1000 then
-        analyze (skip_locked) data.product;
-    end if;
 end;
 $$;
