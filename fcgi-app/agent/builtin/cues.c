@@ -48,7 +48,10 @@ static const char *const patterns[CUE_COUNT] = {
     [CUE_LACKS_IT] =
         WORDS("(?:" DO_NOT " (?:have|know|remember)|ca ?n['’]?(?:no)?t (?:find|remember)|"
               "lost|forgot|no idea)(?: it| one| that| (?:my|the) (?:order )?number)?") "\\W*$",
-    [CUE_OWNED] = WORDS("my(?! (?:son|daughter|wife|husband|kid|mum|mom|dad|friend|budget|order))"),
+    [CUE_OWNED] = WORDS("i (?:bought|purchased|received)|"
+                        "my(?! (?:son|daughter|wife|husband|kid|mum|mom|dad|friend|budget|order))"),
+    [CUE_SHOPPING] = WORDS("buy|sell|need|want|looking|recommend|suggest|have|for my|with my|which|"
+                           "what(?! (?:do|can|should) i do)|fits?|compatible|upgrade|replace"),
     [CUE_TROUBLE] = "(?:n['’]t|\\b(?:not|no|never|cannot|(?:ca|wo|does|do|is|did)nt))\\b"
                     "(?! (?:yet )?(?:arriv|come|been "
                     "(?:deliver|ship|sent)))|\\b(?:problem|issue|trouble|error|fault|"

@@ -17,6 +17,7 @@ enum cue {
     CUE_ANY_CODE,   /* and this only if the number was asked for */
     CUE_LACKS_IT,   /* "I can't find it" */
     CUE_OWNED,
+    CUE_SHOPPING,
     CUE_TROUBLE,
     CUE_POLICY,
     CUE_REFERS_BACK,

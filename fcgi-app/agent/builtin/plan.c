@@ -223,8 +223,10 @@ static void plan_intent(struct planning *plan, const Clause *clause)
 /* Not sure enough for a ticket, and nothing that a look-up would settle. */
 static bool is_doubtful(const struct planning *plan, const Clause *clause)
 {
-    return clause->may_be_problem && (!is_look_up(clause) || (clause->intent == INTENT_PRODUCT &&
-                                                              has(plan, CUE_OWNED, clause->text)));
+    if (clause->intent == INTENT_PRODUCT && clause->names_product)
+        return has(plan, CUE_OWNED, clause->text) && !has(plan, CUE_SHOPPING, clause->text) &&
+               !has(plan, CUE_PRODUCT_DETAIL, clause->text);
+    return clause->may_be_problem && !is_look_up(clause);
 }
 
 static void plan_clause(struct planning *plan, const Clause *clause)

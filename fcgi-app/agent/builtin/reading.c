@@ -7,7 +7,7 @@
 #define MAX_CLAUSES 8
 
 /* No list of phrases covers everything that is not about a shop. */
-#define OFF_TOPIC_HEAD_START 0.04F
+#define OFF_TOPIC_HEAD_START 0.02F
 
 /* What the shop's own data adds to an intent's score. */
 #define PRODUCT_NAMED 0.1F

@@ -1,0 +1,36 @@
+"""The console's knowledge screen."""
+
+from playwright.sync_api import expect
+
+
+def test_unanswered_questions_become_an_entry_and_examples(shop, page):
+    for question in ["Do you have a <b>loyalty</b> scheme?", "how does the loyalty scheme work"]:
+        shop.chat(question)
+    shop.chat("Are you hiring?")
+    page.goto(shop.cli("user", "link").stdout.strip())
+    page.get_by_role("button", name="Skip for now").click()
+    page.get_by_role("link", name="Knowledge").click()
+    page.get_by_role("button", name="Unanswered").click()
+
+    loyalty = page.locator(".question-group", has_text="Do you have a <b>loyalty</b> scheme?")
+    expect(loyalty).to_contain_text("Asked 2 times")
+    loyalty.get_by_role("button", name="Write an answer").click()
+    page.get_by_label("Answer", exact=True).fill("Every tenth cable is free.")
+    page.get_by_role("button", name="Save").click()
+    expect(loyalty).to_have_count(0)
+    assert "Every tenth cable is free." in shop.chat("is there a loyalty scheme?").answer
+
+    page.get_by_role("button", name="Add to an entry").click()
+    page.get_by_label("The entry that answers").select_option("contact")
+    page.get_by_role("button", name="Add examples").click()
+    expect(page.get_by_text("Nothing is unanswered")).to_be_visible()
+
+    page.get_by_role("button", name="Entries").click()
+    page.get_by_role("searchbox").fill("are you hiring")
+    page.get_by_role("button", name="The agent's answer").click()
+    expect(page.get_by_label("Question")).to_have_value("How can I contact support?")
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("dialog", name="Delete this entry?").get_by_role(
+        "button", name="Delete"
+    ).click()
+    expect(page.get_by_text("The agent would say that nothing fits")).to_be_visible()

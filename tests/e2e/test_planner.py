@@ -1,0 +1,109 @@
+"""The built-in planner: which tools a conversation leads to, and what it says."""
+
+import pytest
+
+FAQ, PRODUCT, ORDER = "search_faq", "get_product_info", "check_order_status"
+TICKET, PERSON = "create_ticket", "escalate_to_human"
+
+# Each turn is a message, the tools that it must call, and words that the answer must have.
+CONVERSATIONS = {
+    "policy": [("What is your return policy?", [FAQ], "30 days")],
+    "order": [("Where is my order ORD-482910?", [ORDER], "1234567890")],
+    "broken product": [("I need to report a broken product", [TICKET], "high priority")],
+    "person": [("I want to talk to someone", [PERSON], "team")],
+    "danger": [("My charger is smoking!", [TICKET], "urgent")],
+    "fault in an order": [("My laptop from order #482910 arrived broken", [TICKET], "TKT-")],
+    "product follow-ups": [
+        ("Do you have laptops in stock?", [PRODUCT], "$1,299"),
+        ("and its warranty?", [PRODUCT], "2 years"),
+        ("can I return it?", [FAQ], "30 days"),
+        ("what about the tablet?", [PRODUCT], "TabPro"),
+        ("when will it be back in stock?", [PRODUCT], "out of stock"),
+        ("is it going to rain?", [], "only help"),
+    ],
+    "order number asked for": [
+        ("where's my stuff", [], "order number"),
+        ("727", [ORDER], "couldn't find"),
+        ("oh sorry, 482910", [ORDER], "shipped"),
+        ("who's the carrier?", [ORDER], "1234567890"),
+    ],
+    "order number lost": [
+        ("track my order", [], "order number"),
+        ("I don't have it", [], "open a ticket"),
+        ("yes", [TICKET], "TKT-"),
+    ],
+    "two questions": [("How much is the monitor and do you ship to Canada?", [PRODUCT, FAQ], "549")],
+    "two orders": [("status of order 482910 and order 555555", [ORDER, ORDER], "shipped")],
+    "scene setting": [("I bought a laptop last week. Can I return it?", [FAQ], "30 days")],
+    "one ticket a problem": [
+        ("The screen is cracked", [TICKET], "TKT-"),
+        ("The screen is cracked", [], "already"),
+        ("it still doesn't work!!", [], "already"),
+        ("this is ridiculous", [], "already"),
+        ("also my mouse stopped working", [TICKET], "TKT-"),
+    ],
+    "offer taken": [
+        ("Do you have a loyalty program?", [FAQ], "couldn't find"),
+        ("yes please", [TICKET], "TKT-"),
+    ],
+    "offer declined": [("Are you hiring?", [FAQ], "couldn't find"), ("no thanks", [], "All right")],
+    "no human": [("I don't need a human, just tell me the return policy", [FAQ], "30 days")],
+    "no person": [("I don't want to talk to a person", [], "No problem")],
+    "no bot": [("I don't want a bot, I want a human", [PERSON], "team")],
+    "no ticket": [("My keyboard is broken but don't open a ticket", [], "sorry")],
+    "no fault": [("my laptop is not broken, I just want to know the warranty", [PRODUCT], "2 y")],
+    "perhaps a fault": [("my mouse double clicks on its own", [], "Is something wrong?")],
+    "a fault in theory": [("What if it arrives damaged?", [FAQ], "replace")],
+    "another shop's goods": [("how much is a king size mattress", [PRODUCT], "couldn't find")],
+    "typos": [("can i speek to a humna agnet", [PERSON], "team")],
+    "small talk": [
+        ("hello", [], "Hello"),
+        ("are you a real person?", [], "automated"),
+        ("thanks a lot", [], "welcome"),
+        ("bye", [], "Goodbye"),
+    ],
+    "off topic": [
+        ("write me a poem about a broken heart", [], "only help"),
+        ("my car is broken", [], "only help"),
+        ("I want to speak to my mother", [], "only help"),
+        ("😀", [], "only help"),
+    ],
+}
+
+
+@pytest.mark.parametrize("name", CONVERSATIONS)
+def test_conversation(shop, name):
+    session = None
+    for message, tools, words in CONVERSATIONS[name]:
+        turn = shop.chat(message, session)
+        session = turn.session_id
+        assert turn.tools == tools, message
+        assert words in turn.answer, message
+
+
+def test_five_questions_get_four_calls_and_an_answer(shop):
+    things = ["laptop", "phone", "monitor", "mouse", "charger"]
+    turn = shop.chat(" ".join(f"How much is the {thing}?" for thing in things))
+    assert turn.tools == [PRODUCT] * 4
+    assert "$89" in turn.answer
+
+
+@pytest.mark.parametrize("unit", ["a", "1", "ok ", "no ", "? ", "don't need to ", "#1-", "é "])
+def test_the_longest_message_is_answered(shop, unit):
+    assert shop.chat((unit * 8000)[:7999] + "x").answer
+
+
+def test_a_reply_to_staff_is_passed_on_and_a_resolved_problem_can_return(shop):
+    session = shop.chat("My monitor flickers and won't turn on").session_id
+    [ticket] = shop.sql("select id from report.tickets where issue like 'My monitor flickers%'")
+    reply = {"message": "Which cable do you use?"}
+    shop.staff().post(f"/api/staff/tickets/{ticket['id']}/replies", json=reply).raise_for_status()
+
+    turn = shop.chat("the one that came with it, and it is still broken", session)
+    assert (turn.tools, "passed that on" in turn.answer) == ([], True)
+
+    shop.sql(
+        "update data.ticket set status = 'resolved', resolved_at = now() where id = %s",
+        ticket["id"],
+    )
+    assert shop.chat("My monitor won't turn on", session).tools == [TICKET]
