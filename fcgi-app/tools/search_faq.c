@@ -2,6 +2,7 @@
 #include "agent/faq_library.h"
 #include "agent/tool.h"
 #include "base/text.h"
+#include "search/words.h"
 
 #define MOST_ENTRIES 3
 /* A runner-up is worth a model's reading if it scores this share of the best. */
@@ -35,8 +36,16 @@ static void describe(json_object *result, GString *out)
                                json_get_text(entry, "question"), json_get_text(entry, "answer"));
 }
 
+static bool is_asked_outright(const char *message, const char *question)
+{
+    g_auto(GStrv) said = words_split(message);
+    g_auto(GStrv) asked = words_split(question);
+
+    return g_strv_equal((const char *const *)said, (const char *const *)asked);
+}
+
 /* The entry's question heads its answer, lest a "Yes" be taken for the answer to another. */
-static void answer(json_object *result, const Turn *turn G_GNUC_UNUSED, GString *out)
+static void answer(json_object *result, const Turn *turn, GString *out)
 {
     json_object *best = json_at(json_get(result, "results"), 0);
 
@@ -45,9 +54,12 @@ static void answer(json_object *result, const Turn *turn G_GNUC_UNUSED, GString 
                              "open a ticket, so that our team can answer you?");
         return;
     }
-    g_string_append(out, "**");
-    text_append_literal(out, json_get_text(best, "question"));
-    g_string_append_printf(out, "**\n\n%s", json_get_text(best, "answer"));
+    if (!is_asked_outright(turn->message, json_get_text(best, "question"))) {
+        g_string_append(out, "**");
+        text_append_literal(out, json_get_text(best, "question"));
+        g_string_append(out, "**\n\n");
+    }
+    g_string_append(out, json_get_text(best, "answer"));
 }
 
 static const struct tool_param params[] = {

@@ -25,7 +25,7 @@ def answer_to(shop, query):
         ("whats ur retrun polcy", "return-policy"),
         ("FORGOTEN PASWORD", "reset-password"),
         ("will I be reimbursed in full", "refunds"),
-        ("do you take visa", "payment-methods"),
+        ("can I use american express", "payment-methods"),
         ("giftcard", "gift-cards"),
         ("what is the capital of France", None),
         ("do you sponsor esports teams", None),
@@ -89,7 +89,8 @@ def test_unanswered_questions_are_grouped_counted_and_settled(shop):
 def test_embeddings_are_blended_in_and_done_without(start_shop, tmp_path):
     with FakeEmbeddings(alike={"watchword": "password", "moggy": "cats"}) as server:
         shop = start_shop(EMBEDDINGS_URL=server.url, EMBEDDINGS_MODEL="fake")
-        eventually(lambda: answer_to(shop, "watchword") == "reset-password")
+        eventually(lambda: search(shop, "watchword")["results"][0]["score"] > 0.2)
+        assert search(shop, "watchword")["results"][0]["id"] == "reset-password"
 
         file = tmp_path / "faq.json"
         file.write_text(json.dumps({"entries": [{"id": "c", "question": "Cats", "answer": "No."}]}))

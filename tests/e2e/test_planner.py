@@ -15,7 +15,7 @@ CONVERSATIONS = {
     "fault in an order": [("My laptop from order #482910 arrived broken", [TICKET], "TKT-")],
     "product follow-ups": [
         ("Do you have laptops in stock?", [PRODUCT], "$1,299"),
-        ("and its warranty?", [PRODUCT], "2 years"),
+        ("and its warranty?", [PRODUCT], "**ProBook X15** is 2 years."),
         ("can I return it?", [FAQ], "30 days"),
         ("what about the tablet?", [PRODUCT], "TabPro"),
         ("when will it be back in stock?", [PRODUCT], "out of stock"),

@@ -6,6 +6,8 @@
 #define DO_NOT "(?:do ?n['’]?o?t|never)"
 #define QUESTION_WORD                                                                              \
     "what|whats|when|where|wheres|which|who|why|how|do|does|did|is|are|can|could|will|would|may"
+#define PRICE_WORD "prices?|costs?|how much"
+#define WARRANTY_WORD "warranty|guarantee"
 #define STAFF_WORD                                                                                 \
     "humans?|person|people|agents?|someone|somebody|anyone|anybody|representative|operator|"       \
     "manager|supervisor|staff|tickets?|escalat\\w+|transfer\\w*|complain\\w*"
@@ -68,8 +70,11 @@ static const char *const patterns[CUE_COUNT] = {
         WORDS("(?:another|different|second|separate|new|unrelated) (?:issue|problem|matter)"),
     [CUE_ORDER_DETAIL] = WORDS("(?:the|its|my) (?:tracking|carrier|courier|eta|delivery date)|"
                                "(?:which|what) (?:carrier|courier)|(?:deliver|carry|bring)ing it"),
+    [CUE_PRICE] = WORDS(PRICE_WORD),
+    [CUE_WARRANTY] = WORDS(WARRANTY_WORD),
     [CUE_PRODUCT_DETAIL] = WORDS(
-        "prices?|costs?|how much|stock|available|availability|left|warranty|guarantee|specs?|"
+        PRICE_WORD
+        "|" WARRANTY_WORD "|stock|available|availability|left|specs?|"
         "specifications?|features?|details?|more|colou?rs?|sizes?|weigh\\w*|battery|ram|memory|"
         "storage|screen|display|camera|processor|wireless|bluetooth|ports?|material|made "
         "of|big|last"),

@@ -24,6 +24,8 @@ enum cue {
     CUE_ANOTHER,
     CUE_SEPARATE, /* "a different problem" */
     CUE_ORDER_DETAIL,
+    CUE_PRICE,
+    CUE_WARRANTY,
     CUE_PRODUCT_DETAIL,
     CUE_FILLER, /* what a question about a product has besides the product */
     CUE_FAULT,  /* what any report of a problem has besides its subject */

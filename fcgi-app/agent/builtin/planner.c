@@ -2,6 +2,8 @@
 #include "agent/planner.h"
 
 #include "agent/builtin/plan.h"
+#include "agent/builtin/recall.h"
+#include "base/text.h"
 
 struct builtin {
     struct planner planner;
@@ -61,15 +63,39 @@ static void add_paragraph(GString *answer, const char *text)
         g_string_append_printf(answer, "%s%s", answer->len ? "\n\n" : "", text);
 }
 
-static void word_step(const Turn *turn, const Step *step, GString *answer)
+/* A product that has just been shown is not shown whole again for one detail. */
+static bool word_detail(const Cues *cues, const Turn *turn, const Step *step, GString *out)
+{
+    const Step *earlier = recall_step(turn, "get_product_info");
+    json_object *products = json_get(step->result, "products");
+    g_auto(GStrv) details = cues_find(cues, CUE_PRODUCT_DETAIL, turn->message);
+
+    if (!earlier || json_length(products) != 1 || g_strv_length(details) != 1 ||
+        !json_object_equal(products, json_get(earlier->result, "products")))
+        return false;
+
+    bool is_warranty = cues_match(cues, CUE_WARRANTY, *details);
+    const char *fact = json_get_text(json_at(products, 0), is_warranty ? "warranty" : "price_text");
+
+    if (!fact || !(is_warranty || cues_match(cues, CUE_PRICE, *details)))
+        return false;
+    g_string_append(out, is_warranty ? "The warranty on the **" : "The price of the **");
+    text_append_literal(out, json_get_text(json_at(products, 0), "name"));
+    g_string_append(out, "** is ");
+    text_append_literal(out, fact);
+    g_string_append_c(out, '.');
+    return true;
+}
+
+static void word_step(const Cues *cues, const Turn *turn, const Step *step, GString *answer)
 {
     const struct tool *tool = tool_find(turn->tools, step->tool);
     g_autoptr(GString) text = g_string_new(NULL);
 
-    if (tool && tool->answer && !json_get(step->result, "error"))
-        tool->answer(step->result, turn, text);
-    else
+    if (!tool || !tool->answer || json_get(step->result, "error"))
         g_string_append(text, step->output);
+    else if (!word_detail(cues, turn, step, text))
+        tool->answer(step->result, turn, text);
     add_paragraph(answer, g_strchomp(text->str));
 }
 
@@ -89,7 +115,7 @@ static void answer(const struct builtin *self, Turn *turn)
 
     for (guint i = 0; i < turn->steps->len; i++)
         if (!is_superseded(turn, i, self->inherited))
-            word_step(turn, turn->steps->pdata[i], text);
+            word_step(self->language.cues, turn, turn->steps->pdata[i], text);
     for (guint i = 0; i < self->plan->len && self->inherited == 0; i++) {
         const Action *action = self->plan->pdata[i];
 

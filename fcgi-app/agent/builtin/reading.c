@@ -13,6 +13,7 @@
 #define PRODUCT_NAMED 0.1F
 #define PRODUCT_ALONE 0.3F /* more, in the measure that the product is all there is */
 #define FAQ_FITS 0.3F      /* times the best entry's score */
+#define FAQ_FITS_WELL 0.35F
 #define SHARE_OF_FAQ_FIT 0.7F
 #define ORDER_NUMBERED 0.3F
 
@@ -81,7 +82,7 @@ static bool add_shop_knowledge(const struct language *language, const Turn *turn
                                float *scores)
 {
     float share = catalogue_share(language, turn, text);
-    float fit = FAQ_FITS * faq_fit(turn, text);
+    float fit = faq_fit(turn, text);
     float numbered = cues_match(language->cues, CUE_ORDER_NUMBER, text) ? ORDER_NUMBERED : 0;
 
     if (share > 0 && !cues_match(language->cues, CUE_POLICY, text))
@@ -89,10 +90,13 @@ static bool add_shop_knowledge(const struct language *language, const Turn *turn
     if (share > 0 && tells_of_own(language->cues, text))
         scores[INTENT_PROBLEM] += PRODUCT_NAMED + PRODUCT_ALONE * share;
     scores[INTENT_ORDER] += numbered / 2;
-    scores[INTENT_POLICY] += fit + numbered / 2;
+    scores[INTENT_POLICY] += FAQ_FITS * fit + numbered / 2;
+    /* Whatever the shop has written an entry on is not small talk, nor off topic. */
+    for (enum intent intent = 0; intent < INTENT_POLICY; intent++)
+        scores[intent] -= MAX(fit - FAQ_FITS_WELL, 0);
     /* An entry on tracking or on damage is no reason not to track an order or report damage. */
     for (enum intent intent = INTENT_ORDER; intent < INTENT_COUNT; intent++)
-        scores[intent] += fit * SHARE_OF_FAQ_FIT + numbered / 2;
+        scores[intent] += FAQ_FITS * fit * SHARE_OF_FAQ_FIT + numbered / 2;
     return share > 0;
 }
 

@@ -1,6 +1,6 @@
 // The FAQ, and the questions that it could not answer.
 
-import { Button, href, html, Loaded, navigate, Page, Tabs, useApi, useState } from '../../lib/ui.js';
+import { Button, html, Loaded, navigate, Page, Tabs, useApi, useState } from '../../lib/ui.js';
 import { Editor } from './knowledge/editor.js';
 import { Entries } from './knowledge/entries.js';
 import { Unanswered } from './knowledge/unanswered.js';
@@ -25,7 +25,7 @@ export default function Knowledge({ path }) {
   return html`<${Page} title="Knowledge" actions=${add}
     subtitle="What the agent tells customers about your shop. A change applies to the next question.">
     <${Tabs} label="View" options=${views} value=${view}
-      onValue=${(next) => navigate(href(`knowledge/${next}`))} />
+      onValue=${(next) => navigate(`knowledge/${next}`)} />
     <${Loaded} of=${view ? unanswered : faq}>
       ${(data) =>
         view
