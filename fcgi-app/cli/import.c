@@ -97,7 +97,7 @@ static void append_advice(GString *text, const struct import_kind *kind, json_ob
         g_string_append_printf(text, " Say what it means, as in --status '%s=shipped'.",
                                json_get_text(report, "value"));
     if (g_str_equal(needs, "map")) {
-        g_string_append(text, " Name it with --map 'COLUMN=FIELD'.\n");
+        g_string_append(text, " Name columns with --map 'COLUMN=FIELD'.\n");
         append_columns(text, report, false);
         g_string_append(text, "Fields:");
         for (const struct import_field *field = kind->fields; field->label; field++)

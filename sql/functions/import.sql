@@ -198,8 +198,8 @@ begin
     select * into v_run from pg_temp.import_run;
     if v_run.source = 'file' and (select is_demo from data.shop) then
         v_run.notes := v_run.notes || to_jsonb(
-            'The demo shop is still loaded, and customers are told of its products and policies. '
-            'Remove it before going live.'::text);
+            'Remove the demo shop before going live: until then customers are told of its products '
+            'and policies, and an order number alone may show an order''s status.'::text);
     end if;
 
     v_counts := jsonb_build_object('kind', v_kind, 'added', v_run.added, 'updated', v_run.updated,

@@ -184,7 +184,7 @@ begin
     with dropped as (
         delete from pg_temp.import_order n using data.customer_order o
          where o.id = n.id and not n.is_new
-           and (n.updated_at < o.source_updated_at
+           and (n.updated_at < coalesce(o.source_updated_at, o.shipped_at)
                 or n.updated_at = o.source_updated_at and n.snapshot_of is not null
                    and (internal.status_rank(coalesce(n.stated_status, n.implied_status, o.status)),
                         (select count(distinct tracking_number)
@@ -192,7 +192,7 @@ begin
                        <= (internal.status_rank(o.status),
                            (select count(*) from data.shipment
                              where order_id = o.id and reported_by = n.snapshot_of)))
-        returning n.updated_at < o.source_updated_at as is_late
+        returning n.updated_at is distinct from o.source_updated_at as is_late
     )
     select count(*) filter (where is_late), count(*) filter (where not is_late)
       into v_late, v_repeated from dropped;
@@ -210,6 +210,10 @@ begin
     update pg_temp.import_order
        set stated_status = internal.merged_status(null, null, implied_status, has_parcel, true)
      where snapshot_of = 'shopify';
+    -- A platform that was not told of a parcel does not call it back.
+    update pg_temp.import_order n set stated_status = null
+     where snapshot_of is not null and stated_status in ('pending', 'processing')
+       and exists (select from data.shipment where order_id = n.id and reported_by is null);
 
     with changed as (
         update data.customer_order o

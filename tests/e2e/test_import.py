@@ -151,8 +151,12 @@ def test_importing_again_writes_nothing_however_the_file_was_saved(shop, how):
         ("orders", "order,total\n1,5\n,6\n", "Row 3, column “order”: the order number is missing"),
         ("orders", "order,total\n1,5\nMade by some report tool\n", "is not an order number"),
         ("orders", "Bestellung,Summe\n1,5\n", "no column is known to hold the order number"),
+        ("orders", "ID,Summe\n1,5\n", "Only one of the 2 columns"),
+        ("orders", (FILES / "woo-products.csv").read_text(), "not look like a file of orders"),
+        ("products", (FILES / "shopify-orders.csv").read_text(), "not look like a file of products"),
         ("faq", "question,answer\nWhy?,So.\nHow?,\n", "Row 3, column “answer”"),
     ],
+    ids=lambda value: ascii(value)[:30],
 )
 def test_a_bad_file_is_named_and_loads_nothing(shop, kind, body, cause):
     before = everything(shop)

@@ -103,6 +103,19 @@ def test_a_platform_withdraws_only_its_own_parcels(shop):
     assert stored(shop, "#20") == ("delivered", "MINE", "RIGHT")
 
 
+def test_a_platform_does_not_undo_what_it_has_yet_to_hear_of(shop):
+    news = [{"number": "#22", "tracking_number": "7"}, {"number": "#23", "shipped_at": "2025-03-20"}]
+    shop.staff().post("/api/staff/orders", json=news)
+    for name in ["#22", "#23"]:
+        deliver(shop, "shopify", shopify_order(name, 1))
+    assert (stored(shop, "#22"), stored(shop, "#23")) == (("shipped", "7"), ("shipped",))
+
+
+def test_a_ruined_tracking_number_does_not_cost_the_order(shop):
+    deliver(shop, "shopify", shopify_order("#24", 1, "fulfilled", [parcel("9.4001E+21")]))
+    assert stored(shop, "#24") == ("shipped",)
+
+
 def test_a_cancellation_is_heard(shop):
     deliver(shop, "shopify", shopify_order("#21", 1))
     deliver(shop, "shopify", shopify_order("#21", 2, cancelled_at="2025-03-14T10:00:00Z"))

@@ -48,17 +48,6 @@ static void normalise(GString *value, bool is_prose)
     g_string_assign(value, normal ?: "");
 }
 
-/* 1.23E+11: all that a spreadsheet keeps of a long number. */
-static bool is_rounded(const char *text)
-{
-    size_t mantissa = strspn(text, DIGITS ".,");
-    const char *exponent = text + mantissa + 1;
-
-    if (!mantissa || g_ascii_toupper(text[mantissa]) != 'E' || !*exponent)
-        return false;
-    return (*exponent == '+' || strchr(".,", text[1])) && !exponent[strspn(exponent, "+" DIGITS)];
-}
-
 static bool read_code(GString *value, bool is_serial, GError **error)
 {
     static const char *const failures[] = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", NULL};

@@ -106,3 +106,48 @@ int columns_match(const struct import_kind *kind, json_object *chosen, const cha
     }
     return matched;
 }
+
+static bool is_read(json_object *found, const char *field)
+{
+    JSON_FOREACH (column, found) {
+        if (g_strcmp0(json_get_text(column, "field"), field) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool check_chosen(const struct import_kind *kind, json_object *chosen, json_object *found,
+                         GError **error)
+{
+    json_object_object_foreach (chosen, name, value) {
+        const char *field = json_object_get_string(value) ?: "";
+        if (*field && import_field_index(kind, field) < 0)
+            return fail(error, ERROR_INVALID, "There is no field “%s” in %s.", field, kind->name);
+        if (*field && !is_read(found, field))
+            return fail(error, ERROR_INVALID, "The file has no column “%s”.", name);
+    }
+    return true;
+}
+
+bool columns_check(const struct import_kind *kind, json_object *chosen, json_object *found,
+                   GError **error)
+{
+    size_t read = 0;
+
+    /* Whoever has mapped a column has looked at the file. */
+    if (chosen && json_object_object_length(chosen))
+        return check_chosen(kind, chosen, found, error);
+
+    JSON_FOREACH (column, found) {
+        g_autofree char *key = column_key(json_get_text(column, "name"));
+        if (g_strv_contains(kind->foreign, key))
+            return fail(error, ERROR_UNREADABLE,
+                        "This does not look like a file of %s: it has a column “%s”.", kind->name,
+                        json_get_text(column, "name"));
+        read += json_get(column, "field") != NULL;
+    }
+    if (read == 1 && json_length(found) > 1)
+        return fail(error, ERROR_UNREADABLE, "Only one of the %zu columns has a known name.",
+                    json_length(found));
+    return true;
+}

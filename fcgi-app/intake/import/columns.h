@@ -13,3 +13,10 @@ char *column_key(const char *name);
  */
 int columns_match(const struct import_kind *kind, json_object *chosen, const char *const *names,
                   int count, int column_of[IMPORT_MAX_FIELDS]);
+
+/*
+ * Refuses a match that would load nonsense: a choice that names no column or no field, a file of
+ * another kind, or one of which next to nothing is understood. `found` lists {name, field}.
+ */
+bool columns_check(const struct import_kind *kind, json_object *chosen, json_object *found,
+                   GError **error);

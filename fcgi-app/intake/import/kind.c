@@ -112,10 +112,16 @@ static const struct import_field faq_fields[] = {
 G_STATIC_ASSERT(G_N_ELEMENTS(product_fields) <= IMPORT_MAX_FIELDS);
 G_STATIC_ASSERT(G_N_ELEMENTS(order_fields) <= IMPORT_MAX_FIELDS);
 
+static const char *const of_orders[] = {
+    "lineitemname",   "financialstatus", "ordernumber", "orderid",
+    "trackingnumber", "snapshotof",      NULL};
+static const char *const of_products[] = {"handle", "urlhandle", "regularprice", "variantprice",
+                                          NULL};
+
 static const struct import_kind kinds[] = {
-    {"products", "the product's name or SKU", product_fields},
-    {"orders", "the order number", order_fields},
-    {"faq", "the question", faq_fields},
+    {"products", "the product's name or SKU", product_fields, of_orders},
+    {"orders", "the order number", order_fields, of_products},
+    {"faq", "the question", faq_fields, of_products},
 };
 
 const struct import_kind *import_kind_find(const char *name, GError **error)

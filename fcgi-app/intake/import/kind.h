@@ -39,6 +39,7 @@ struct import_kind {
     const char *name;
     const char *identity;              /* the identifying fields, in words */
     const struct import_field *fields; /* in the order in which they choose their columns */
+    const char *const *foreign;        /* column names that betray a file of another kind */
 };
 
 /* "products", "orders" or "faq". */

@@ -43,11 +43,12 @@ static void add_items(json_object *plain, json_object *order)
              "quantity", "quantity", "price", "price");
 }
 
-/* A platform cannot be asked to mend a link, so a bad one is left out and the order kept. */
+/* A platform cannot be asked to mend a link or a number, so a bad one is left out and the order
+ * kept. */
 static void add_shipment(json_object *plain, const char *number, const char *carrier,
                          const char *url)
 {
-    if (text_is_blank(number))
+    if (text_is_blank(number) || is_rounded(number))
         return;
 
     json_object *shipment = append_object(plain, "shipments");

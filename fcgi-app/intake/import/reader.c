@@ -279,24 +279,13 @@ static void pass_on_progress(double share, void *data)
                                reader->sink->data);
 }
 
-/* A mistyped column name must not pass for a column that is simply not there. */
-static bool check_chosen_columns(const ImportReader *reader, GError **error)
+static bool check_columns(ImportReader *reader, GError **error)
 {
-    if (!reader->options->columns)
+    if (columns_check(reader->kind, reader->options->columns, json_get(reader->findings, "columns"),
+                      error))
         return true;
-
-    g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
-    JSON_FOREACH (column, json_get(reader->findings, "columns"))
-        g_hash_table_add(used, (char *)(json_get_text(column, "field") ?: ""));
-    json_object_object_foreach (reader->options->columns, chosen, value) {
-        const char *field = json_object_get_string(value) ?: "";
-        if (*field && import_field_index(reader->kind, field) < 0)
-            return fail(error, ERROR_INVALID, "There is no field “%s” in %s.", field,
-                        reader->kind->name);
-        if (*field && !g_hash_table_contains(used, field))
-            return fail(error, ERROR_INVALID, "The file has no column “%s”.", chosen);
-    }
-    return true;
+    json_set_text(reader->findings, "needs", "map");
+    return false;
 }
 
 bool import_read(ImportReader *reader, int fd, const struct import_sink *sink, GError **error)
@@ -313,7 +302,7 @@ bool import_read(ImportReader *reader, int fd, const struct import_sink *sink, G
         return false;
     }
     reader->is_surveying = false;
-    return check_chosen_columns(reader, error) && text_file_read(&reader->file, &convert, error);
+    return check_columns(reader, error) && text_file_read(&reader->file, &convert, error);
 }
 
 json_object *import_findings(const ImportReader *reader)

@@ -95,3 +95,14 @@ bool is_web_address(const char *text)
     return (g_str_has_prefix(text, "https://") || g_str_has_prefix(text, "http://")) &&
            !g_str_has_suffix(text, "://") && !strpbrk(text, " \t\r\n");
 }
+
+bool is_rounded(const char *text)
+{
+    size_t mantissa = strspn(text, G_CSET_DIGITS ".,");
+    const char *exponent = text + mantissa + 1;
+
+    if (!mantissa || g_ascii_toupper(text[mantissa]) != 'E' || !*exponent)
+        return false;
+    return (*exponent == '+' || strchr(".,", text[1])) &&
+           !exponent[strspn(exponent, "+" G_CSET_DIGITS)];
+}

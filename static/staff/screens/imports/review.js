@@ -109,13 +109,14 @@ function Columns({ report: { columns, fields, type }, choices, choose }) {
 function Outcome({ report, currency }) {
   const columns = { products: productColumns(currency), orders: ORDER_COLUMNS, faq: FAQ_COLUMNS };
   const counts = { New: 'added', Changed: 'updated', Unchanged: 'unchanged', Removed: 'removed' };
+  const notes = report.notes.map((note) => html`<p>${note}</p>`);
   return html`
     <div class="grid stats">
       ${Object.entries(counts).map(
         ([label, key]) => html`<${Stat} label=${label} value=${format.number(report[key])} />`,
       )}
     </div>
-    ${report.notes.map((note) => html`<${Notice}>${note}<//>`)}
+    ${notes.length > 0 && html`<${Notice}>${notes}<//>`}
     <${Card} flush title=${report.dry_run ? 'How the first few will look' : 'The first few'}>
       <${Table} rows=${report.sample} columns=${columns[report.kind]} />
     <//>`;

@@ -41,7 +41,7 @@ function Source({ name, is_on, heard_at, summary, refused_at, refusal }) {
       ${
         isFailing &&
         html`<${Notice} tone="warning">
-          A delivery was refused <${Time} value=${refused_at} />: ${refusal}
+          The last delivery was refused (<${Time} value=${refused_at} />). ${refusal}
         <//>`
       }
       <p class="muted">${steps}</p>
