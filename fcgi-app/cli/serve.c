@@ -86,16 +86,19 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
     g_autoptr(Db) agent_db = db_new(settings->agent_database_url, "shopdesk-agent");
     g_autoptr(Db) desk_db = db_new(settings->desk_database_url, "shopdesk-desk");
     g_autoptr(Services) agent = services_new(settings, agent_db, error);
-    g_autoptr(Services) desk = agent ? services_new(settings, desk_db, error) : NULL;
-    g_autofree char *schema_version = desk ? migrate_version(error) : NULL;
+    g_autofree char *schema_version = agent ? migrate_version(error) : NULL;
     if (!schema_version)
         return false;
+
+    /* No process serves two requests at once, so the pools need differ only in their login. */
+    Services desk = *agent;
+    desk.db = desk_db;
 
     const struct site site = {
         .settings = settings,
         .routes = api_routes,
         .schema_version = schema_version,
-        .pools = {[POOL_AGENT] = {agent_db, agent}, [POOL_DESK] = {desk_db, desk}},
+        .pools = {[POOL_AGENT] = {agent_db, agent}, [POOL_DESK] = {desk_db, &desk}},
     };
     signal(SIGPIPE, SIG_IGN);
     if (!only_check && listener_is(STDIN_FILENO)) {

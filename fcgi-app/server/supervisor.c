@@ -1,6 +1,7 @@
 #include "server/supervisor.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
@@ -182,6 +183,31 @@ static enum supervisor_end supervise(struct supervisor *self)
     }
 }
 
+/*
+ * Start-up leaves the heap full of holes. A worker allocating in them would copy a shared page for
+ * a few bytes each, a megabyte in all, so they are filled with a chain of the smallest blocks.
+ */
+static void **plug_heap(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    void **chain = NULL;
+
+    for (size_t plugged = 0; plugged < heap.fordblks - heap.keepcost; plugged += 4 * sizeof chain) {
+        void **plug = g_malloc(sizeof chain);
+        *plug = chain;
+        chain = plug;
+    }
+    return chain;
+}
+
+static void unplug_heap(void **chain)
+{
+    for (void **next; chain; chain = next) {
+        next = *chain;
+        g_free(chain);
+    }
+}
+
 static struct crew crew_new(int limit, bool sheds)
 {
     Scoreboard *board = scoreboard_new(limit, sheds);
@@ -199,7 +225,9 @@ enum supervisor_end supervisor_run(const struct supervision *plan)
         .doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
     };
 
+    void **plugs = plug_heap();
     enum supervisor_end end = supervise(&self);
+    unplug_heap(plugs);
     signal_children(&self, SIGTERM);
     if (end == SUPERVISOR_STOPPED)
         await_children(&self);

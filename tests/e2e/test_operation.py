@@ -132,9 +132,10 @@ def test_a_backup_restores_into_a_new_server(shop, start_shop, model, tmp_path):
     server.sql("create database restored")
     url = server.database_url.removesuffix("shopdesk") + "restored"
     subprocess.run(
-        ["pg_restore", "--no-owner", "--single-transaction", "-d", url, dump], check=True
+        ["pg_restore", "--no-owner", "--no-privileges", "--single-transaction", "-d", url, dump], check=True
     )
-    restored = start_shop(DATABASE_URL=url)
+    agent_url = url.replace("//shopdesk@", "//shopdesk_agent@")
+    restored = start_shop(DATABASE_URL=url, AGENT_DATABASE_URL=agent_url)
 
     assert contents(restored) == contents(shop)
     assert len(restored.http.get(f"/api/session/{session}").json()["messages"]) == 2
