@@ -143,7 +143,8 @@ static bool migrate_in_transaction(Db *db, GPtrArray *scripts, bool demo, GError
 
     const char *current = json_get_text(state, "version");
     if (g_strcmp0(current, version) != 0 &&
-        !(apply_scripts(db, scripts, json_get(state, "migrations"), error) &&
+        !((!current || run_shared(db, "sql/quiesce.sql", error)) &&
+          apply_scripts(db, scripts, json_get(state, "migrations"), error) &&
           db_run(db, "update data.shop set schema_version = $1", DB_ARGS(version), error)))
         return false;
 

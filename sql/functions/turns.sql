@@ -77,10 +77,14 @@ returns json
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
-    v_conversation data.conversation := internal.lock_conversation(p_session);
+    v_conversation data.conversation;
     v_turn data.turn;
     v_shop data.shop;
 begin
+    -- Waits out a migration while holding nothing that it needs: see quiesce.sql.
+    perform pg_advisory_xact_lock_shared(hashtext('shopdesk migrate'));
+    v_conversation := internal.lock_conversation(p_session);
+
     if p_request is not null then
         select * into v_turn
           from data.turn where conversation_id = v_conversation.id and request_id = p_request;

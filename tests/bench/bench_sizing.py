@@ -39,7 +39,12 @@ def main():
             for conversations, limit in [(30, 32), (100, 100), (500, 500)]:
                 shop.restart(CHAT_WORKERS=limit)
                 run = drive(
-                    shop, conc=conversations, ramp=2000, secs=15, message=PACED, ideal=PACED_IDEAL_MS
+                    shop,
+                    conc=conversations,
+                    ramp=2000,
+                    secs=15,
+                    message=PACED,
+                    ideal=PACED_IDEAL_MS,
                 )
                 figures = run["cpu_ms"]["all"], run["per_s"], run["p99_over_ideal"]
                 print_row(shop, conversations, *figures, sum(run["errors"].values()))

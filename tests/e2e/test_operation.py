@@ -1,12 +1,14 @@
 """The doctor, the metrics, unknown schemas, and a backup's round trip."""
 
 import re
+import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fakes.model import FakeModel, call, error, say
 from fakes.smtp import MailServer
-from harness import free_port
+from harness import BINARY, ROOT, free_port
 
 TOKEN = {"Authorization": "Bearer scrape"}
 
@@ -90,7 +92,7 @@ def test_metrics_count_turns_fallbacks_catches_and_the_outbox(shop, model):
     assert after["turns_total"] == before["turns_total"] + 1
     assert after["recent_fallbacks"] == before["recent_fallbacks"] + 1
     assert after['model_down{model="first"}'] == 1
-    assert after["fact_catches_total"] == 1
+    assert after["fact_catches_total"] == len(shop.sql("select 1 from data.fact_catch")) > 0
     assert 0 < after['turn_seconds{quantile="0.5"}'] <= after['turn_seconds{quantile="0.99"}']
     assert after["outbox_age_seconds"] >= 3600
 
@@ -132,7 +134,8 @@ def test_a_backup_restores_into_a_new_server(shop, start_shop, model, tmp_path):
     server.sql("create database restored")
     url = server.database_url.removesuffix("shopdesk") + "restored"
     subprocess.run(
-        ["pg_restore", "--no-owner", "--no-privileges", "--single-transaction", "-d", url, dump], check=True
+        ["pg_restore", "--no-owner", "--no-privileges", "--single-transaction", "-d", url, dump],
+        check=True,
     )
     agent_url = url.replace("//shopdesk@", "//shopdesk_agent@")
     restored = start_shop(DATABASE_URL=url, AGENT_DATABASE_URL=agent_url)
@@ -142,3 +145,27 @@ def test_a_backup_restores_into_a_new_server(shop, start_shop, model, tmp_path):
     assert "TKT-" in restored.chat("Please open a ticket: my mouse is broken").answer
     tickets = restored.http.get("/api/staff/tickets", headers={"Authorization": token}).json()
     assert "The screen is cracked" in [ticket["issue"] for ticket in tickets["tickets"]]
+
+
+def test_a_migration_under_load_costs_no_turn(shop, model, tmp_path):
+    """It alters two tables in the opposite order to a turn's, which once deadlocked them."""
+    shutil.copytree(ROOT / "sql", tmp_path / "sql")
+    (tmp_path / "build").mkdir()
+    (tmp_path / "sql/migrations/900_next.sql").write_text(
+        "alter table data.shop add later int; select pg_sleep(0.3);"
+        "alter table data.conversation add later int;"
+    )
+    binary = shutil.copy(BINARY, tmp_path / "build")
+    model.play()
+
+    with subprocess.Popen(
+        [binary, "migrate"], env={"DATABASE_URL": shop.database_url}
+    ) as migration:
+
+        def keep_chatting(_):
+            while migration.poll() is None:
+                assert shop.chat("Hi").answer
+
+        with ThreadPoolExecutor(3) as pool:
+            list(pool.map(keep_chatting, range(3)))
+    assert migration.returncode == 0
