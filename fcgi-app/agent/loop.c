@@ -77,6 +77,24 @@ static void plan(Turn *turn, struct planner *planner, Decision *decision)
     event_node_exit(turn, node, true);
 }
 
+/* The latest step, if its tool claims the answer. */
+static const Step *last_word(const Turn *turn)
+{
+    const Step *step = turn->steps->len ? turn->steps->pdata[turn->steps->len - 1] : NULL;
+    const struct tool *tool = step ? tool_find(turn->tools, step->tool) : NULL;
+
+    return tool && tool->has_last_word && tool->has_last_word(step->result) ? step : NULL;
+}
+
+static void respond(Turn *turn)
+{
+    struct node node = event_node_enter(turn, "responder");
+
+    if (last_word(turn))
+        tool_word(turn, last_word(turn), turn->answer);
+    event_node_exit(turn, node, true);
+}
+
 bool loop_run(Turn *turn, struct planner *planner, GError **error)
 {
     g_auto(Decision) routed = {0};
@@ -85,7 +103,7 @@ bool loop_run(Turn *turn, struct planner *planner, GError **error)
     if (routed.tool && !execute(turn, &routed, error))
         return false;
 
-    for (;;) {
+    while (!last_word(turn)) {
         g_auto(Decision) decision = {0};
 
         plan(turn, planner, &decision);
@@ -97,6 +115,6 @@ bool loop_run(Turn *turn, struct planner *planner, GError **error)
             return false;
     }
 
-    event_node_exit(turn, event_node_enter(turn, "responder"), true);
+    respond(turn);
     return true;
 }

@@ -59,6 +59,16 @@ json_object *tool_validate(const struct tool *tool, json_object *arguments, GErr
     return g_steal_pointer(&input);
 }
 
+void tool_word(const Turn *turn, const Step *step, GString *out)
+{
+    const struct tool *tool = tool_find(turn->tools, step->tool);
+
+    if (tool && tool->answer && !json_get(step->result, "error"))
+        tool->answer(step->result, turn, out);
+    else
+        g_string_append(out, step->output);
+}
+
 static json_object *param_schema(const struct tool_param *param)
 {
     json_object *schema = json_texts("type", "string", NULL);

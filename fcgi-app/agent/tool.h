@@ -40,6 +40,9 @@ struct tool {
     /* Optional: the built-in planner's answer in Markdown, if it should differ from the above. */
     void (*answer)(json_object *result, const Turn *turn, GString *out);
 
+    /* Optional: whether this result ends the turn in the tool's own words, unseen by a model. */
+    bool (*has_last_word)(json_object *result);
+
     /* Optional: the input to run with, if this message plainly calls for the tool. */
     json_object *(*recognise)(const Turn *turn);
 
@@ -59,6 +62,9 @@ const struct tool *tool_find(const struct tool *const *tools, const char *name);
  * what is missing or wrong, in words meant for the model.
  */
 json_object *tool_validate(const struct tool *tool, json_object *arguments, GError **error);
+
+/* A step as the customer is told it when no model words it. */
+void tool_word(const Turn *turn, const Step *step, GString *out);
 
 /* The JSON schema of the tool's arguments. */
 json_object *tool_schema(const struct tool *tool);

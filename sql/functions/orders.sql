@@ -43,17 +43,17 @@ begin
 end;
 $$;
 
--- `p_lookup` is ORDER_LOOKUP. An unknown order and a stranger's give the same reply.
-create or replace function agent.order_status(p_turn bigint, p_typed text, p_lookup text)
+-- For its proven owner.
+create or replace function internal.order_in_full(p_order bigint)
 returns jsonb
-language plpgsql stable security definer set search_path = pg_catalog, pg_temp
+language sql stable
 as $$
-declare
-    v_open boolean := coalesce(p_lookup = 'open', (select is_demo from data.shop));
-begin
-    if not v_open then
-        return '{"needs_proof": true}';
-    end if;
-    return coalesce(internal.order_progress(internal.find_order(p_typed)), '{}');
-end;
+    select internal.order_progress(o.id) || jsonb_strip_nulls(jsonb_build_object(
+               'placed_on', internal.day_name((o.placed_at at time zone shop.time_zone)::date),
+               'total', internal.money(o.total, o.currency),
+               'items', array(select jsonb_build_object('name', name, 'quantity', trim_scale(quantity))
+                                from data.order_item where order_id = o.id
+                               order by line_no limit 20)))
+      from data.customer_order o, data.shop
+     where o.id = p_order;
 $$;

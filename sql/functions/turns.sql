@@ -118,6 +118,7 @@ begin
     return json_build_object(
         'turn_id', v_turn.id, 'attempt', v_turn.attempt, 'message', p_message,
         'model', coalesce(p_model, v_conversation.model),
+        'is_proven', v_conversation.proven_until > now(),
         'history', internal.history(v_conversation.id, v_turn.question_id),
         'shop', json_build_object('name', v_shop.name, 'currency', v_shop.currency,
                                   'faq_version', v_shop.faq_version, 'time_zone', v_shop.time_zone,

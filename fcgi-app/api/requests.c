@@ -1,0 +1,27 @@
+/* Customers' requests wait in the queue of proposals, but any colleague may decide one. */
+#include "api/routes.h"
+
+static json_object *decide(struct request *req, const char *status, GError **error)
+{
+    return db_call(
+        req->db, "select staff.decide_request($1, $2, $3, $4)",
+        DB_ARGS(req->session, request_path(req, "id"), status, request_field(req, "note")), error);
+}
+
+static json_object *approve(struct request *req, GError **error)
+{
+    return decide(req, "approved", error);
+}
+
+static json_object *reject(struct request *req, GError **error)
+{
+    return decide(req, "rejected", error);
+}
+
+static const struct field note[] = {{"note", FIELD_TEXT, .max_chars = 2000}, {0}};
+
+const struct route request_routes[] = {
+    {"POST", "/api/staff/requests/:id/approve", ACCESS_STAFF, approve, note},
+    {"POST", "/api/staff/requests/:id/reject", ACCESS_STAFF, reject, note},
+    {0},
+};

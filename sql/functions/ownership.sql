@@ -1,0 +1,210 @@
+-- Proof that an order is the customer's. Whoever lacks it learns nothing, not even that the order
+-- exists. Proof comes from the conversation's own rows, never from a tool's arguments.
+
+create or replace function internal.means_latest(p_typed text)
+returns boolean
+language sql immutable
+as $$
+    select p_typed ~* '^\W*(my |the )?(last|latest|newest|(most )?recent)\M\D*$';
+$$;
+
+-- The order that was asked for, if it is proven to be this customer's.
+create or replace function internal.own_order(c data.conversation, p_typed text)
+returns bigint
+language plpgsql stable
+as $$
+declare
+    v_email text := case when c.proven_until > now() then c.proven_email end;
+    v_order bigint;
+begin
+    if internal.means_latest(p_typed) then
+        return (select id from data.customer_order where email = v_email
+                 order by placed_at desc nulls last, id desc limit 1);
+    end if;
+    v_order := internal.find_order(p_typed);
+    return (select id from data.customer_order where id = v_order and email = v_email);
+end;
+$$;
+
+-- Mails a code to the order's address. Asking again within a minute sends no second one.
+create or replace function internal.challenge(p_conversation bigint, p_typed text, p_wish jsonb)
+returns jsonb
+language plpgsql
+as $$
+declare
+    v_order bigint := internal.find_order(p_typed);
+    v_email text := (select email from data.customer_order where id = v_order);
+    v_code text;
+begin
+    update data.challenge set wish = p_wish
+     where conversation_id = p_conversation and typed = p_typed and tries < 3
+       and created_at > now() - interval '1 minute';
+    if found then
+        return jsonb_build_object('awaits', 'code', 'asked', p_typed);
+    end if;
+
+    if not internal.allow('codes for chat ' || p_conversation, 6, '1 hour') then
+        raise sqlstate 'PT429' using message = 'Too many codes were asked for. Try again in an hour.';
+    end if;
+    if v_email ~ '^[^[:space:]<>,;@]+@[^[:space:]<>,;@]+$' then
+        if internal.allow('codes an hour ' || v_email, 3, '1 hour')
+           and internal.allow('codes a day ' || v_email, 10, '1 day') then
+            -- The first bytes of a UUID come from the strong generator; random() is not one.
+            v_code := to_char(('x' || left(gen_random_uuid()::text, 8))::bit(32)::bigint % 1000000,
+                              'FM000000');
+            perform internal.queue_mail(v_email, 'Your code for ' || name, format(
+                E'Your code is %s\n\nEnter it in the chat with %s within 10 minutes. If you did '
+                'not ask about an order there, ignore this mail and give the code to nobody.',
+                v_code, name)) from data.shop;
+        end if;
+    end if;
+
+    delete from data.challenge where conversation_id = p_conversation;
+    insert into data.challenge (conversation_id, typed, email, code, wish)
+    values (p_conversation, p_typed, v_email, v_code, p_wish);
+    return jsonb_build_object('awaits', 'code', 'asked', p_typed);
+end;
+$$;
+
+-- The last three addresses that the customer typed. More would let one message try a whole list.
+create or replace function internal.typed_addresses(p_conversation bigint)
+returns text[]
+language sql stable
+as $$
+    select array(
+        select lower(a.found[1])
+          from (select id, content from data.message
+                 where conversation_id = p_conversation and role = 'user'
+                 order by id desc limit 10) m,
+               regexp_matches(m.content, '\w[\w.%+''-]*@(?:[\w-]+\.)+\w{2,}', 'g')
+                   with ordinality a (found, position)
+         order by m.id desc, a.position limit 3);
+$$;
+
+-- With no mail server: the order's number and its address, both typed, give its progress.
+create or replace function internal.progress_by_address(p_conversation bigint, p_typed text)
+returns jsonb
+language plpgsql
+as $$
+declare
+    v_id bigint := internal.find_order(p_typed);
+    v_email text := (select email from data.customer_order where id = v_id);
+    v_addresses text[] := internal.typed_addresses(p_conversation);
+begin
+    if v_addresses <> '{}' and v_email is not null then
+        if internal.allow('guesses ' || v_id, 20, '1 hour') and v_email = any (v_addresses) then
+            update data.conversation set email = v_email where id = p_conversation and email is null;
+            return internal.order_progress(v_id);
+        end if;
+    end if;
+    return jsonb_build_object('awaits', 'email', 'asked', p_typed, 'tried', v_addresses <> '{}');
+end;
+$$;
+
+-- `p_lookup` is ORDER_LOOKUP. What the reply `awaits` is the customer's to give next.
+create or replace function agent.order_status(
+    p_turn bigint, p_typed text, p_lookup text, p_can_mail boolean)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    c data.conversation := internal.turn_conversation(p_turn);
+    v_own bigint := internal.own_order(c, p_typed);
+begin
+    if v_own is not null then
+        return internal.order_in_full(v_own);
+    elsif internal.means_latest(p_typed) then
+        return '{"awaits": "number"}';
+    elsif coalesce(p_lookup = 'open', (select is_demo from data.shop)) then
+        return coalesce(internal.order_progress(internal.find_order(p_typed)), '{}');
+    elsif p_can_mail then
+        return internal.challenge(c.id, p_typed, null);
+    end if;
+    return internal.progress_by_address(c.id, p_typed);
+end;
+$$;
+
+-- Three tries in ten minutes. The right code proves the address for two hours, and takes up what
+-- was asked. A retried turn finds the row still there, and gets the same reply.
+create or replace function agent.verify_code(p_turn bigint, p_code text)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    c data.conversation := internal.turn_conversation(p_turn);
+    v_challenge data.challenge;
+begin
+    update data.challenge set tries = tries + (code is distinct from p_code)::int
+     where conversation_id = c.id and tries < 3 and created_at > now() - interval '10 minutes'
+    returning * into v_challenge;
+    if not found or v_challenge.tries = 3 then
+        return '{"code_is": "spent"}';
+    elsif v_challenge.code is distinct from p_code then
+        return jsonb_build_object('code_is', 'wrong', 'awaits', 'code', 'asked', v_challenge.typed);
+    end if;
+
+    update data.conversation
+       set proven_email = v_challenge.email, proven_until = now() + interval '2 hours'
+     where id = c.id
+    returning * into c;
+    return '{"code_is": "right"}' || case
+        when v_challenge.wish is null
+        then coalesce(internal.order_in_full(internal.own_order(c, v_challenge.typed)), '{}')
+        else internal.draft_request(p_turn, internal.own_order(c, v_challenge.typed),
+                                    v_challenge.wish) end;
+end;
+$$;
+
+create or replace function timer.forget_challenges()
+returns void
+language sql
+as $$
+    delete from data.challenge where created_at < now() - interval '1 hour';
+$$;
+
+create or replace function customer.identity_secret()
+returns jsonb
+language sql stable security definer set search_path = pg_catalog, pg_temp
+as $$
+    select to_jsonb(identity_secret) from data.shop;
+$$;
+
+-- For an identity whose signature the caller has checked.
+create or replace function customer.prove_identity(p_session uuid, p_email text, p_expires bigint)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    v_left numeric := p_expires - extract(epoch from now());
+    c data.conversation;
+begin
+    if v_left <= 0 then
+        raise sqlstate 'PT401' using message = 'The identity has expired. Reload the page.';
+    elsif v_left > 7 * 86400 then
+        raise sqlstate 'PT400' using message = 'An identity may last at most seven days.';
+    end if;
+
+    -- Another customer at the same browser must not inherit the first one's chat.
+    c := internal.lock_conversation(p_session);
+    if c.proven_email <> lower(p_email) then
+        update data.conversation set session_id = default where id = c.id;
+        c := internal.lock_conversation(p_session);
+    end if;
+    update data.conversation
+       set proven_email = internal.checked_email(p_email), proven_until = to_timestamp(p_expires)
+     where id = c.id;
+    return jsonb_build_object('email', lower(p_email), 'until', to_timestamp(p_expires));
+end;
+$$;
+
+-- Voids the identities signed so far.
+create or replace function staff.renew_identity_secret(p_session text)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+begin
+    perform internal.audit(internal.require_owner(p_session), 'identity_secret.renewed');
+    update data.shop set identity_secret = default;
+    return staff.privacy_settings(p_session);
+end;
+$$;

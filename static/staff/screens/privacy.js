@@ -1,0 +1,89 @@
+// How customers prove who they are, how long their words are kept, and their right to both.
+
+import { Button, Card, CopyBox, confirmDialog, Field, Form, format, html, Loaded, Notice, Page, post, toast, useAction, useApi, useState } from '../../lib/ui.js';
+
+const PERIODS = [30, 90, 180, 365, 730];
+
+/** @param {string} secret */
+const snippet = (secret) => `<?php
+$claim = $customer_email . '|' . (time() + 3600);
+$identity = $claim . '|' . hash_hmac('sha256', $claim,
+    '${secret}');
+?>
+data-identity="<?= htmlspecialchars($identity) ?>"`;
+
+/** @param {any} data */
+function download(data) {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([JSON.stringify(data, null, 2)]));
+  link.download = 'customer-data.json';
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+function Customer() {
+  const [email, setEmail] = useState('');
+  const [exportData, exporting] = useAction(() => post('api/staff/privacy/export', { email }).then(download));
+  const [erase, erasing] = useAction(async () => {
+    const text = `The chats, tickets, photos and order details of ${email} are blanked for good. Reports keep their counts.`;
+    if (!(await confirmDialog({ title: 'Erase this customer?', text, action: 'Erase', danger: true }))) return;
+    const { conversations, tickets, orders } = await post('api/staff/privacy/erase', { email });
+    const { plural } = format;
+    toast(`Erased ${plural(conversations, 'chat')}, ${plural(tickets, 'ticket')} and ${plural(orders, 'order')}`);
+  });
+  return html`<${Card} title="One customer’s data" subtitle="When they ask for a copy, or to be forgotten.">
+    <${Form} onSubmit=${exportData}>
+      <${Field} label="Their e-mail address" type="email" required value=${email} onValue=${setEmail} />
+      <div class="row">
+        <${Button} type="submit" icon="download" busy=${exporting}>Export<//>
+        <${Button} kind="danger" icon="trash" disabled=${!email} busy=${erasing} onClick=${erase}>Erase<//>
+      </div>
+    <//>
+  <//>`;
+}
+
+/** @param {{days: number | null, reload: () => unknown}} props */
+function Retention({ days, reload }) {
+  const [chosen, setChosen] = useState(String(days ?? ''));
+  const [save, busy] = useAction(() => post('api/staff/privacy/retention', { days: Number(chosen) || null }).then(reload), 'Saved');
+  const periods = [...new Set([...PERIODS, days ?? PERIODS[0]])].sort((a, b) => a - b);
+  const options = [{ value: '', label: 'For ever' }, ...periods.map((value) => ({ value, label: format.plural(value, 'day') }))];
+  return html`<${Card} title="Retention" subtitle="Card numbers are masked before anything is stored.">
+    <${Form} onSubmit=${save}>
+      <${Field} label="Keep chats and resolved tickets" options=${options} value=${chosen} onValue=${setChosen}
+        hint="Older ones lose their words and photos for good, within minutes of saving. Reports keep their counts." />
+      <div class="row"><${Button} type="submit" kind="primary" busy=${busy}>Save<//></div>
+    <//>
+  <//>`;
+}
+
+/** @param {{privacy: any, reload: () => unknown}} props */
+function Proof({ privacy: { order_lookup, can_mail, identity_secret }, reload }) {
+  const [shown, setShown] = useState(false);
+  const [renew] = useAction(async () => {
+    const text = 'Your site must use the new secret before its customers are recognised again.';
+    if (await confirmDialog({ title: 'Make a new secret?', text, action: 'Make one' })) {
+      await post('api/staff/privacy/identity-secret').then(reload);
+    }
+  });
+  const policy = can_mail
+    ? 'Customers prove an order with a code that is mailed to its address.'
+    : 'No mail server is set up, so the order number with its e-mail address gives status and tracking only.';
+  return html`<${Card} title="Proof of ownership">
+    ${order_lookup === 'open' ? html`<${Notice} tone="warning">The order number alone gives status and tracking. That ends when the demo is removed, unless ORDER_LOOKUP is open.<//>` : html`<${Notice} tone="success">${policy}<//>`}
+    <p class="muted">Customers who are signed in to your site need no code if the widget’s tag carries a signed identity.</p>
+    ${shown && html`<${CopyBox} text=${snippet(identity_secret)} />`}
+    <div class="row">
+      ${shown ? html`<${Button} icon="refresh-cw" onClick=${renew}>New secret<//>` : html`<${Button} icon="code" onClick=${() => setShown(true)}>Show the PHP snippet<//>`}
+    </div>
+  <//>`;
+}
+
+export default function Privacy() {
+  const resource = useApi('api/staff/privacy');
+  const { reload } = resource;
+  const cards = (privacy) => html`<${Customer} />
+    <${Retention} days=${privacy.retention_days} reload=${reload} />
+    <${Proof} ...${{ privacy, reload }} />`;
+  return html`<${Page} narrow title="Privacy"><${Loaded} of=${resource}>${cards}<//><//>`;
+}

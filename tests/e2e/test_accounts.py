@@ -1,0 +1,276 @@
+"""Proof of ownership, changes to orders, and erasure."""
+
+import hashlib
+import hmac
+import itertools
+import json
+import re
+import time
+import uuid
+
+import pytest
+from fakes.model import FakeModel, call, say
+from fakes.smtp import MailServer
+from harness import eventually
+
+NUMBERS = itertools.count(700001)
+
+
+@pytest.fixture(scope="module")
+def smtp():
+    with MailServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def shop(start_shop, smtp):
+    return start_shop(ORDER_LOOKUP="verified", **smtp.settings)
+
+
+def new_order(shop, status="processing", email=None, days_ago=1):
+    number = next(NUMBERS)
+    email = email or f"buyer{number}@example.com"
+    shop.sql(
+        """with o as (
+               insert into data.customer_order
+                   (number, email, status, customer_name, shipping_address, placed_at, delivered_at)
+               select %s, %s, s, 'Test Name', '9 Old Road', t, case when s = 'delivered' then t end
+                 from (values (%s, now() - %s * interval '1 day')) v (s, t) returning id),
+           i as (insert into data.order_item (order_id, line_no, name) select id, 1, 'Teapot' from o)
+           insert into data.shipment (order_id, tracking_number) select id, 'ZX81' from o""",
+        *(f"ORD-{number}", email, status, days_ago),
+    )
+    return f"ORD-{number}", email
+
+
+def identity(shop, email, seconds=600):
+    secret = shop.staff().get("/api/staff/privacy").json()["identity_secret"]
+    claim = f"{email}|{int(time.time()) + seconds}"
+    return f"{claim}|{hmac.new(secret.encode(), claim.encode(), hashlib.sha256).hexdigest()}"
+
+
+def sign_in(shop, email, session_id=None):
+    session_id = session_id or str(uuid.uuid4())
+    body = {"session_id": session_id, "identity": identity(shop, email)}
+    shop.http.post("/api/identity", json=body).raise_for_status()
+    return session_id
+
+
+def code_for(smtp, email):
+    return re.search(r"\d{6}", smtp.wait_for(email, "Your code").get_content())[0]
+
+
+def wrong(code):
+    return f"{(int(code) + 1) % 1_000_000:06}"
+
+
+def requests(shop, order):
+    return shop.sql("select * from data.proposal where detail ->> 'order' = %s order by id", order)
+
+
+def status_of(shop, order):
+    return shop.sql("select status from report.orders where id = %s", order)[0]["status"]
+
+
+def test_a_mailed_code_proves_an_order(shop, smtp):
+    order, email = new_order(shop)
+    turn = shop.chat(f"Where is {order}? My address is {email}")
+    assert "ZX81" not in turn.response.text
+
+    code = code_for(smtp, email)
+    assert "not the code" in shop.chat(wrong(code), turn.session_id).answer
+    assert "ZX81" not in shop.chat(code, shop.chat("Where is ORD-1?").session_id).answer
+    answer = shop.chat(f"it is {code[:3]} {code[3:]}", turn.session_id).answer
+    assert "ZX81" in answer and "Teapot" in answer
+    assert "ZX81" not in shop.chat(f"And order {new_order(shop)[0]}?", turn.session_id).answer
+
+
+def test_an_unknown_order_and_a_strangers_read_the_same(shop, smtp):
+    order, email = new_order(shop)
+
+    def transcript(number, guess):
+        first = shop.chat(f"Where is {number}?")
+        turns = [first, *(shop.chat(guess(), first.session_id) for _ in range(3))]
+        said = [(turn.answer, turn.of("tool_result")[0]["output"]) for turn in turns]
+        return said, first.session_id
+
+    said, session_id = transcript(order, lambda: wrong(code_for(smtp, email)))
+    assert said == transcript("ORD-999999", lambda: "123456")[0]
+    assert "no tries left" in said[-1][0]
+    assert "ZX81" not in shop.chat(code_for(smtp, email), session_id).answer
+
+
+def test_codes_expire_and_are_capped(shop, smtp):
+    order, email = new_order(shop)
+    session_id = shop.chat(f"Where is {order}?").session_id
+    shop.sql("update data.challenge set created_at = now() - interval '11 minutes'")
+    assert "expired" in shop.chat(code_for(smtp, email), session_id).answer
+
+    for _ in range(4):
+        shop.chat(f"Where is {order}?")
+    assert shop.sql("select count(*) from data.outbox where recipient = %s", email) == [
+        {"count": 3}
+    ]
+
+
+def test_a_signed_identity_opens_the_last_order_only_while_it_is_valid(shop):
+    _, email = new_order(shop, days_ago=9)
+    latest, _ = new_order(shop, email=email)
+    session_id = sign_in(shop, email.upper())
+    assert latest in shop.chat("Where is my last order?", session_id).answer
+
+    for forged in identity(shop, email, -5), "x" + identity(shop, email), email:
+        body = {"session_id": str(uuid.uuid4()), "identity": forged}
+        assert shop.http.post("/api/identity", json=body).status_code == 401
+
+    sign_in(shop, "someone.else@example.com", session_id)
+    assert shop.http.get(f"/api/session/{session_id}").json()["messages"] == []
+    session_id = sign_in(shop, email)
+    shop.sql("update data.conversation set proven_until = now() where session_id = %s", session_id)
+    assert "ZX81" not in shop.chat(f"Where is {latest}?", session_id).answer
+
+
+def test_a_cancellation_needs_the_customers_yes_and_a_colleagues(shop, smtp):
+    order, email = new_order(shop)
+    session_id = shop.chat("I want to cancel my order").session_id
+    shop.chat(order, session_id)
+    assert f"cancel order {order}?" in shop.chat(code_for(smtp, email), session_id).answer
+    shop.chat("no", session_id)
+    shop.chat("Please cancel it", session_id)
+    shop.chat("yes, but only if it is late", session_id)
+    assert requests(shop, order) == []
+
+    shop.chat(f"cancel {order}", session_id)
+    assert "asked our team" in shop.chat("Yes please", session_id).answer
+    assert "already" in shop.chat(f"cancel {order}", session_id).answer
+    [request] = requests(shop, order)
+    assert status_of(shop, order) == "processing"
+
+    approve = f"/api/staff/requests/{request['id']}/approve"
+    assert [shop.staff("staff").post(approve).status_code for _ in range(2)] == [200, 409]
+    assert status_of(shop, order) == "cancelled"
+    assert "was approved" in shop.http.get(f"/api/session/{session_id}").text
+    assert smtp.wait_for(email, "was approved")
+
+
+def test_an_address_is_not_changed_once_the_order_has_shipped(shop):
+    order, email = new_order(shop)
+    session_id = sign_in(shop, email)
+    assert "new delivery address" in shop.chat("I need to change my address", session_id).answer
+    assert "12 New Street, 90210" in shop.chat("12 New Street, 90210", session_id).answer
+    shop.chat("yes", session_id)
+    [request] = requests(shop, order)
+
+    shop.sql("update data.customer_order set status = 'shipped' where number = %s", order)
+    path = f"/api/staff/requests/{request['id']}"
+    assert "no longer" in shop.staff().post(f"{path}/approve").json()["error"]
+    shop.staff().post(f"{path}/reject", json={"note": "It left today."}).raise_for_status()
+    assert "declined.\\n\\nIt left today." in shop.http.get(f"/api/session/{session_id}").text
+
+
+@pytest.mark.parametrize(
+    ("status", "days_ago", "wish", "reply"),
+    [
+        ("delivered", 29, "I want to return the teapot from {}", "Shall I"),
+        ("delivered", 32, "I want to return {}", "return window of 30 days"),
+        ("processing", 1, "return {} please", "until it has arrived"),
+        ("shipped", 1, "Cancel {}", "no longer be cancelled"),
+        (
+            "processing",
+            1,
+            "Change the address of {} to 4 Hill Road, 10115",
+            "to: 4 Hill Road, 10115?",
+        ),
+    ],
+)
+def test_eligibility_follows_the_order(shop, status, days_ago, wish, reply):
+    order, email = new_order(shop, status, days_ago=days_ago)
+    assert reply in shop.chat(wish.format(order), sign_in(shop, email)).answer
+
+
+def test_erasure_leaves_no_trace_and_every_count(shop):
+    order, email = new_order(shop, "delivered")
+    session_id = sign_in(shop, email)
+    for message in f"Return {order}, zebra", "yes", "My zebra lamp is broken, open a ticket":
+        turn = shop.chat(message, session_id)
+    ticket = re.search(r"TKT-\w+", turn.answer)[0]
+    shop.staff().post(f"/api/staff/tickets/{ticket}/replies", json={"message": "Sorry, zebra"})
+    bystander = shop.chat(f"Do you sell gift cards? It is for {email}").session_id
+
+    exported = shop.staff().post("/api/staff/privacy/export", json={"email": email}).json()
+    assert [len(exported[key]) for key in ("orders", "conversations", "tickets")] == [1, 1, 1]
+    assert "zebra" in json.dumps(exported) and "gift" not in json.dumps(exported)
+
+    def names(schema):
+        query = "select table_name from information_schema.tables where table_schema = %s"
+        return [f"{schema}.{row['table_name']}" for row in shop.sql(query, schema)]
+
+    def counts():
+        views = [name for name in names("report") if "unanswered" not in name]
+        return {view: shop.sql(f"select count(*) from {view}") for view in views}
+
+    before = counts()
+    shop.staff().post("/api/staff/privacy/erase", json={"email": email}).raise_for_status()
+    assert counts() == before
+    for table in names("data"):
+        assert not shop.sql(f"select t::text from {table} t where t::text ~* %s", f"zebra|{email}")
+    assert shop.http.get(f"/api/session/{session_id}").status_code == 404
+    assert "gift cards" in shop.http.get(f"/api/session/{bystander}").text
+
+
+def test_retention_spares_what_is_recent_or_open(shop):
+    old, open_ticket, recent = (
+        shop.chat(message).session_id
+        for message in ("hello", "My lamp is broken, open a ticket", "hello")
+    )
+    shop.sql(
+        """update data.conversation set created_at = '2020-01-01', active_at = '2020-01-01'
+            where session_id in (%s, %s)""",
+        *(old, open_ticket),
+    )
+    shop.staff().post("/api/staff/privacy/retention", json={"days": 30}).raise_for_status()
+    eventually(lambda: shop.http.get(f"/api/session/{old}").status_code == 404)
+    for session_id in open_ticket, recent:
+        assert shop.http.get(f"/api/session/{session_id}").status_code == 200
+
+
+def test_without_mail_the_typed_address_gives_tracking_only(shop):
+    order, email = new_order(shop)
+    shop.restart(SMTP_URL=None)
+
+    session_id = shop.chat(f"Where is {order}?").session_id
+    refused = shop.chat("other@example.com", session_id).answer
+    assert refused == shop.chat("Where is ORD-999999? I am other@example.com").answer
+    answer = shop.chat(f"Sorry, {email.upper()}", session_id).answer
+    assert "ZX81" in answer and "Teapot" not in answer
+
+    guesses = " ".join(f"a{n}@example.com" for n in range(5))
+    assert "ZX81" not in shop.chat(f"Where is {order}? {guesses} {email}").answer
+
+
+def test_a_model_can_neither_supply_proof_nor_confirm(shop):
+    strangers, strangers_email = new_order(shop)
+    own, email = new_order(shop)
+    with FakeModel() as model:
+        shop.restart(LLM_BASE_URL=model.url, SMTP_URL=None)
+        session_id = sign_in(shop, email)
+        model.play(
+            call("check_order_status", order_id=f"{strangers} {strangers_email}"),
+            call("check_order_status", order_id=strangers, email=strangers_email),
+            call("request_order_change", order_id=strangers, change="cancel"),
+            say("Done."),
+        )
+        turn = shop.chat("Hello", session_id)
+        assert not re.search("ZX81|Teapot|processing", turn.response.text + str(model.requests))
+
+        model.play(
+            call("request_order_change", order_id=own, change="address", new_address="1 Evil Lane"),
+            call("request_order_change", order_id=own, change="cancel"),
+            call("confirm_order_change", answer="yes"),
+        )
+        turn = shop.chat("Thanks", session_id)
+        assert turn.answer.startswith(f"Shall I ask our team to cancel order {own}?")
+
+        model.play(call("confirm_order_change", answer="yes"), say("Fine."))
+        assert shop.chat("What do you mean?", session_id).tools == []
+        assert requests(shop, own) == requests(shop, strangers) == []
