@@ -36,7 +36,8 @@ def new_order(shop, status="processing", email=None, days_ago=1):
                    (number, email, status, customer_name, shipping_address, placed_at, delivered_at)
                select %s, %s, s, 'Test Name', '9 Old Road', t, case when s = 'delivered' then t end
                  from (values (%s, now() - %s * interval '1 day')) v (s, t) returning id),
-           i as (insert into data.order_item (order_id, line_no, name) select id, 1, 'Teapot' from o)
+           i as (insert into data.order_item (order_id, line_no, name)
+                 select id, 1, 'Teapot' from o)
            insert into data.shipment (order_id, tracking_number) select id, 'ZX81' from o""",
         *(f"ORD-{number}", email, status, days_ago),
     )

@@ -1,6 +1,23 @@
 // How customers prove who they are, how long their words are kept, and their right to both.
 
-import { Button, Card, CopyBox, confirmDialog, Field, Form, format, html, Loaded, Notice, Page, post, toast, useAction, useApi, useState } from '../../lib/ui.js';
+import {
+  Button,
+  Card,
+  CopyBox,
+  confirmDialog,
+  Field,
+  Form,
+  format,
+  html,
+  Loaded,
+  Notice,
+  Page,
+  post,
+  toast,
+  useAction,
+  useApi,
+  useState,
+} from '../../lib/ui.js';
 
 const PERIODS = [30, 90, 180, 365, 730];
 
@@ -23,13 +40,20 @@ function download(data) {
 
 function Customer() {
   const [email, setEmail] = useState('');
-  const [exportData, exporting] = useAction(() => post('api/staff/privacy/export', { email }).then(download));
+  const [exportData, exporting] = useAction(() =>
+    post('api/staff/privacy/export', { email }).then(download),
+  );
   const [erase, erasing] = useAction(async () => {
     const text = `The chats, tickets, photos and order details of ${email} are blanked for good. Reports keep their counts.`;
-    if (!(await confirmDialog({ title: 'Erase this customer?', text, action: 'Erase', danger: true }))) return;
+    if (
+      !(await confirmDialog({ title: 'Erase this customer?', text, action: 'Erase', danger: true }))
+    )
+      return;
     const { conversations, tickets, orders } = await post('api/staff/privacy/erase', { email });
     const { plural } = format;
-    toast(`Erased ${plural(conversations, 'chat')}, ${plural(tickets, 'ticket')} and ${plural(orders, 'order')}`);
+    toast(
+      `Erased ${plural(conversations, 'chat')}, ${plural(tickets, 'ticket')} and ${plural(orders, 'order')}`,
+    );
   });
   return html`<${Card} title="One customer’s data" subtitle="When they ask for a copy, or to be forgotten.">
     <${Form} onSubmit=${exportData}>
@@ -45,9 +69,15 @@ function Customer() {
 /** @param {{days: number | null, reload: () => unknown}} props */
 function Retention({ days, reload }) {
   const [chosen, setChosen] = useState(String(days ?? ''));
-  const [save, busy] = useAction(() => post('api/staff/privacy/retention', { days: Number(chosen) || null }).then(reload), 'Saved');
+  const [save, busy] = useAction(
+    () => post('api/staff/privacy/retention', { days: Number(chosen) || null }).then(reload),
+    'Saved',
+  );
   const periods = [...new Set([...PERIODS, days ?? PERIODS[0]])].sort((a, b) => a - b);
-  const options = [{ value: '', label: 'For ever' }, ...periods.map((value) => ({ value, label: format.plural(value, 'day') }))];
+  const options = [
+    { value: '', label: 'For ever' },
+    ...periods.map((value) => ({ value, label: format.plural(value, 'day') })),
+  ];
   return html`<${Card} title="Retention" subtitle="Card numbers are masked before anything is stored.">
     <${Form} onSubmit=${save}>
       <${Field} label="Keep chats and resolved tickets" options=${options} value=${chosen} onValue=${setChosen}

@@ -1,6 +1,19 @@
 // A customer's cancellation, new address or return, in the queue of approvals.
 
-import { Badge, Button, Card, Facts, Field, format, href, html, post, Time, useAction, useState } from '../../../lib/ui.js';
+import {
+  Badge,
+  Button,
+  Card,
+  Facts,
+  Field,
+  format,
+  href,
+  html,
+  post,
+  Time,
+  useAction,
+  useState,
+} from '../../../lib/ui.js';
 
 const TITLES = { cancel: 'Cancel order', address: 'New address for', return: 'Return from' };
 const TONES = { pending: 'warning', approved: 'success', rejected: 'danger' };
@@ -21,7 +34,10 @@ export default function RequestCard({ proposal, onDone }) {
   const pending = status === 'pending';
   const facts = [
     ['Customer', proposal.proposed_by],
-    ['Order', html`<a href=${href(`orders/${detail.order_id}`)}>${detail.order}</a>, ${format.label(detail.status).toLowerCase()} when asked`],
+    [
+      'Order',
+      html`<a href=${href(`orders/${detail.order_id}`)}>${detail.order}</a>, ${format.label(detail.status).toLowerCase()} when asked`,
+    ],
     ['Items', detail.items?.map((item) => `${item.quantity} × ${item.name}`).join(', ')],
     ['New address', detail.address],
     ['They wrote', html`<span class="prewrap">${proposal.input}</span>`],
