@@ -10,7 +10,7 @@ PARALLEL := $(MAKE) -j$(shell nproc)
 .PHONY: all built run clean FORCE
 
 # Asked for on first use, since `make run` may have to install them first.
-LIBRARIES := glib-2.0 gmime-3.0 json-c libcurl libpq libsodium fcgi libxml-2.0
+LIBRARIES := glib-2.0 gmime-3.0 json-c libcurl libpq libsodium fcgi libxml-2.0 lept
 LIBRARY_FLAGS = $(eval LIBRARY_FLAGS := \
 	$$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES))))$(LIBRARY_FLAGS)
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lstemmer -lm

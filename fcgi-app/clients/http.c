@@ -141,6 +141,7 @@ static void configure(struct exchange *exchange, struct curl_slist *headers, cur
     curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, (long)request->follow_redirects);
     curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, (long)request->timeout_ms);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, exchange);
+    curl_easy_setopt(easy, CURLOPT_POSTFIELDS, NULL); /* The last request's is gone. */
     if (form)
         curl_easy_setopt(easy, CURLOPT_MIMEPOST, form);
     else if (request->json)

@@ -36,8 +36,9 @@ begin
     if tg_op = 'INSERT' then
         v_texts := array(select concat_ws(' ', name, category, specs) from new_rows);
     else
-        v_texts := array(select concat_ws(' ', n.name, n.category, n.specs)
-                           from new_rows n join old_rows o using (id) where n.words <> o.words);
+        -- No join: its plan would be cached from an update of one row, and be quadratic for many.
+        v_texts := array(select concat_ws(' ', name, category, specs) from new_rows
+                         except select concat_ws(' ', name, category, specs) from old_rows);
     end if;
 
     insert into data.product_spelling (spelling, stem)
