@@ -81,8 +81,8 @@ static bool evaluate(const Settings *live, const char *model, json_object *conve
         scratch ? services_new(&settings, scratch_agent(scratch), error) : NULL;
     g_autofree const struct tool **tools = tools_for(AGENT_SUPPORT);
 
-    return services && play(&(struct stage){services, tools, scratch_owner(scratch), signals},
-                            conversations, rounds, transcripts, error);
+    return services && play(&(struct stage){services, tools, scratch, signals}, conversations,
+                            rounds, transcripts, error);
 }
 
 static bool run(const Settings *settings, int argc, char **argv, GError **error)

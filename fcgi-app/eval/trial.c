@@ -1,5 +1,7 @@
 #include "eval/trial.h"
 
+#include <unistd.h>
+
 #include "agent/conversation.h"
 #include "base/secret.h"
 #include "base/signals.h"
@@ -30,6 +32,7 @@ static const char latest_turn[] =
 
 /* What the customer saw for a moment, before it was taken back. */
 struct screen {
+    const struct stage *stage;
     GString *showing;
     json_object *withdrawn;
 };
@@ -48,8 +51,16 @@ static void watch(const char *text, size_t length, void *data)
     }
 }
 
-static void flush_nothing(G_GNUC_UNUSED bool idle, G_GNUC_UNUSED void *data)
+/* A turn cannot be called off, and a slow model's may have minutes to run. */
+static void heed_signals(G_GNUC_UNUSED bool idle, void *data)
 {
+    const struct stage *stage = ((struct screen *)data)->stage;
+    int number = signals_next(stage->signals, 0);
+
+    if (number) {
+        scratch_free(stage->scratch);
+        _exit(128 + number);
+    }
 }
 
 static json_object *play_turn(const struct stage *stage, const struct chat *chat,
@@ -57,18 +68,17 @@ static json_object *play_turn(const struct stage *stage, const struct chat *chat
 {
     g_autoptr(GString) showing = g_string_new(NULL);
     g_autoptr(json_object) withdrawn = json_object_new_array();
-    struct screen screen = {showing, withdrawn};
-    const struct listener listener = {watch, flush_nothing, &screen};
-
-    if (signals_next(stage->signals, 0))
-        return fail(error, ERROR_CONFLICT, "Interrupted.");
+    struct screen screen = {stage, showing, withdrawn};
+    const struct listener listener = {watch, heed_signals, &screen};
 
     /* A failure in one turn must not have the model skipped in the next. */
-    if (!db_script(stage->owner, "update data.model_state set down_until = null", error) ||
+    if (!db_script(scratch_owner(stage->scratch), "update data.model_state set down_until = null",
+                   error) ||
         !conversation_answer(stage->services, stage->tools, chat, &listener, error))
         return NULL;
 
-    json_object *played = db_call(stage->owner, latest_turn, DB_ARGS(digest), error);
+    json_object *played =
+        db_call(scratch_owner(stage->scratch), latest_turn, DB_ARGS(digest), error);
 
     if (played) {
         json_set_text(played, "say", chat->message);
@@ -82,8 +92,8 @@ json_object *trial_run(const struct stage *stage, json_object *conversation, GEr
     const char *model = conversation_default_model(stage->services->settings);
     g_autofree char *session = secret_uuid(), *fault = NULL;
     g_autoptr(json_object) turns = json_object_new_array();
-    g_autoptr(json_object) digest =
-        db_call(stage->owner, "select to_json(" SHOP_DIGEST ")", DB_NO_ARGS, error);
+    g_autoptr(json_object) digest = db_call(scratch_owner(stage->scratch),
+                                            "select to_json(" SHOP_DIGEST ")", DB_NO_ARGS, error);
     bool aided = false;
 
     if (!digest)

@@ -2,17 +2,18 @@
 #pragma once
 
 #include "agent/tool.h"
+#include "eval/scratch.h"
 
 struct stage {
     Services *services;
     const struct tool *const *tools;
-    Db *owner; /* reads back what was written */
-    int signals;
+    Scratch *scratch;
+    int signals; /* one of these removes the scratch shop and ends the process */
 };
 
 /*
  * Returns {id, fault, aided, turns: [{say, answer, model, calls, catches, withdrawn, opened,
  * latency_ms, tokens}]}. `fault` is null for a pass. `aided` says that the built-in planner had to
- * finish a model's turn. Fails on a signal.
+ * finish a model's turn.
  */
 json_object *trial_run(const struct stage *stage, json_object *conversation, GError **error);

@@ -26,18 +26,25 @@
 
 /* A small model follows examples where it ignores a description. These state no fact. */
 #define TEXT_FORMAT                                                                                \
-    "\nEvery reply is either an Action with its Action Input, after which you stop and the "       \
-    "result "                                                                                      \
-    "comes back as an Observation, or a Final Answer for the customer. Examples:\n"                \
-    "\nCustomer: Do you have desk lamps?\n"                                                        \
+    "\nReply with an Action to use a tool, or with a Final Answer for the customer. A line of "    \
+    "\"Thought:\" may come first. After an Action Input, stop: the result comes back as an "       \
+    "Observation. Unless a question names a product or an order, use search_faq. Examples:\n"      \
+    "\nHow much are desk lamps?\n"                                                                 \
     "Action: get_product_info\n"                                                                   \
     "Action Input: {\"product_name\": \"desk lamp\"}\n"                                            \
-    "\nCustomer: Can you gift wrap it?\n"                                                          \
+    "\nLet me speak to someone.\n"                                                                 \
+    "Action: escalate_to_human\n"                                                                  \
+    "Action Input: {\"reason\": \"Asked for a person.\"}\n"                                        \
+    "\nWhat is your policy on gift wrapping?\n"                                                    \
     "Action: search_faq\n"                                                                         \
-    "Action Input: {\"query\": \"Can you gift wrap it?\"}\n"                                       \
-    "\nCustomer: Good evening!\n"                                                                  \
-    "Final Answer: Good evening! How can I help?\n"
+    "Action Input: {\"query\": \"What is your policy on gift wrapping?\"}\n"                       \
+    "Observation: Ask our team about wrapping.\n"                                                  \
+    "Final Answer: Please ask our team about wrapping.\n"                                          \
+    "\nThank you!\n"                                                                               \
+    "Final Answer: You're welcome!\n"
 
+/* Without it a small model goes on to call every tool in turn. */
+#define RESULT_NOTE "\n\nNow write the Final Answer, unless the customer asked for something more."
 #define TEXT_REMINDER " Reply with an Action and its Action Input, or with a Final Answer."
 #define LIMIT_NOTE "\n\nYou can use no more tools. Answer the customer now from the results so far."
 
@@ -47,18 +54,21 @@ struct prompt {
     char *text_instructions;
 };
 
+/* As a call, since a small model begins its reply with whatever form it has seen most. */
 static void describe_tool(GString *out, const struct tool *tool)
 {
-    g_string_append_printf(out, "%s: %s\n", tool->name, tool->about);
+    g_string_append_printf(out, "\n%s\nAction: %s\nAction Input: {", tool->about, tool->name);
     for (const struct tool_param *param = tool->params; param && param->name; param++) {
-        g_string_append_printf(out, "  \"%s\"%s: %s", param->name,
-                               param->required ? "" : " (optional)", param->about ?: "");
+        g_string_append_printf(out, "%s\"%s\": \"<%s%s", param == tool->params ? "" : ", ",
+                               param->name, param->required ? "" : "Optional. ",
+                               param->about ?: "");
         if (param->one_of) {
             g_autofree char *choices = g_strjoinv(", ", (char **)param->one_of);
             g_string_append_printf(out, " One of %s.", choices);
         }
-        g_string_append_c(out, '\n');
+        g_string_append(out, ">\"");
     }
+    g_string_append(out, "}\n");
 }
 
 static json_object *declare_tool(const struct tool *tool)
@@ -185,6 +195,7 @@ static void add_call(struct writer *writer, const char *thought, const char *too
     g_autofree char *label = thought ? g_strconcat("Thought: ", thought, "\n", NULL) : NULL;
     add_text(writer, "assistant", label ?: "", call, 0);
     add_text(writer, "user", "Observation: ", result, max_chars);
+    g_string_append(writer->content, RESULT_NOTE);
 }
 
 static void add_steps(struct writer *writer, const GPtrArray *steps, size_t max_chars)
