@@ -104,7 +104,10 @@ def test_a_platform_withdraws_only_its_own_parcels(shop):
 
 
 def test_a_platform_does_not_undo_what_it_has_yet_to_hear_of(shop):
-    news = [{"number": "#22", "tracking_number": "7"}, {"number": "#23", "shipped_at": "2025-03-20"}]
+    news = [
+        {"number": "#22", "tracking_number": "7"},
+        {"number": "#23", "shipped_at": "2025-03-20"},
+    ]
     shop.staff().post("/api/staff/orders", json=news)
     for name in ["#22", "#23"]:
         deliver(shop, "shopify", shopify_order(name, 1))

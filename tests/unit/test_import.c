@@ -136,7 +136,8 @@ static void test_any_wrapping_and_cut_give_the_same_json_rows(void)
 
 static void test_malformed_json_is_refused(void)
 {
-    const char *texts[] = {"[{} {}]", "[{},]", "[{}", "[{}}", "[1]", "[[{}]]", "{} x", "{]", "[,{}]"};
+    const char *texts[] = {"[{} {}]", "[{},]", "[{}", "[{}}", "[1]",
+                           "[[{}]]",  "{} x",  "{]",  "[,{}]"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_assert_null(read_json(texts[i], 0));
