@@ -65,6 +65,9 @@ begin
            name = case when name = 'TechStore' then 'My shop' else name end
      where is_demo;
     v_was_demo := found;
+    delete from data.proposal
+     where id in (select proposal_id from data.order_request r
+                    join data.customer_order o on o.id = r.order_id where o.is_demo);
     if v_was_demo and p_keep_conversations is not true then
         perform internal.remove_demo_conversations();
     end if;

@@ -19,3 +19,6 @@ create table data.import_source (
     refused_at timestamptz,
     refusal text
 );
+
+-- Without it, deleting the demo's conversations would scan the table once for each of them.
+create index on data.conversation (successor_id) where successor_id is not null;
