@@ -77,11 +77,18 @@ begin
        set stock = trim_scale(coalesce(p.stock, 0) + m.quantity)
       from (select product_id, sum(quantity) as quantity from moved group by 1) m
      where p.id = m.product_id;
+
+    -- An import can move more products than a webhook should list.
+    perform internal.enqueue('stock.changed', jsonb_build_object(
+                'count', count(*), 'products', array(
+                    select jsonb_build_object('sku', sku, 'name', name, 'stock', stock)
+                      from data.product where id in (select product_id from moved limit 100))))
+       from moved having count(*) > 0;
     return null;
 end;
 $$;
 
-create or replace trigger a_total_stock after insert on data.stock_movement
+create or replace trigger total_stock after insert on data.stock_movement
 referencing new table as moved for each statement execute function internal.total_stock();
 
 -- Brings stock to these counts, as an owner's own edit or import does. A null count is skipped,
@@ -104,6 +111,11 @@ begin
 end;
 $$;
 
+create or replace function internal.shop_date() returns date
+language sql stable as $$
+    select (now() at time zone time_zone)::date from data.shop;
+$$;
+
 -- When an approved purchase order should bring more. A date already past is no promise to pass on.
 create or replace function internal.restock_date(p_product_id bigint) returns date
 language plpgsql stable as $$
@@ -112,6 +124,6 @@ begin
               from data.purchase_line l
               join data.purchase_order o on o.id = l.purchase_order_id
              where l.product_id = p_product_id and l.received < l.quantity and o.closed_at is null
-               and o.expected_on >= (select (now() at time zone time_zone)::date from data.shop));
+               and o.expected_on >= internal.shop_date());
 end;
 $$;

@@ -24,6 +24,12 @@ alter table data.shop
     -- How many days of sales an order should cover once it has arrived.
     add cover_days int not null default 30 check (cover_days between 1 and 365);
 
+-- A name without its case, spaces and punctuation. It is here because an index depends on it.
+create function internal.name_key(p_name text) returns text
+language sql immutable
+return left(lower(translate(p_name, E' \t!"#$%&''()*,-./:;=?@[]_|', '')), 200);
+create index on data.product (internal.name_key(name));
+
 -- What suppliers call a product, learnt from the owner's corrections.
 create table data.product_alias (
     alias text primary key, -- as internal.name_key() spells it
@@ -53,6 +59,7 @@ create table data.proposal (
 create index on data.proposal (id) where status = 'pending';
 create index on data.proposal (md5(input)) where kind = 'bill';
 create index on data.proposal (upper(detail ->> 'number')) where kind = 'bill';
+create index on data.proposal ((detail ->> 'date')) where kind = 'bill';
 
 create table data.proposal_line (
     proposal_id bigint not null references data.proposal on delete cascade,
@@ -109,7 +116,7 @@ create table data.purchase_order (
     expected_on date,
     created_at timestamptz not null default now(),
     mailed_at timestamptz,
-    closed_at timestamptz -- nothing more is expected
+    closed_at timestamptz -- the owner expects no more of it
 );
 
 create table data.purchase_line (
@@ -117,7 +124,7 @@ create table data.purchase_line (
     product_id bigint not null references data.product on delete cascade,
     quantity numeric not null check (quantity > 0),
     unit_cost numeric,
-    -- Kept by the ledger's triggers, from data.purchase_receipt.
+    -- The sum of its receipts that have not been reversed.
     received numeric not null default 0,
     primary key (purchase_order_id, product_id),
     check (received between 0 and quantity)
@@ -145,7 +152,7 @@ create index on data.missed_sale (conversation_id);
 create table data.stock_alert (
     product_id bigint references data.product on delete cascade,
     conversation_id bigint references data.conversation on delete cascade,
-    email text check (email = lower(email)), -- null until they give one
+    email text not null check (email = lower(email)),
     created_at timestamptz not null default now(),
     primary key (product_id, conversation_id)
 );

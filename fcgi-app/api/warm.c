@@ -1,0 +1,46 @@
+/* Wakes the remote OCR, speech and bill services, whose cold start takes up to half a minute. */
+#include "clients/http.h"
+#include "server/route.h"
+
+#define PATIENCE_MS 45000
+
+/* The program's only thread. It shares nothing with its worker, and nobody waits for it. */
+static void *wake(void *endpoint)
+{
+    g_autofree char *url = endpoint;
+    g_autofree char *health = g_uri_resolve_relative(url, "health", G_URI_FLAGS_ENCODED, NULL);
+    g_autoptr(Http) http = http_new();
+    g_autoptr(HttpResponse) unread =
+        http_send(http, &(struct http_request){.url = health ?: url, .timeout_ms = PATIENCE_MS}, NULL);
+
+    (void)unread;
+    return NULL;
+}
+
+static json_object *warm(struct request *req, GError **error)
+{
+    const Settings *settings = req->settings;
+    const char *const endpoints[] = {settings->modal_receipt_endpoint, settings->modal_llm_endpoint,
+                                     settings->modal_speech_endpoint, settings->speech_url};
+    g_autoptr(json_object) turn = db_call(req->db, "select agent.may_warm()", DB_NO_ARGS, error);
+    int count = 0;
+
+    if (!turn)
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(endpoints); i++) {
+        count += endpoints[i] != NULL;
+        if (endpoints[i] && json_get_bool(turn, "allowed"))
+            g_thread_unref(g_thread_new("warm", wake, g_strdup(endpoints[i])));
+    }
+
+    json_object *reply = json_object_new_object();
+
+    json_set_bool(reply, "ok", true);
+    json_set_int(reply, "warmed", count);
+    return reply;
+}
+
+const struct route warm_routes[] = {
+    {"GET", "/api/warm", ACCESS_PUBLIC, warm, .pool = POOL_AGENT},
+    {0},
+};

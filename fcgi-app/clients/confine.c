@@ -1,0 +1,84 @@
+#include "clients/confine.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define MAX_MEMORY ((rlim_t)1536 << 20)
+#define MAX_OUTPUT ((rlim_t)64 << 20)
+#define NOT_FOUND 127
+
+/* The alarm outlives exec, so the child ends in time even if its worker has died. */
+G_GNUC_NORETURN static void become(const struct confined *child, GBytes *input, int in, int out)
+{
+    /* Tesseract's threads cost more than they save, and there are other workers to serve. */
+    static char *const environment[] = {"OMP_THREAD_LIMIT=1", "LC_ALL=C.UTF-8", NULL};
+    sigset_t none;
+
+    dup2(in, STDIN_FILENO);
+    dup2(out, STDOUT_FILENO);
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    closefrom(STDERR_FILENO + 1);
+
+    signal(SIGALRM, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    alarm(MAX((child->deadline - g_get_monotonic_time()) / G_USEC_PER_SEC, 0) + 1);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){MAX_OUTPUT, MAX_OUTPUT});
+
+    if (child->function)
+        _exit(!(child->function(input) && fflush(stdout) == 0));
+    setrlimit(RLIMIT_AS, &(struct rlimit){MAX_MEMORY, MAX_MEMORY});
+    execvpe(child->argv[0], (char *const *)child->argv, environment);
+    _exit(NOT_FOUND);
+}
+
+static bool check_end(const struct confined *child, int status, GError **error)
+{
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+        return fail(error, ERROR_UNREADABLE, "Reading the file took too long.");
+    if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND && child->argv)
+        return fail(error, ERROR_UNREADABLE, "The server lacks the program %s.", child->argv[0]);
+    return status == 0 ||
+           fail(error, ERROR_UNREADABLE, "The file cannot be read: it is damaged, cut short or locked.");
+}
+
+/* Files in memory need no pumping as pipes do, and can seek, as a PDF reader must. */
+static GBytes *run_between(const struct confined *child, GBytes *input, int in, int out, GError **error)
+{
+    size_t size;
+    const void *bytes = g_bytes_get_data(input, &size);
+    int status = 0;
+    pid_t pid = -1;
+
+    fflush(stdout);
+    if (in < 0 || out < 0 || pwrite(in, bytes, size, 0) != (ssize_t)size || (pid = fork()) < 0)
+        return fail(error, ERROR_UNAVAILABLE, "Cannot start a process: %s.", g_strerror(errno));
+    if (pid == 0)
+        become(child, input, in, out);
+    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (!check_end(child, status, error))
+        return NULL;
+
+    g_autoptr(GMappedFile) output = g_mapped_file_new_from_fd(out, FALSE, error);
+
+    return output ? g_mapped_file_get_bytes(output) : NULL;
+}
+
+GBytes *confine_run(const struct confined *child, GBytes *input, GError **error)
+{
+    int in = memfd_create("input", MFD_CLOEXEC), out = memfd_create("output", MFD_CLOEXEC);
+    GBytes *output = run_between(child, input, in, out, error);
+
+    close(in);
+    close(out);
+    return output;
+}

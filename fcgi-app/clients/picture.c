@@ -1,0 +1,217 @@
+#include "clients/picture.h"
+
+#include <leptonica/allheaders.h>
+#include <math.h>
+
+#include "clients/confine.h"
+
+#define WORKING_SIDE 2600
+#define LETTER_HEIGHT 24.0f
+#define MOST_FLAT_PIXELS 6e6f
+#define FEWEST_LETTERS 8
+#define INK 150
+
+static void pix_free(PIX *pix)
+{
+    pixDestroy(&pix);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PIX, pix_free)
+
+static void boxa_free(BOXA *boxes)
+{
+    boxaDestroy(&boxes);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BOXA, boxa_free)
+
+/* One step of the pipeline. A step that fails leaves the picture as it was. */
+static void apply(PIX **pix, PIX *result)
+{
+    if (result) {
+        pixDestroy(pix);
+        *pix = result;
+    }
+}
+
+static const char *media_type(int format)
+{
+    switch (format) {
+    case IFF_JFIF_JPEG:
+        return "image/jpeg";
+    case IFF_PNG:
+        return "image/png";
+    case IFF_WEBP:
+        return "image/webp";
+    default:
+        return L_FORMAT_IS_TIFF(format) ? "image/tiff" : NULL;
+    }
+}
+
+const char *picture_check(GBytes *file, GError **error)
+{
+    size_t size;
+    const guint8 *bytes = g_bytes_get_data(file, &size);
+    int format = IFF_UNKNOWN, width = 0, height = 0;
+
+    setMsgSeverity(L_SEVERITY_NONE);
+    if (size >= 32)
+        findFileFormatBuffer(bytes, &format);
+    if (!media_type(format))
+        return fail(error, ERROR_UNSUPPORTED,
+                    "That file is not an image that can be read. Send a JPEG, PNG, WebP, TIFF or PDF.");
+    if (pixReadHeaderMem(bytes, size, NULL, &width, &height, NULL, NULL, NULL) != 0)
+        return fail(error, ERROR_UNREADABLE, "The image is damaged or too large to be read.");
+    if ((double)width * height > MAX_MEGAPIXELS * 1e6)
+        return fail(error, ERROR_TOO_LARGE, "The image is too large: %d × %d pixels, and the limit is %d million.",
+                    width, height, MAX_MEGAPIXELS);
+    return media_type(format);
+}
+
+static PIX *read_grey(GBytes *file)
+{
+    size_t size;
+    const guint8 *bytes = g_bytes_get_data(file, &size);
+    int format = IFF_UNKNOWN, width = 0, height = 0, reduction = 1;
+
+    pixReadHeaderMem(bytes, size, &format, &width, &height, NULL, NULL, NULL);
+    while (reduction < 4 && MIN(width, height) / (2 * reduction) >= WORKING_SIDE * 2 / 3)
+        reduction *= 2;
+
+    g_autoptr(PIX) pix = format == IFF_JFIF_JPEG
+                             ? pixReadMemJpeg(bytes, size, 0, reduction, NULL, L_JPEG_READ_LUMINANCE)
+                             : pixReadMem(bytes, size);
+
+    if (!pix)
+        return NULL;
+    apply(&pix, pixRemoveAlpha(pix));
+    apply(&pix, pixConvertTo8(pix, FALSE));
+
+    float scale = WORKING_SIDE / sqrtf((float)pixGetWidth(pix) * pixGetHeight(pix));
+
+    return scale < 1 ? pixScale(pix, scale, scale) : pixClone(pix);
+}
+
+/* Divides by the paper's own brightness, which takes away shadows and the table underneath. */
+static PIX *even_out(PIX *grey)
+{
+    g_autoptr(PIX) paper = pixScaleGrayMinMax(grey, 4, 4, L_CHOOSE_MAX);
+
+    apply(&paper, pixCloseGray(paper, 11, 11));
+    apply(&paper, pixBlockconv(paper, 1, 1));
+    apply(&paper, pixScaleToSize(paper, pixGetWidth(grey), pixGetHeight(grey)));
+    if (!paper)
+        return NULL;
+
+    PIX *even = pixCopy(NULL, grey);
+
+    for (int y = 0; y < pixGetHeight(even); y++) {
+        l_uint32 *line = pixGetData(even) + y * pixGetWpl(even);
+        l_uint32 *light = pixGetData(paper) + y * pixGetWpl(paper);
+
+        for (int x = 0; x < pixGetWidth(even); x++) {
+            /* The floor keeps the grain of a dark table from being raised into specks of ink. */
+            int full = MAX(GET_DATA_BYTE(light, x), 110), dark = GET_DATA_BYTE(light, x) - GET_DATA_BYTE(line, x);
+
+            SET_DATA_BYTE(line, x, CLAMP(255 - 255 * dark / full, 0, 255));
+        }
+    }
+    return even;
+}
+
+/* The blots of ink that are shaped like letters, and the median of their longer sides. */
+static PIX *find_letters(PIX *grey, int *size)
+{
+    int threshold = INK, count;
+
+    pixSplitDistributionFgBg(grey, 0.1f, 2, &threshold, NULL, NULL, NULL);
+
+    PIX *letters = pixThresholdToBinary(grey, CLAMP(threshold, INK, 215));
+    int most = MAX(pixGetWidth(grey), pixGetHeight(grey)) / 8 + 40;
+
+    apply(&letters, pixSelectBySize(letters, most, most, 8, L_SELECT_IF_BOTH, L_SELECT_IF_LT, NULL));
+    apply(&letters, pixSelectBySize(letters, 3, 3, 8, L_SELECT_IF_BOTH, L_SELECT_IF_GTE, NULL));
+    apply(&letters, pixSelectBySize(letters, 6, 6, 8, L_SELECT_IF_EITHER, L_SELECT_IF_GTE, NULL));
+
+    g_autoptr(BOXA) boxes = pixConnCompBB(letters, 8);
+    g_autofree int *sides = g_new0(int, most + 1);
+
+    count = boxes ? boxaGetCount(boxes) : 0;
+    for (int i = 0, width, height; i < count; i++)
+        if (boxaGetBoxGeometry(boxes, i, NULL, NULL, &width, &height) == 0)
+            sides[MIN(MAX(width, height), most)]++;
+    for (int seen = *size = 0; count >= FEWEST_LETTERS && seen < count * 0.6; seen += sides[*size])
+        ++*size;
+    return letters;
+}
+
+static int count_runs(PIX *letters, int across, int down)
+{
+    g_autoptr(PIX) merged = pixCloseBrick(NULL, letters, across, down);
+    int count = 0;
+
+    pixCountConnComp(merged, 8, &count);
+    return count;
+}
+
+/* Letters stand closer along a line than lines do, so they run together in that direction first. */
+static bool is_sideways(PIX *letters, int size)
+{
+    int gap = MAX(size / 2, 3);
+
+    return count_runs(letters, 1, gap) < count_runs(letters, gap, 1);
+}
+
+static float find_skew(PIX *letters)
+{
+    float degrees = 0, confidence = 0;
+
+    pixFindSkewSweepAndSearch(letters, &degrees, &confidence, 4, 2, 25, 1, 0.05f);
+    return confidence > 2 && fabsf(degrees) > 0.4f ? degrees * (float)G_PI / 180 : 0;
+}
+
+/* Runs in the child, so a decoder that hangs or crashes on a bad file takes no worker with it. */
+static bool flatten(GBytes *file)
+{
+    g_autoptr(PIX) pix = read_grey(file);
+    int size = 0;
+
+    if (!pix)
+        return false;
+    apply(&pix, even_out(pix));
+
+    g_autoptr(PIX) letters = find_letters(pix, &size);
+
+    if (size == 0)
+        return true;
+    if (is_sideways(letters, size)) {
+        apply(&pix, pixRotate90(pix, 1));
+        apply(&letters, pixRotate90(letters, 1));
+    }
+
+    int width = pixGetWidth(pix), height = pixGetHeight(pix);
+    float scale = MIN(LETTER_HEIGHT / size, sqrtf(MOST_FLAT_PIXELS / width / height));
+    float skew = find_skew(letters);
+
+    if (fabsf(scale - 1) > 0.15f)
+        apply(&pix, pixScale(pix, MIN(scale, 3), MIN(scale, 3)));
+    if (skew != 0)
+        apply(&pix, pixRotate(pix, skew, L_ROTATE_AREA_MAP, L_BRING_IN_WHITE, pixGetWidth(pix), pixGetHeight(pix)));
+    apply(&pix, pixAddBorder(pix, 16, 255));
+    return pixWriteStreamPnm(stdout, pix) == 0;
+}
+
+GBytes *picture_flatten(GBytes *file, gint64 deadline, GError **error)
+{
+    return confine_run(&(struct confined){.function = flatten, .deadline = deadline}, file, error);
+}
+
+GBytes *picture_vary(GBytes *flat, float scale, int turns)
+{
+    g_autoptr(PIX) pix = pixReadMemPnm(g_bytes_get_data(flat, NULL), g_bytes_get_size(flat));
+    guint8 *bytes = NULL;
+    size_t size = 0;
+
+    apply(&pix, pixRotateOrth(pix, turns));
+    apply(&pix, pixScale(pix, scale, scale));
+    pixWriteMemPnm(&bytes, &size, pix);
+    return g_bytes_new_with_free_func(bytes, size, lept_free, bytes);
+}

@@ -1,0 +1,18 @@
+/* From a photo of a page to what tesseract reads best. */
+#pragma once
+
+#include "base/error.h"
+
+#define MAX_MEGAPIXELS 64
+
+/* The media type of a JPEG, PNG, WebP or TIFF within the limit. Reads only the header. */
+const char *picture_check(GBytes *file, GError **error);
+
+/*
+ * A grey PNM, evenly lit, with level lines of text of a good size, though perhaps upside down.
+ * It is empty if the picture shows nothing like text.
+ */
+GBytes *picture_flatten(GBytes *file, gint64 deadline, GError **error);
+
+/* A flattened picture scaled, and turned by so many right angles. */
+GBytes *picture_vary(GBytes *flat, float scale, int turns);

@@ -1,0 +1,102 @@
+-- Where support meets stock: who asked for what was out, and who wants to hear when it is back.
+
+-- The counted, sold-out products that an answer was about. A long list is browsing, not asking.
+create or replace function internal.products_missed(p_result jsonb) returns bigint[]
+language sql immutable as $$
+    select array(select (p ->> 'id')::bigint
+                   from jsonb_path_query(p_result, '$.products[*] ? (@.stock <= 0)') p
+                  where jsonb_array_length(p_result -> 'products') <= 4);
+$$;
+
+create or replace function internal.note_missed_sale() returns trigger
+language plpgsql as $$
+begin
+    insert into data.missed_sale (product_id, conversation_id)
+    select g.id, t.conversation_id from data.turn t, data.product g
+     where t.id = new.turn_id and g.id = any (internal.products_missed(new.result))
+       and (new.result -> 'exact' = 'true' or jsonb_array_length(new.result -> 'products') = 1)
+    on conflict (product_id, conversation_id) do update set asked_at = now();
+    return null;
+end;
+$$;
+
+create or replace trigger note_missed_sale after insert on data.tool_call for each row
+when (new.tool = 'get_product_info' and new.result @? '$.products[*] ? (@.stock <= 0)')
+execute function internal.note_missed_sale();
+
+-- In how many conversations of the last 90 days a product was asked for while it was out.
+create or replace function internal.lost_demand(p_product_id bigint) returns bigint
+language sql stable as $$
+    select count(*) from data.missed_sale
+     where product_id = p_product_id and asked_at > now() - interval '90 days';
+$$;
+
+-- Notes that the customer wants to hear of the products named or, failing that, of those in
+-- `p_last_result`. Gives {products, in_stock, email}; with no address yet, nothing is stored.
+create or replace function agent.watch_stock(
+    p_turn bigint, p_query text, p_last_result jsonb, p_email text) returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    v_conversation data.conversation := internal.turn_conversation(p_turn);
+    v_email text := coalesce(lower(p_email), v_conversation.email,
+                             (select max(email) from data.stock_alert
+                               where conversation_id = v_conversation.id));
+    v_match record := internal.match_products(coalesce(p_query, ''));
+    v_ids bigint[] := array(select (p ->> 'id')::bigint
+                              from jsonb_array_elements(p_last_result -> 'products') p);
+    v_out bigint[];
+begin
+    -- "Tell me when the tablet is back" names a product; "when the blue one is" picks from the last.
+    if cardinality(v_match.stems) is distinct from 0 and v_match.ids <> '{}'
+       and (v_match.exact or v_ids = '{}') then
+        v_ids := case when v_ids && v_match.ids
+                      then array(select unnest(v_ids) intersect select unnest(v_match.ids))
+                      else v_match.ids end;
+    end if;
+    v_out := array(select id from data.product where id = any (v_ids) and stock <= 0);
+    if cardinality(v_out) > 4 then
+        v_ids := '{}';
+        v_out := '{}';
+    end if;
+
+    if v_email is not null and v_out <> '{}' then
+        -- Anyone can type any address, so no address can be signed up for much.
+        if not internal.allow('stock alert ' || md5(v_email), 10, '1 day') then
+            raise sqlstate 'PT429' using message = 'That address has asked for many alerts today.';
+        end if;
+        insert into data.stock_alert (product_id, conversation_id, email)
+        select unnest(v_out), v_conversation.id, v_email
+        on conflict (product_id, conversation_id) do update set email = excluded.email;
+    end if;
+    insert into data.missed_sale (product_id, conversation_id)
+    select unnest(v_out), v_conversation.id on conflict do nothing;
+
+    return jsonb_build_object(
+        'email', v_email,
+        'products', array(select jsonb_build_object('id', id, 'name', name)
+                            from data.product where id = any (v_out) order by name),
+        'in_stock', array(select jsonb_build_object('name', name) from data.product
+                           where id = any (v_ids) and stock > 0 order by name limit 4));
+end;
+$$;
+
+-- One mail for each address, in the transaction that brought the stock back.
+create or replace function internal.announce_stock() returns trigger
+language plpgsql as $$
+begin
+    if not exists (select from data.stock_alert where product_id = new.id) then
+        return null;
+    end if;
+    perform internal.queue_mail(
+                a.email, format('%s is back in stock', new.name),
+                format(E'%s is back in stock at %s.\n\nYou asked us in our chat to tell you. This is '
+                        'the only message we will send about it.\n', new.name, shop.name))
+       from (select distinct email from data.stock_alert where product_id = new.id) a, data.shop;
+    delete from data.stock_alert where product_id = new.id;
+    return null;
+end;
+$$;
+
+create or replace trigger announce_stock after update of stock on data.product for each row
+when (old.stock <= 0 and new.stock > 0 and new.is_active) execute function internal.announce_stock();

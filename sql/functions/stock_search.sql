@@ -1,0 +1,92 @@
+-- Shortlists products for the stock agent. intake/stock/catalogue.c chooses among them.
+
+-- The catalogue's stems for a phrase. "Pro book" and "65 W" are one word there, "4K" may be two here.
+create or replace function internal.stock_stems(p_phrase text) returns text[]
+language plpgsql stable as $$
+declare
+    v_words text[] := array(select internal.words_of(left(p_phrase, 200)) limit 16);
+    v_stems text[] := '{}';
+    v_joined text;
+    v_was_joined boolean := false;
+begin
+    for i in 1 .. cardinality(v_words) loop
+        select stem into v_joined from data.product_spelling
+         where spelling = internal.stem(v_words[i] || v_words[i + 1]) and stem = spelling;
+        if found then
+            v_stems := v_stems || v_joined;
+        elsif not v_was_joined and internal.stem(v_words[i]) is not null then
+            v_stems := v_stems || internal.catalogue_stem(v_words[i]);
+        end if;
+        v_was_joined := v_joined is not null;
+    end loop;
+    return array(select s from unnest(v_stems) with ordinality _ (s, n)
+                  where s is not null group by s order by min(n));
+end;
+$$;
+
+-- Products with all of the phrase's words. Failing that, each word in turn narrows the search
+-- unless it would empty it, since a supplier adds codes and a command has its quantity.
+create or replace function internal.shortlist(p_phrase text) returns bigint[]
+language plpgsql stable as $$
+declare
+    v_most constant int := 24;
+    v_stems text[] := internal.stock_stems(p_phrase);
+    v_ids bigint[] := internal.products_matching(internal.terms_query(v_stems, 'AB', '&'), v_most);
+    v_kept text[] := '{}';
+    v_stem text;
+    v_narrower bigint[];
+begin
+    if v_ids <> '{}' then
+        return v_ids;
+    end if;
+    for v_stem in select s from unnest(v_stems) with ordinality _ (s, n) order by s ~ '^[0-9.]+$', n loop
+        v_narrower := internal.products_matching(
+            internal.terms_query(v_kept || v_stem, 'ABC', '&'), v_most);
+        if v_narrower <> '{}' then
+            v_kept := v_kept || v_stem;
+            v_ids := v_narrower;
+        end if;
+        -- So few are left that the rest of the words can be weighed by the caller.
+        exit when cardinality(v_ids) between 1 and v_most - 1 and v_kept <> array[v_stem];
+    end loop;
+    -- The first word may have been a stray one, such as the supplier's own brand.
+    return v_ids || case when cardinality(v_kept) = 1 then array(
+        select unnest(internal.products_matching(internal.terms_query(array[s], 'AB', ''), 8))
+          from unnest(v_stems[:6]) s where s <> v_kept[1] and s ~ '[[:alpha:]]') end;
+end;
+$$;
+
+-- `p_names` may each be a whole name, an SKU or an alias; `p_phrases` are searched word by word.
+-- A product's `aliases` are those of the names that are its SKU or a remembered correction.
+create or replace function agent.stock_shortlist(p_session text, p_names jsonb, p_phrases jsonb)
+returns jsonb
+language plpgsql stable security definer set search_path = pg_catalog, pg_temp
+set plan_cache_mode = force_generic_plan
+as $$
+declare
+    v_ids bigint[];
+    v_called jsonb;
+begin
+    perform internal.require_staff(p_session);
+
+    select array_agg(id), jsonb_object_agg(id, aliases) into v_ids, v_called
+      from (select hit.id, array_remove(array_agg(hit.alias), null) as aliases
+              from jsonb_array_elements_text(p_names) given, lateral (
+                   (select id, null as alias from data.product
+                     where internal.name_key(name) = internal.name_key(given) limit 8)
+                   union all
+                   select id, given from data.product where upper(sku) = upper(given)
+                   union all
+                   select product_id, given from data.product_alias
+                    where alias = internal.name_key(given)) hit
+             group by hit.id) hits;
+    v_ids := v_ids || array(select unnest(internal.shortlist(phrase))
+                              from jsonb_array_elements_text(p_phrases) phrase);
+
+    return jsonb_build_object('products', array(
+        select jsonb_build_object('id', id, 'name', name, 'category', category,
+                                  'specs', left(specs, 200), 'stock', stock, 'unit', unit,
+                                  'case_size', case_size, 'aliases', v_called -> id::text)
+          from data.product where id = any (v_ids) and is_active order by id));
+end;
+$$;

@@ -1,0 +1,42 @@
+-- Stock, its ledger, what was proposed for it, and the sales that it missed.
+
+create or replace view report.stock as
+select g.sku, g.name, g.stock, g.unit, coalesce(g.reorder_at, shop.reorder_at) as reorder_at,
+       coalesce(due.quantity, 0) as on_order, due.expected_on, s.name as supplier, g.unit_cost,
+       round(g.stock * g.unit_cost, 2) as value_at_cost
+  from data.product g
+  cross join data.shop
+  left join data.supplier s on s.id = g.supplier_id
+  left join (select l.product_id, trim_scale(sum(l.quantity - l.received)) as quantity,
+                    min(o.expected_on) as expected_on
+               from data.purchase_line l join data.purchase_order o on o.id = l.purchase_order_id
+              where l.received < l.quantity and o.closed_at is null
+              group by 1) due on due.product_id = g.id
+ where g.is_active and g.stock is not null;
+comment on view report.stock is 'One row per counted product, with what is on order.';
+
+create or replace view report.stock_movements as
+select m.id, m.created_at, g.sku, g.name as product, m.quantity,
+       trim_scale(sum(m.quantity) over (partition by g.sku, g.name, g.id order by m.id)) as balance,
+       m.cause, m.source, m.approved_by, m.proposal_id, m.reverses_id
+  from data.stock_movement m join data.product g on g.id = m.product_id;
+comment on view report.stock_movements is
+    'The ledger: every change of stock, who approved it and from what.';
+
+create or replace view report.proposals as
+select p.id, p.kind, p.status, p.source, p.proposed_by, p.created_at, p.decided_by, p.decided_at,
+       (select count(*) from data.proposal_line where proposal_id = p.id) as row_count,
+       case when p.kind = 'bill' then p.detail ->> 'supplier' end as supplier,
+       case when p.kind = 'bill' then p.detail ->> 'number' end as bill_number,
+       case when p.kind = 'bill' then (p.detail ->> 'total')::numeric end as total
+  from data.proposal p;
+comment on view report.proposals is 'One row per thing put to the owner, and the decision on it.';
+
+create or replace view report.lost_demand as
+select g.sku, g.name as product, g.stock, count(*) as customers, min(m.asked_at) as first_asked_at,
+       max(m.asked_at) as last_asked_at,
+       (select count(distinct email) from data.stock_alert where product_id = g.id) as waiting
+  from data.missed_sale m join data.product g on g.id = m.product_id
+ group by g.id;
+comment on view report.lost_demand is
+    'One row per product that customers asked for while it was out; a customer is a conversation.';
