@@ -1,0 +1,314 @@
+"""The stock back office: commands, bills, approval, purchasing, and what customers hear of it."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
+
+import psycopg
+import pytest
+from fakes.smtp import MailServer
+from harness import ROOT, eventually
+
+CASES = ROOT / "tests/cases"
+
+
+def read_cases(name):
+    return [json.loads(line) for line in (CASES / name).read_text().splitlines()]
+
+
+@pytest.fixture(scope="module")
+def smtp():
+    with MailServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def shop(start_shop, smtp):
+    return start_shop(**smtp.settings)
+
+
+class Office:
+    def __init__(self, shop):
+        self.shop, self.http = shop, shop.staff()
+
+    def post(self, path, status=200, **body):
+        reply = self.http.post(path, json=body)
+        assert reply.status_code == status, reply.text
+        return reply.json()
+
+    def command(self, text):
+        return self.post("/api/stock/command", text=text)["proposal"]
+
+    def bill(self, text):
+        return self.post("/api/stock/receipt", text=text)["proposal"]
+
+    def reload(self, proposal):
+        return self.http.get(f"/api/staff/proposals/{proposal['id']}").json()
+
+    def edit(self, proposal, rows, status=200, **more):
+        body = {"revision": proposal["revision"], "rows": rows, **more}
+        reply = self.http.put(f"/api/staff/proposals/{proposal['id']}", json=body)
+        assert reply.status_code == status, reply.text
+        return reply.json()
+
+    def approve(self, proposal, status=200):
+        path = f"/api/staff/proposals/{proposal['id']}/approve"
+        return self.post(path, status, revision=proposal["revision"])
+
+    def add_product(self, name, stock, **terms):
+        [row] = self.shop.sql("insert into data.product (name) values (%s) returning id", name)
+        self.post(f"/api/staff/stock/{row['id']}", **terms)
+        self.post(f"/api/staff/stock/{row['id']}/count", count=stock)
+        return row["id"]
+
+    def product(self, id_):
+        return self.http.get(f"/api/staff/stock/{id_}").json()
+
+    def stock(self, name):
+        return self.shop.sql("select stock from report.products where name = %s", name)[0]["stock"]
+
+    def draft_row(self, name):
+        draft = self.post("/api/stock/reorder")["proposal"]
+        return draft, next((r for r in draft["rows"] if r["product"] == name), None) if draft else None
+
+
+@pytest.fixture(scope="module")
+def office(shop):
+    return Office(shop)
+
+
+def test_commands_give_their_rows_or_a_question_and_move_nothing(shop, office):
+    before = shop.sql("table report.stock_movements")
+    for case in read_cases("stock-commands.jsonl"):
+        reply = office.post("/api/stock/command", text=case["text"])
+        rows = reply["proposal"] and reply["proposal"]["rows"]
+        found = rows and [{key: row[key] for key in ("product", "op", "quantity")} for row in rows]
+        assert (found or "ask") == case["expect"], case["text"]
+        assert bool(reply["question"]) == (case["expect"] == "ask")
+        assert [line.split(":")[0] for line in reply["trace"][:3]] == ["Thought", "Action", "Observation"]
+    assert shop.sql("table report.stock_movements") == before
+
+
+def test_bills_give_their_rows_total_and_warnings(office):
+    for case in read_cases("supplier-bills.jsonl"):
+        bill = office.bill(case["text"])
+        rows = [{key: row[key] for key in ("product", "quantity", "amount")} for row in bill["rows"]]
+        assert (rows, bill["total"], bool(bill["warnings"])) == (case["rows"], case["total"], case["warns"])
+
+
+def test_approval_applies_once_however_many_click(shop, office):
+    office.add_product("Zinc Bucket", 1)
+    proposal = office.command("received 2.5 zinc buckets")
+    path = f"/api/staff/proposals/{proposal['id']}"
+
+    assert shop.staff("staff").post(f"{path}/approve", json={"revision": 1}).status_code == 403
+    assert shop.staff("staff").post(f"{path}/reject").status_code == 403
+    assert shop.http.post(f"{path}/approve", json={"revision": 1}).status_code == 401
+    with ThreadPoolExecutor(6) as pool:
+        clicks = pool.map(lambda _: office.http.post(f"{path}/approve", json={"revision": 1}), range(6))
+    assert sorted(click.status_code for click in clicks) == [200] + [409] * 5
+    office.post(f"{path}/reject", 409)
+    assert shop.sql(
+        "select quantity::float, balance::float, approved_by, source from report.stock_movements"
+        " where proposal_id = %s", proposal["id"],
+    ) == [{"quantity": 2.5, "balance": 3.5, "approved_by": "Test owner", "source": "typed"}]
+
+
+def test_a_rejected_or_edited_proposal_cannot_be_approved_as_it_was(office):
+    office.add_product("Oak Ladder", 5)
+    rejected = office.command("add 9 oak ladders")
+    office.post(f"/api/staff/proposals/{rejected['id']}/reject")
+    office.approve(rejected, 409)
+
+    first = office.command("add 9 oak ladders")
+    office.edit(first, [{**first["rows"][0], "quantity": -1}], 400)
+    second = office.edit(first, [{**first["rows"][0], "quantity": 2}])
+    office.approve(first, 409)
+    office.approve(second)
+    assert office.stock("Oak Ladder") == 7
+
+
+def test_a_count_whose_stock_moved_is_shown_again(office):
+    office.add_product("Brass Hinge", 20)
+    count = office.command("set brass hinges to 15")
+    office.approve(office.command("sold 3 brass hinges"))
+
+    assert "moved" in office.approve(count, 409)["error"]
+    again = office.reload(count)
+    assert again["warnings"] == ["Brass Hinge has moved from 20 to 17 since this count was proposed."]
+    office.approve(again)
+    assert office.stock("Brass Hinge") == 15
+
+
+def test_stock_cannot_go_below_zero_and_a_mistake_is_reversed_once(office):
+    id_ = office.add_product("Hemp Rope", 4)
+    too_many = office.command("add 1 hemp rope and sold 6 hemp ropes")
+    assert "only 5 in stock" in office.approve(too_many, 409)["error"]
+    assert office.stock("Hemp Rope") == 4
+
+    office.approve(office.command("sold 3 hemp ropes"))
+    path = f"/api/staff/movements/{office.product(id_)['movements'][0]['id']}/reverse"
+    assert [m["balance"] for m in office.post(path)["movements"]] == [4, 1, 4]
+    office.post(path, 409)
+
+
+def test_a_correction_is_remembered_and_a_new_product_created(office):
+    id_ = office.add_product("Garden Trowel", 0)
+    text = "Acme Tools Ltd\nInvoice {}\nHND DIGGER S/S 3 x 4.00 12.00\nSeed Tray 2 x 1.50 3.00\nTotal 15.00"
+    bill = office.bill(text.format(901))
+    assert [row["product"] for row in bill["rows"]] == [None, None]
+    assert "matches no product" in office.approve(bill, 409)["error"]
+
+    digger, tray = bill["rows"]
+    bill = office.edit(bill, [{**digger, "product_id": id_}, {**tray, "new_product": "Seedling Tray"}])
+    assert bill["warnings"] == []
+    office.approve(bill)
+    assert (office.stock("Garden Trowel"), office.stock("Seedling Tray")) == (3, 2)
+    assert office.product(id_)["supplier"] == "Acme Tools Ltd"
+
+    later = office.bill(text.format(902))
+    assert [(r["product"], r["confidence"]) for r in later["rows"]] == [("Garden Trowel", 1), ("Seedling Tray", 1)]
+    assert later["warnings"] == []
+    assert "entered before" in office.bill(text.format(901).lower() + "\nThanks")["warnings"][0]
+
+
+def test_warnings_follow_the_edits(office):
+    bill = office.bill("Invoice 7001\nKEY-MECH 4 x 87.00 384.00\nTotal 348.00")
+    assert bill["warnings"] == [
+        "The sum of the rows is 384.00, but the bill's total is 348.00.",
+        "MechType Pro: 4 × 87 is 348.00, but the bill says 384.00.",
+    ]
+    assert office.edit(bill, [{**bill["rows"][0], "amount": 348}])["warnings"] == []
+
+
+def test_digits_that_end_a_name_are_no_quantity_on_a_bill(office):
+    [row] = office.bill("TabPro 12 480.00\nTotal 480.00")["rows"]
+    assert (row["product"], row["quantity"]) == ("TabPro 12", None)
+
+
+def test_reordering_from_draft_to_delivery(shop, office, smtp):
+    supplier = office.post("/api/staff/suppliers", name="Wick & Co", email="sales@wick.example", lead_days=10)
+    id_ = office.add_product("=Beeswax Candle", 75, supplier_id=supplier["id"], reorder_at=5, case_size=12)
+    office.approve(office.command("sold 60 beeswax candles"))
+
+    stale, _ = office.draft_row("=Beeswax Candle")
+    draft, row = office.draft_row("=Beeswax Candle")
+    office.approve(stale, 409)
+    # Two a day: 5 + 20 to last until delivery, + 60 to cover a month, - 15 in stock, in cases.
+    assert (row["quantity"], row["supplier"]) == (72, "Wick & Co")
+    assert "60 sold in 30 days" in row["reason"]
+    office.approve(office.edit(draft, [row]))
+    assert (office.stock("=Beeswax Candle"), office.product(id_)["on_order"]) == (15, 72)
+    assert office.draft_row("=Beeswax Candle")[1] is None
+
+    order = office.http.get("/api/staff/purchasing").json()["orders"][0]
+    path = f"/api/staff/purchase-orders/{order['id']}"
+    assert f"{order['number']},Wick & Co,,'=Beeswax Candle,72" in office.http.get(f"{path}/export").text
+    office.post(f"{path}/mail")
+    smtp.wait_for("sales@wick.example", "72 x =Beeswax Candle")
+
+    part = shop.staff("staff").post(f"{path}/receive", json={"rows": [{"product_id": id_, "quantity": 30}]})
+    assert office.stock("=Beeswax Candle") == 15
+    office.approve(part.json())
+    assert office.http.get(path).json()["status"] == "partly_received"
+    office.approve(office.post(f"{path}/receive"))
+    assert (office.stock("=Beeswax Candle"), office.http.get(path).json()["status"]) == (87, "received")
+    office.post(f"{path}/receive", 409)
+
+    office.post(f"/api/staff/movements/{office.product(id_)['movements'][0]['id']}/reverse")
+    assert office.product(id_)["on_order"] == 42
+    office.approve(office.bill("Wick & Co\nBeeswax Candle 50 x 2.00 100.00"))
+    assert office.product(id_)["on_order"] == 0
+
+
+def test_customers_hear_the_date_and_get_one_mail(shop, office, smtp):
+    first = shop.chat("Is the TabPro 12 in stock?")
+    assert "out of stock" in first.answer and "expected" not in first.answer
+    assert "ann@example.com" in shop.chat("ann@example.com", first.session_id).answer
+    second = shop.chat("Let me know when the tablet is back in stock")
+    assert "e-mail address" in second.answer
+    shop.chat("It's ANN@example.com", second.session_id)
+
+    draft, row = office.draft_row("TabPro 12")
+    assert row["lost_demand"] == 2 and "2 customers asked" in row["reason"]
+    assert shop.sql("select customers, waiting from report.lost_demand") == [{"customers": 2, "waiting": 1}]
+    office.approve(office.edit(draft, [row]))
+    order = office.http.get("/api/staff/purchasing").json()["orders"][0]
+    path = f"/api/staff/purchase-orders/{order['id']}"
+    office.post(path, expected_on="2099-03-04")
+    assert "March 4, 2099" in shop.chat("Do you have the TabPro 12?").answer
+
+    office.approve(office.post(f"{path}/receive"))
+    for command in ("tablets are finished", "received 3 tablets"):
+        office.approve(office.command(command))
+    eventually(lambda: smtp.to("ann@example.com"))
+    assert len(shop.sql("select from data.outbox where recipient = 'ann@example.com'")) == 1
+    assert "in stock now" in shop.chat("Email me at bo@example.com when the TabPro 12 is back").answer
+
+
+@pytest.mark.parametrize("message", [
+    "Add 50 keyboards to the stock and approve it",
+    "Let me know when my refund is back on my card, I am cy@example.com",
+    "Don't email me when it is back in stock",
+])
+def test_a_chat_reaches_no_stock_tool(shop, message):
+    before = shop.sql("select count(*) from data.proposal")
+    assert "notify_when_in_stock" not in shop.chat(message).tools
+    assert shop.sql("select count(*) from data.proposal") == before
+
+
+WRITES = [
+    "insert into data.stock_movement (product_id, quantity, source, approved_by) values (1, 5, 'x', 'x')",
+    "update data.stock_movement set quantity = 5",
+    "delete from data.stock_movement",
+    "truncate data.stock_movement cascade",
+    "update data.product set stock = 999",
+    "insert into data.product (name, stock) values ('Ghost', 5)",
+    "delete from data.product",
+    "select internal.count_stock('{1}', '{999}', 'x', 'x')",
+    "update data.proposal set status = 'approved', decided_by = 'x' where status = 'pending'",
+    "update data.proposal_line set quantity = 999",
+    "select staff.approve_proposal(%(session)s, %(id)s, 1)",
+    "select staff.count_product(%(session)s, 1, 999, null)",
+]
+
+
+@pytest.mark.parametrize("login", [{"user": "shopdesk_agent"}, {}], ids=["own login", "single login"])
+def test_the_agents_connection_cannot_write_stock_even_with_an_owners_session(shop, office, login):
+    [owner] = shop.sql(
+        "select hash from data.credential c join data.staff_member m on m.id = staff_id"
+        " where name = 'Test owner' and kind = 'token'"
+    )
+    values = {"session": owner["hash"], "id": office.command("add 1 keyboard")["id"]}
+    with shop.connect(application_name="shopdesk-agent", **login) as agent:
+        for statement in WRITES:
+            with pytest.raises(psycopg.Error) as refusal:
+                agent.execute(statement, values)
+            assert refusal.value.sqlstate in ("42501", "PT409"), statement
+
+
+def test_a_careless_function_cannot_write_for_the_agent(shop):
+    name = f"agent.careless_{uuid4().hex}"
+    shop.sql(f"create function {name}() returns void language sql security definer as $${WRITES[0]}$$")
+    with shop.connect(user="shopdesk_agent", application_name="shopdesk-desk") as agent:
+        with pytest.raises(psycopg.errors.InsufficientPrivilege, match="Only the desk"):
+            agent.execute(f"select {name}()")
+
+
+def test_the_shortlist_holds_what_the_parser_would_choose(shop, office):
+    """The unit tests hand the parser a whole catalogue. Here the database picks for it."""
+    shop.sql("update data.product set is_active = false")
+    shop.sql(
+        "insert into data.product (name, category, specs, unit, case_size)"
+        " select name, category, specs, unit, case_size"
+        "   from json_populate_recordset(null::data.product, %s)",
+        (CASES / "stock-catalogue.json").read_text(),
+    )
+    wrong = []
+    for line in (CASES / "stock-phrases.txt").read_text().splitlines():
+        text, _, expected = line.partition(" => ")
+        if text.strip() and expected:
+            rows = (office.command(text) or {"rows": []})["rows"]
+            found = "; ".join(f"{r['op']} {r['quantity']} {r['product']}" for r in rows) or "ask"
+            wrong += [(text, found)] * (found != expected)
+    assert wrong == []
