@@ -38,7 +38,7 @@ static json_object *export_order(struct request *req, GError **error)
     response_begin(req, "text/csv; charset=utf-8");
     db_csv(req->db,
            "select $1::jsonb ->> 'number' as \"order\", $1 ->> 'supplier' as supplier, r.*"
-           "  from jsonb_to_recordset($1 -> 'rows') r (sku text, product text, quantity numeric,"
+           "  from jsonb_to_recordset($1::jsonb -> 'rows') r (sku text, product text, quantity numeric,"
            "                                           unit text, unit_cost numeric, received numeric)",
            DB_ARGS(json_dump(order)), write_csv, req, error);
     return NULL;

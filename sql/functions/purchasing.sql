@@ -256,6 +256,7 @@ declare
     v_staff bigint := internal.require_staff(p_session);
     v_order data.purchase_order := internal.find_purchase(p_id);
     v_rows jsonb;
+    v_proposal bigint;
 begin
     if internal.purchase_status(v_order) in ('received', 'closed') then
         raise sqlstate 'PT409' using message = 'Nothing more is expected on this order.';
@@ -277,8 +278,9 @@ begin
 
     update data.proposal set status = 'withdrawn', note = 'A newer delivery took its place.'
      where kind = 'delivery' and status = 'pending' and detail -> 'purchase_order' = to_jsonb(p_id);
-    return internal.proposal_json(internal.propose(
-        v_staff, 'delivery', 'delivery', null, jsonb_build_object('purchase_order', p_id), v_rows));
+    v_proposal := internal.propose(v_staff, 'delivery', 'delivery', null,
+                                   jsonb_build_object('purchase_order', p_id), v_rows);
+    return internal.proposal_json(v_proposal);
 end;
 $$;
 

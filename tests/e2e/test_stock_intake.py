@@ -138,7 +138,7 @@ def test_a_model_reads_the_bill_or_is_replaced_by_the_parser(shop, model):
         assert rows_of(reply) == ROWS and "Fallback to the deterministic parser" in trace_of(reply)
 
 
-@pytest.mark.parametrize(("audio", "name"), [(WEBM, "speech.webm"), (MP4, "speech.mp4")])
+@pytest.mark.parametrize(("audio", "name"), [(WEBM, "speech.webm"), (MP4, "speech.mp4")], ids=["webm", "mp4"])
 def test_speech_goes_on_as_typed_text(shop, service, audio, name):
     service.answers({"text": " Received twelve keyboards.\n"})
     reply = send_audio(shop, audio)
