@@ -1,14 +1,29 @@
 """The widget on a shop's own site, which is another origin."""
 
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from fakes.receiver import Receiver
+from fakes.smtp import MailServer
+from harness import eventually
 from playwright.sync_api import expect
 
 STOREFRONT = """<!doctype html><title>Storefront</title>
 <style>button, iframe, shopdesk-chat {{ display: none !important }}</style>
 <h1>Storefront</h1><script src="{shop}/widget.js" {attributes} async></script>"""
+
+
+@pytest.fixture(scope="module")
+def smtp():
+    with MailServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def shop(start_shop, smtp):
+    return start_shop(ORDER_LOOKUP="verified", **smtp.settings)
 
 
 @pytest.fixture(scope="module")
@@ -100,3 +115,31 @@ def test_the_loader_is_under_3_kib_on_the_wire(shop, port):
     loader = shop.http.get("/widget.js", headers={"Accept-Encoding": "gzip"})
     assert loader.headers["Content-Encoding"] == "gzip"
     assert loader.num_bytes_downloaded < 3 * 1024
+
+
+def test_from_the_widget_through_a_mailed_code_to_an_approved_return(shop, smtp, port, new_page):
+    customer, colleague = new_page(), new_page()
+    customer.goto(f"http://localhost:{port}/")
+    launcher(customer).click()
+    answers = ask(customer, "I want to return ORD-471126").locator(".message.assistant")
+    expect(answers.last).to_contain_text("six-digit code")
+
+    mail = smtp.wait_for("buyer@example.com", "Your code")
+    ask(customer, re.search(r"\d{6}", mail.get_content())[0])
+    expect(answers.last).to_contain_text("accept a return from order ORD-471126?")
+    chat = ask(customer, "yes")
+    expect(answers.last).to_contain_text("I have asked our team")
+
+    colleague.goto(shop.cli("user", "link").stdout.strip())
+    colleague.get_by_role("button", name="Skip for now").click()
+    colleague.get_by_role("link", name="Approvals").first.click()
+    expect(colleague.get_by_text("1 × AudioMax Pro")).to_be_visible()
+    colleague.get_by_label("Note to the customer").fill("A label is on its way.")
+    with Receiver() as receiver:
+        shop.staff().post("/api/staff/webhooks", json={"url": receiver.url, "topics": ["request"]})
+        colleague.get_by_role("button", name="Approve", exact=True).click()
+        [hook] = eventually(lambda: receiver.of("request.approved"))
+
+    assert (hook.data["order"], hook.data["change"]) == ("ORD-471126", "return")
+    expect(chat.locator(".message.staff")).to_contain_text("was approved")
+    assert smtp.wait_for("buyer@example.com", "A label is on its way.")

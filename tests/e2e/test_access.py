@@ -8,7 +8,7 @@ PASSWORD = "correct horse battery"
 # Whatever is open to a stranger has to be named here.
 PUBLIC = re.compile(
     r"/api/(chat|session|reset|models|shop|health|warm|faq/search|webhooks|sign-in|sign-in-link"
-    r"|handoff|contact|ratings|attachments|resume|metrics)(/.*)?|/(embed|widget\.js)"
+    r"|handoff|contact|ratings|attachments|resume|identity|metrics)(/.*)?|/(embed|widget\.js)"
 )
 
 
