@@ -68,6 +68,16 @@ static void describe_nothing(json_object *categories, GString *out)
         g_string_append_c(out, '.');
 }
 
+static void introduce(json_object *result, GString *out)
+{
+    gint64 by_price = json_get_int(result, "by_price");
+
+    if (!json_get_bool(result, "exact"))
+        g_string_append(out, "The closest in our catalogue:\n\n");
+    else if (by_price && json_get_int(result, "total") > 1)
+        g_string_append_printf(out, "%s price first:\n\n", by_price > 0 ? "Lowest" : "Highest");
+}
+
 static void describe(json_object *result, GString *out)
 {
     json_object *products = json_get(result, "products");
@@ -78,8 +88,7 @@ static void describe(json_object *result, GString *out)
         describe_nothing(json_get(result, "categories"), out);
         return;
     }
-    if (!json_get_bool(result, "exact"))
-        g_string_append(out, "The closest in our catalogue:\n\n");
+    introduce(result, out);
     JSON_FOREACH (product, products) {
         if (product_index > 0)
             g_string_append(out, in_full ? "\n\n" : "\n");
@@ -104,7 +113,9 @@ static void answer(json_object *result, const Turn *turn, GString *out)
 }
 
 static const struct tool_param params[] = {
-    {.name = "product_name", .about = "A product's name, category or SKU.", .required = true},
+    {.name = "product_name",
+     .about = "A product's name, category or SKU, with any wish about its price.",
+     .required = true},
     {0},
 };
 

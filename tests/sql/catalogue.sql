@@ -21,14 +21,60 @@ select is(pg_temp.names(query), names, query) from (values
     ('wireless headphones', 'AudioMax Pro'),
     ('pro', 'AudioMax Pro, MechType Pro, SmartPhone Pro 14'),
     ('ProBook X15 and AudioMax Pro', 'AudioMax Pro, ProBook X15'),
+    ('headfones', 'AudioMax Pro'),
+    ('computers', 'ProBook X15'),
+    ('lap x15', 'ProBook X15'),
+    ('SKU:"KEY-MECH"', 'MechType Pro'),
+    ('anything under $100?', 'PowerBlock 65W, PrecisionPro X'),
+    ('over 800 dollars', 'ProBook X15, SmartPhone Pro 14'),
+    ('above $600 and below $1,000', 'SmartPhone Pro 14, TabPro 12'),
+    ('wireless under 100', 'PrecisionPro X'),
+    ('Hi, do you have mouse pads, please?', 'PrecisionPro X'),
+    ('cheapest toaster', ''),
     ('iPhone 15 Pro', ''),
     ('toaster', ''),
     ($$'); \ & ! :* <-> toaster$$, '')
 ) t (query, names);
 
-select is(agent.find_products('laptop', 8) -> 'exact', 'true', 'a category is an exact match');
-select is(agent.find_products('laptop bag', 8) -> 'exact', 'false', 'a laptop is not a bag');
+select is(agent.find_products(query, 8) -> 'exact', to_jsonb(exact), query) from (values
+    ('laptop', true),
+    ('cell phone', true),
+    ('27 inch monitor', true),
+    ('I''m looking for 3 keyboards', true),
+    ('battery life of the headphones', true),
+    ('the monitor, a mouse and a keyboard', true),
+    ('laptop under $1,500', true),
+    ('laptop under $1,000', false),
+    ('anything under $5', false),
+    ('monitor under 30 inches', false),
+    ('32 inch monitors', false),
+    ('a mouse and a toaster', false),
+    ('laptop bag', false),
+    ('cameras', false),
+    ('table', false)
+) t (query, exact);
+
+select is(agent.find_products(query, 1) #>> '{products,0,name}', name, query) from (values
+    ('What is your cheapest product?', 'PowerBlock 65W'),
+    ('the most expensive thing you sell', 'ProBook X15'),
+    ('Which is cheaper, the phone or the tablet?', 'TabPro 12'),
+    ('anything under $5', 'PowerBlock 65W'),
+    ('phone charger', 'PowerBlock 65W')
+) t (query, name);
+select lives_ok($$select agent.find_products('over $900 and under $1', 8)$$, 'an empty range');
 select is(agent.find_products('what do you sell', 3) -> 'total', '8', 'no name lists the range');
+
+insert into data.product (name, price)
+select 'Pot ' || n, 500 - n from generate_series(1, 150) n union all select 'Stock Kettle', 9
+union all select 'Kettle', 9;
+select is(agent.find_products('cheapest pot', 1) #>> '{products,0,name}', 'Pot 150',
+          'the cheapest is found among more matches than are counted');
+select is(agent.find_products('a stock kettle?', 1) #>> '{products,0,name}', 'Stock Kettle',
+          'a shopping word in a name counts');
+
+insert into data.product (name, category) values ('Ultralight', 'laptop');
+select is(agent.find_products('laptop', 1) #>> '{products,0,name}', 'Ultralight',
+          'a real product comes before a demo one');
 
 update data.product set name = 'Gramophone Deluxe' where sku = 'AUD-MAX';
 select is(pg_temp.names('gramaphone'), 'Gramophone Deluxe', 'a new name is found at once');
