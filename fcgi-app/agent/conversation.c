@@ -103,17 +103,22 @@ static json_object *step_to_json(const Step *step)
     return stored;
 }
 
-static void recall(Turn *turn, json_object *context)
+/* A conversation may remember a model that the operator has since withdrawn. */
+static const char *asked_model(const Turn *turn)
 {
     const Settings *settings = turn->services->settings;
-    const char *model = json_get_text(context, "model");
+    const char *model = json_get_text(turn->context, "model");
 
+    return is_offered(settings, model) ? model : conversation_default_model(settings);
+}
+
+static void recall(Turn *turn, json_object *context)
+{
     turn->context = context;
     turn->id = json_get_text(context, "turn_id");
     turn->shows_thoughts = json_get_bool(json_get(context, "shop"), "shows_traces");
     g_free(turn->model);
-    turn->model =
-        g_strdup(is_offered(settings, model) ? model : conversation_default_model(settings));
+    turn->model = g_strdup(asked_model(turn));
 
     JSON_FOREACH (stored, json_get(context, "history")) {
         Message *message = g_new(Message, 1);
@@ -134,18 +139,18 @@ static json_object *store(Turn *turn, gint64 started, GError **error)
         json_object_array_add(steps, step_to_json(turn->steps->pdata[i]));
 
     gint64 now = g_get_monotonic_time();
-    const struct db_args args =
-        DB_ARGS(turn->id, json_get_text(turn->context, "attempt"), turn->answer->str, turn->model,
-                DIGITS("%.1f", (now - started) / 1000.0), DIGITS("%.0f", turn->prompt_tokens),
-                DIGITS("%.0f", turn->completion_tokens), json_dump(steps), trace);
+    const struct db_args args = DB_ARGS(
+        turn->id, json_get_text(turn->context, "attempt"), turn->answer->str, turn->model,
+        DIGITS("%.1f", (now - started) / 1000.0), DIGITS("%.0f", turn->prompt_tokens),
+        DIGITS("%.0f", turn->completion_tokens), json_dump(steps), trace, asked_model(turn));
 
     for (;; g_usleep(RETRY_US)) {
         g_autoptr(GError) failure = NULL;
 
         turn_pulse(turn);
-        json_object *outcome =
-            db_call(turn->services->db,
-                    "select agent.finish_turn($1, $2, $3, $4, $5, $6, $7, $8, $9)", args, &failure);
+        json_object *outcome = db_call(
+            turn->services->db, "select agent.finish_turn($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+            args, &failure);
         if (outcome)
             return outcome;
         if (failure->code != ERROR_UNAVAILABLE ||

@@ -1,4 +1,7 @@
 -- One turn of the agent: begun under a lease on its conversation, and finished exactly once.
+--
+-- Its two statements forbid sequential scans: a plan is kept, and one made while a new shop's
+-- tables were tiny would still be in use when a rush has made them large.
 
 -- A worker renews its lease every three seconds, so this long a silence means that it died.
 create or replace function internal.lease_end()
@@ -37,7 +40,9 @@ declare
 begin
     select * into v_answer from data.message where id = t.answer_id;
     if not found then
-        v_answer := (t.question_id, c.id, t.id, 'assistant', null, '', 0, t.started_at);
+        select t.question_id, 'assistant', '', 0, t.started_at
+          into v_answer.id, v_answer.role, v_answer.content, v_answer.token_count,
+               v_answer.created_at;
     end if;
     return json_build_object(
         'type', 'done', 'session_id', c.session_id, 'message', internal.message_json(v_answer),
@@ -75,6 +80,7 @@ create or replace function agent.begin_turn(
     p_session uuid, p_message text, p_request text, p_model text, p_client text, p_limit int)
 returns json
 language plpgsql security definer set search_path = pg_catalog, pg_temp
+set enable_seqscan = off set jit = off
 as $$
 declare
     v_conversation data.conversation;
@@ -154,9 +160,10 @@ $$;
 -- its connection may repeat the call.
 create or replace function agent.finish_turn(
     p_turn bigint, p_attempt int, p_answer text, p_model text, p_latency_ms numeric,
-    p_prompt_tokens int, p_completion_tokens int, p_steps jsonb, p_trace json)
+    p_prompt_tokens int, p_completion_tokens int, p_steps jsonb, p_trace json, p_asked_model text)
 returns json
 language plpgsql security definer set search_path = pg_catalog, pg_temp
+set enable_seqscan = off set jit = off
 as $$
 declare
     v_conversation data.conversation;
@@ -192,7 +199,8 @@ begin
 
     update data.turn
        set finished_at = now(), answer_id = v_answer, model = p_model, latency_ms = p_latency_ms,
-           prompt_tokens = p_prompt_tokens, completion_tokens = p_completion_tokens, trace = p_trace
+           prompt_tokens = p_prompt_tokens, completion_tokens = p_completion_tokens,
+           trace = p_trace, fell_back = p_model <> p_asked_model
      where id = p_turn
     returning * into v_turn;
 

@@ -48,12 +48,15 @@ create table data.turn (
 ) with (fillfactor = 85);
 create index on data.turn using brin (started_at);
 
+-- A domain's check is compiled once a connection; a table's, once a statement.
+create domain data.role as text check (value in ('user', 'assistant', 'staff', 'system'));
+
 -- Written only under the conversation's row lock, so its ids commit in order: pollers miss none.
 create table data.message (
     id bigint generated always as identity primary key,
     conversation_id bigint not null references data.conversation,
     turn_id bigint,
-    role text not null check (role in ('user', 'assistant', 'staff', 'system')),
+    role data.role not null,
     author text, -- the name that a staff message is signed with
     content text not null,
     token_count int not null default 0,
