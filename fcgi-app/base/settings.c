@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/log.h"
+
 #define HF_ROUTER "https://router.huggingface.co/v1"
 
 enum kind {
@@ -151,23 +153,41 @@ static const char *unquote(char *value)
     return value + 1;
 }
 
+static bool is_setting(const char *name)
+{
+    for (const struct setting *setting = table; setting->name; setting++) {
+        if (g_str_equal(setting->name, name))
+            return true;
+    }
+    return false;
+}
+
+static char *after(char *text, const char *prefix)
+{
+    return g_str_has_prefix(text, prefix) ? text + strlen(prefix) : text;
+}
+
 static bool read_file(const char *path, GHashTable *values, GError **error)
 {
     g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, error))
+    size_t length;
+    if (!g_file_get_contents(path, &text, &length, error))
         return false;
+    if (strlen(text) < length)
+        return fail(error, ERROR_INVALID, "%s is not plain text. Save it as UTF-8.", path);
 
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", after(text, "\uFEFF"), G_REGEX_RAW, 0);
     for (int i = 0; lines[i]; i++) {
-        const char *line = g_strstrip(lines[i]);
+        char *line = g_strstrip(lines[i]);
         if (!*line || *line == '#')
             continue;
 
-        g_auto(GStrv) pair = g_strsplit(line, "=", 2);
-        if (!pair[1])
+        g_auto(GStrv) pair = g_strsplit(after(line, "export "), "=", 2);
+        if (!pair[0] || !pair[1])
             return fail(error, ERROR_INVALID, "%s, line %d: expected KEY=value.", path, i + 1);
-        g_hash_table_insert(values, g_strdup(g_strstrip(pair[0])),
-                            g_strdup(unquote(g_strstrip(pair[1]))));
+        if (!is_setting(g_strstrip(pair[0])))
+            log_error("%s, line %d: there is no such setting, so it is ignored.", path, i + 1);
+        g_hash_table_insert(values, g_strdup(pair[0]), g_strdup(unquote(g_strstrip(pair[1]))));
     }
     return true;
 }

@@ -24,6 +24,14 @@ int signals_next(int descriptor, int timeout_ms)
     return read(descriptor, &info, sizeof info) == sizeof info ? (int)info.ssi_signo : 0;
 }
 
+bool signals_say_stop(void)
+{
+    sigset_t pending;
+
+    sigpending(&pending);
+    return sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM);
+}
+
 void signals_unblock_all(void)
 {
     sigset_t none;

@@ -14,6 +14,9 @@
 #include "server/supervisor.h"
 #include "server/worker.h"
 
+/* In the environment, so that it outlasts a reload. */
+#define OWN_SOCKETS "SHOPDESK_OWN_SOCKETS"
+
 extern const struct command command_serve;
 
 /* `argv` runs this command anew. A bad setting or binary is found while the old workers serve. */
@@ -36,11 +39,15 @@ static bool may_reload(void *argv)
 
 static bool open_listeners(const Settings *settings, int *listeners, GError **error)
 {
-    return listeners_inherit(listeners, POOL_COUNT) ||
-           ((listeners[POOL_DESK] = listener_open(settings->desk_listen, "DESK_LISTEN", error)) >=
-                0 &&
-            (listeners[POOL_AGENT] = listener_open(settings->chat_listen, "CHAT_LISTEN", error)) >=
-                0);
+    if (listeners_inherit(listeners, POOL_COUNT))
+        return true;
+
+    g_setenv(OWN_SOCKETS, "1", true);
+    listeners[POOL_DESK] = listener_open(settings->desk_listen, "DESK_LISTEN", error);
+    if (listeners[POOL_DESK] < 0)
+        return false;
+    listeners[POOL_AGENT] = listener_open(settings->chat_listen, "CHAT_LISTEN", error);
+    return listeners[POOL_AGENT] >= 0;
 }
 
 static bool supervise(const struct site *site, GError **error)
@@ -56,8 +63,15 @@ static bool supervise(const struct site *site, GError **error)
         db_disconnect(site->pools[pool].db);
 
     log_info("shopdesk " VERSION " serves up to %d turns at once.", site->settings->chat_workers);
-    if (supervisor_run(&(struct supervision){site, listeners, jobs_run_until_stopped, may_reload,
-                                             argv}) == SUPERVISOR_STOPPED)
+    const struct supervision plan = {
+        .site = site,
+        .listeners = listeners,
+        .owns_listeners = g_getenv(OWN_SOCKETS) != NULL,
+        .run_jobs = jobs_run_until_stopped,
+        .may_reload = may_reload,
+        .data = argv,
+    };
+    if (supervisor_run(&plan) == SUPERVISOR_STOPPED)
         return true;
 
     listeners_bequeath(listeners, POOL_COUNT);

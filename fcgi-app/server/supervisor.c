@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -151,6 +152,9 @@ static void await_children(struct supervisor *self)
     int patience_s = self->plan->site->settings->turn_timeout_s + STOP_MARGIN_S;
     gint64 deadline = g_get_monotonic_time() + patience_s * G_TIME_SPAN_SECOND;
 
+    /* Busy workers keep the sockets open, yet nginx should turn to another host at once. */
+    for (int pool = 0; self->plan->owns_listeners && pool < POOL_COUNT; pool++)
+        shutdown(self->plan->listeners[pool], SHUT_RDWR);
     while (reap(self) && g_get_monotonic_time() < deadline)
         signals_next(self->signals, TICK_MS);
     signal_children(self, SIGKILL);

@@ -6,6 +6,7 @@
 struct supervision {
     const struct site *site; /* with every pool filled in; a worker sees only its own */
     const int *listeners;    /* one a pool */
+    bool owns_listeners;     /* if not, they are left listening for a successor */
     void (*run_jobs)(const Settings *settings);
     /* Asked on SIGHUP, while the workers still serve. */
     bool (*may_reload)(void *data);

@@ -10,7 +10,7 @@
 #include "base/signals.h"
 
 #define NOBODY 65534
-#define POLL_MS 5
+#define POLL_MS 10
 
 struct account account_for(const char *name)
 {
@@ -100,6 +100,14 @@ bool child_is_running(Child *child, GError **error)
 {
     int status = 0;
     return child->pid && (!reap(child, WNOHANG, &status) || fail_ended(child, status, error));
+}
+
+bool child_bide(Child *child, GError **error)
+{
+    g_usleep(POLL_MS * G_TIME_SPAN_MILLISECOND);
+    if (signals_say_stop())
+        return fail(error, ERROR_UNAVAILABLE, "Stopped while waiting for %s.", child->name);
+    return child_is_running(child, error);
 }
 
 bool child_run(Child *child, GError **error)

@@ -49,6 +49,9 @@ bool child_start(Child *child, GError **error);
 /* Reaps the child if it has ended, and then says why in the error. */
 bool child_is_running(Child *child, GError **error);
 
+/* A short pause while it starts. Fails if it has ended, or if up itself has been told to stop. */
+bool child_bide(Child *child, GError **error);
+
 /* Starts the child and waits for it to succeed. */
 bool child_run(Child *child, GError **error);
 

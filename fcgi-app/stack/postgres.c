@@ -182,9 +182,8 @@ bool postgres_await(Child *postgres, const char *sockets, GError **error)
 
     while (!(found = db_call(db, "select to_json(count(*)) from pg_database where datname = $1",
                              DB_ARGS("shopdesk"), NULL))) {
-        if (!child_is_running(postgres, error))
+        if (!child_bide(postgres, error))
             return false;
-        g_usleep(POLL_US);
     }
     return json_object_get_int(found) || db_script(db, "create database shopdesk", error);
 }

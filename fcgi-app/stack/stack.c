@@ -13,7 +13,6 @@
 #include "stack/postgres.h"
 
 #define MOST_OPEN_FILES 16384
-#define POLL_US (10 * G_TIME_SPAN_MILLISECOND)
 #define START_PATIENCE_US (60 * G_TIME_SPAN_SECOND)
 #define RESTART_MS 500
 #define TURN_PATIENCE_MS 6000
@@ -61,10 +60,9 @@ static bool await_pooler(Stack *stack, GError **error)
     g_autoptr(Db) db = db_new(url, "shopdesk-agent");
 
     while (!db_run(db, "select", DB_NO_ARGS, NULL)) {
-        if (!child_is_running(stack->parts[PGBOUNCER], error) ||
-            !child_is_running(stack->parts[POSTGRES], error))
+        if (!child_is_running(stack->parts[POSTGRES], error) ||
+            !child_bide(stack->parts[PGBOUNCER], error))
             return false;
-        g_usleep(POLL_US);
     }
     return true;
 }
@@ -146,15 +144,16 @@ static bool await_health(Stack *stack, GError **error)
     g_autoptr(Http) http = http_new();
     gint64 deadline = g_get_monotonic_time() + START_PATIENCE_US;
 
+    /* An http_proxy could not reach this host. The workers have their environment already. */
+    g_setenv("no_proxy", "*", true);
     while (g_get_monotonic_time() < deadline) {
         g_autoptr(HttpResponse) reply =
             http_send(http, &(struct http_request){.url = url, .timeout_ms = 1000}, NULL);
-        if (!child_is_running(stack->parts[SERVE], error) ||
-            !child_is_running(stack->parts[NGINX], error))
-            return false;
         if (reply && reply->status == 200)
             return true;
-        g_usleep(POLL_US);
+        if (!child_is_running(stack->parts[NGINX], error) ||
+            !child_bide(stack->parts[SERVE], error))
+            return false;
     }
     return fail(error, ERROR_UNAVAILABLE, "%s does not answer. See the log above.", url);
 }
@@ -193,6 +192,8 @@ static bool revive(Child *child)
 
 void stack_watch(Stack *stack)
 {
+    bool has_terminal = isatty(STDIN_FILENO);
+
     for (int number = 0; number != SIGTERM && number != SIGINT;) {
         bool any_down = false;
 
@@ -204,6 +205,8 @@ void stack_watch(Stack *stack)
             any_down |= is_down;
         }
         number = signals_next(stack->signals, any_down ? RESTART_MS : -1);
+        if (number == SIGHUP && has_terminal && !isatty(STDIN_FILENO))
+            return;
         if (number == SIGHUP)
             child_signal(stack->parts[SERVE], SIGHUP);
     }

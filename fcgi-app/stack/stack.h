@@ -10,7 +10,7 @@ Stack *stack_start(const Settings *settings, GError **error);
 void stack_free(Stack *stack);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stack, stack_free)
 
-/* Restarts what dies and passes on SIGHUP, until SIGINT or SIGTERM. */
+/* Restarts what dies and passes on SIGHUP, until SIGINT, SIGTERM or the terminal closes. */
 void stack_watch(Stack *stack);
 
 /* Where a browser finds the shop, with no trailing slash. */

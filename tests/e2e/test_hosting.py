@@ -72,16 +72,7 @@ def spawn_fcgi(host):
     port, workers = free_port(), free_port()
     spawn = ["spawn-fcgi", "-n", "-a", "127.0.0.1", "-p", str(workers), "--"]
     host.start(*spawn, *host.shopdesk, "serve", port=workers)
-    host.nginx(
-        f"""server {{
-            listen 127.0.0.1:{port};
-            location /api/ {{
-                include /etc/nginx/fastcgi_params;
-                fastcgi_pass 127.0.0.1:{workers};
-            }}
-        }}""",
-        port,
-    )
+    host.nginx_before(workers, port)
     return f"http://127.0.0.1:{port}"
 
 

@@ -115,7 +115,8 @@ def contents(shop):
     """Every row but rate counters, and the sign-in link that `up` issues and audits."""
     tables = shop.sql("""select oid::regclass::text as name from pg_class
                           where relnamespace = 'data'::regnamespace and relkind = 'r'
-                            and relpersistence = 'p' and relname not in ('credential', 'audit_entry')""")
+                            and relpersistence = 'p'
+                            and relname not in ('credential', 'audit_entry')""")
     return {
         table["name"]: shop.sql(f"select t::text from {table['name']} t order by 1")
         for table in tables

@@ -7,9 +7,11 @@ import ssl
 import httpx
 import psycopg
 import pytest
+from fakes.model import FakeModel
 from fakes.smtp import MailServer
 from harness import ROOT, Turn, eventually, free_port
-from harness.servers import Host, sbin
+from harness.held import held_turns
+from harness.servers import Host, is_listening, sbin
 
 TURNS_A_MINUTE = 6
 
@@ -220,6 +222,25 @@ def test_each_job_runs_once(site):
 
     subjects = [mail["Subject"] for mail in site.smtp.to("a@example.com")]
     assert sorted(subjects) == sorted(f"Number {n}" for n in range(1, 31))
+
+
+def test_a_stopping_host_refuses_connections_while_it_finishes_a_turn(site):
+    port, agent = free_port(), free_port()
+    listen = {"CHAT_LISTEN": f"127.0.0.1:{agent}", "DESK_LISTEN": site.home / "desk.sock"}
+    with FakeModel() as model, httpx.Client(base_url=f"http://127.0.0.1:{port}") as client:
+        settings = {
+            **site.settings,
+            **listen,
+            "LLM_BASE_URL": model.url,
+            "RATE_LIMIT_PER_MINUTE": 0,
+        }
+        host = site.start(site.binary, "serve", port=agent, **settings)
+        site.nginx_before(agent, port)
+        client.timeout = 60
+
+        with held_turns(model, client, 1):
+            host.terminate()
+            eventually(lambda: not is_listening(agent))
 
 
 def test_it_recovers_when_the_standby_is_promoted(site):

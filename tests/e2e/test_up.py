@@ -1,5 +1,7 @@
 """`shopdesk up` in awkward places, after a kill, and when it cannot start."""
 
+import contextlib
+import os
 import signal
 import subprocess
 
@@ -60,7 +62,8 @@ def test_after_sigkill_it_starts_again_with_its_data(shop):
 
 
 def test_an_outside_database_is_used_and_its_password_not_shown(shop, start_shop):
-    second = start_shop(DATABASE_URL=shop.database_url.replace("@", f":{PASSWORD}@"))
+    url = shop.database_url.replace("@", f":{PASSWORD}@")
+    second = start_shop(DATABASE_URL=url, http_proxy=f"http://127.0.0.1:{free_port()}")
     session = second.chat("Hello").session_id
 
     assert shop.http.get(f"/api/session/{session}").status_code == 200
@@ -93,3 +96,14 @@ def test_a_bad_setting_stops_it_with_one_line(shop, tmp_path, settings, advice):
 def test_a_port_or_a_state_folder_in_use_is_named(shop, tmp_path):
     assert "change HOST or PORT" in shop.cli("up", check=False, STATE_DIR=tmp_path).stderr
     assert "Another shopdesk is running" in shop.cli("up", check=False, PORT=free_port()).stderr
+
+
+def test_closing_its_terminal_stops_it(shop, tmp_path):
+    terminal, device = os.openpty()
+    second = Shop(tmp_path, DATABASE_URL=shop.database_url).start(stdin=device)
+    os.close(device)
+    os.close(terminal)
+    second.process.send_signal(signal.SIGHUP)
+
+    with contextlib.closing(second):
+        assert second.process.wait(60) == 0

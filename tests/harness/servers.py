@@ -95,6 +95,13 @@ class Host(contextlib.ExitStack):
         )
         return self.start(sbin("nginx"), "-e", "stderr", "-c", conf, port=port)
 
+    def nginx_before(self, fastcgi_port, port):
+        """The plainest of sites, with nginx's stock parameters."""
+        location = f"include /etc/nginx/fastcgi_params; fastcgi_pass 127.0.0.1:{fastcgi_port};"
+        return self.nginx(
+            f"server {{ listen 127.0.0.1:{port}; location / {{ {location} }} }}", port
+        )
+
     def postgres(self, follow=None):
         """A new cluster with the superuser `postgres`, or a standby of the one at that port."""
         port = free_port()

@@ -46,17 +46,16 @@ class Shop:
 
     # Running
 
-    def start(self, command=(BINARY, "up"), **popen):
+    def start(self, command=(BINARY, "up"), stdin=subprocess.DEVNULL):
         seen = len(self.log())
         with self._log_path.open("ab") as log:
             self.process = subprocess.Popen(
                 command,
                 env=clean_environment(**self.settings),
-                stdin=subprocess.DEVNULL,
+                stdin=stdin,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
-                **popen,
             )
         eventually(
             lambda: "shopdesk is up" in self.log()[seen:] or self.process.poll() is not None,

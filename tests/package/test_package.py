@@ -15,7 +15,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
-
 from harness import ROOT, Turn, eventually, free_port
 from harness.servers import is_listening
 
