@@ -11,6 +11,8 @@
 #include "db/db.h"
 
 #define DEBIAN_VERSIONS "/usr/lib/postgresql"
+#define CLUSTER (HANDED_FIRST "/data")
+#define NEW_CLUSTER (HANDED_FIRST "/new")
 #define OLDEST_VERSION 15
 #define NEWEST_VERSION 40
 #define MOST_DIRECT_WORKERS 64
@@ -20,8 +22,8 @@
 
 /* Commits stay durable. Statements stay out of the log, since they hold customers' words. */
 static const char *const tuning[] = {
-    "--unix_socket_directories=" HANDED_FIRST,
-    "--port=" G_STRINGIFY(POSTGRES_PORT),
+    ("--unix_socket_directories=" HANDED_FIRST),
+    ("--port=" G_STRINGIFY(POSTGRES_PORT)),
     "--listen_addresses=",
     "--shared_buffers=64MB",
     "--jit=off",
@@ -97,14 +99,12 @@ static bool create_cluster(const State *state, GError **error)
 {
     g_autofree char *initdb = find_tool(state, "initdb", error);
 
-    return initdb &&
-           run_in_folder(state, "rm", ARGV("/bin/rm", "-rf", HANDED_FIRST "/new"), error) &&
+    return initdb && run_in_folder(state, "rm", ARGV("/bin/rm", "-rf", NEW_CLUSTER), error) &&
            run_in_folder(state, "initdb",
-                         ARGV(initdb, "--pgdata=" HANDED_FIRST "/new", "--username=shopdesk",
-                              "--auth=trust", "--encoding=UTF8", "--no-sync"),
+                         ARGV(initdb, "-D", NEW_CLUSTER, "--username=shopdesk", "--auth=trust",
+                              "--encoding=UTF8", "--no-sync"),
                          error) &&
-           run_in_folder(state, "mv", ARGV("/bin/mv", HANDED_FIRST "/new", HANDED_FIRST "/data"),
-                         error);
+           run_in_folder(state, "mv", ARGV("/bin/mv", NEW_CLUSTER, CLUSTER), error);
 }
 
 /* PostgreSQL itself would take a zombie, or a stranger with the same number, for its server. */
@@ -153,7 +153,7 @@ Child *postgres_new(const State *state, const Settings *settings, GError **error
 
     g_autofree char *limit = g_strdup_printf("--max_connections=%d", connections_needed(settings));
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
-    g_strv_builder_add_many(argv, server, "-D", HANDED_FIRST "/data", limit, NULL);
+    g_strv_builder_add_many(argv, server, "-D", CLUSTER, limit, NULL);
     g_strv_builder_addv(argv, (const char **)tuning);
 
     Child *child = database_child(state, "PostgreSQL", g_strv_builder_end(argv), error);

@@ -35,6 +35,7 @@ def test_files_are_compressed_and_revalidated(shop):
     ("method", "path", "size", "status"),
     [
         ("GET", "/nothing", 0, 404),
+        ("GET", "/api", 0, 404),
         ("GET", "/static/assets.mk", 0, 404),
         ("GET", "/static/tooling/package.json", 0, 404),
         ("GET", "/static/lib/", 0, 404),
