@@ -13,7 +13,7 @@ paths:
         Each frame of the stream is one line, `data: {json}`, and a blank line; heartbeats are
         comment frames. It ends with exactly one `done` or `error`, and a stream that ends
         otherwise was cut: send the request again with the same `request_id`. A second message in
-        one conversation waits up to 12 seconds for the first, then gets 409.
+        one conversation waits up to 30 seconds for the first, then gets 409.
       requestBody:
         required: true
         content:

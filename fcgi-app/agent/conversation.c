@@ -8,7 +8,7 @@
 #include "base/text.h"
 
 /* Longer than a lease, so that a retry outlasts the worker that died holding it. */
-#define QUEUE_PATIENCE_US (12 * G_USEC_PER_SEC)
+#define QUEUE_PATIENCE_US (30 * G_USEC_PER_SEC)
 /* Long enough for a restart of PostgreSQL, which then costs no answer. */
 #define STORE_PATIENCE_US (5 * G_USEC_PER_SEC)
 #define RETRY_US (150 * 1000)
@@ -71,6 +71,7 @@ static json_object *begin(Services *services, const struct chat *chat, GError **
                     error);
         if (!json_get_bool(context, "busy"))
             return g_steal_pointer(&context);
+        limit = 0; /* It has been counted. */
         g_usleep(RETRY_US);
     }
     return fail(error, ERROR_CONFLICT, "The previous message is still being answered.");
@@ -176,7 +177,7 @@ bool conversation_answer(Services *services, const struct tool *const *tools,
     json_object *earlier = json_get(context, "done");
     if (earlier) {
         turn_say(turn, json_get_text(json_get(earlier, "message"), "content"), -1);
-        event_done(turn, earlier);
+        event_done(turn, chat->session_id, earlier);
         return true;
     }
 
@@ -184,7 +185,7 @@ bool conversation_answer(Services *services, const struct tool *const *tools,
     g_autoptr(json_object) outcome =
         loop_run(turn, services->planner, error) ? store(turn, started, error) : NULL;
     if (outcome)
-        event_done(turn, outcome);
+        event_done(turn, chat->session_id, outcome);
     else
         db_run(services->db, "select agent.release_lease($1, $2)",
                DB_ARGS(turn->id, json_get_text(context, "attempt")), NULL);

@@ -140,10 +140,11 @@ void event_model_switch(Turn *turn, const char *from, const char *to)
     publish(turn, event);
 }
 
-void event_done(Turn *turn, json_object *outcome)
+void event_done(Turn *turn, const char *session_id, json_object *outcome)
 {
-    const char *event = json_dump(outcome);
+    json_set_text(outcome, "session_id", session_id);
 
+    const char *event = json_dump(outcome);
     event_token(turn);
     emit(turn, event, strlen(event));
 }

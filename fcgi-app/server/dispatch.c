@@ -1,5 +1,7 @@
 #include "server/dispatch.h"
 
+#include <string.h>
+
 #include "base/log.h"
 #include "base/secret.h"
 #include "server/access.h"
@@ -9,13 +11,24 @@
 
 #define DEFAULT_MAX_BODY (128 * KIB)
 
+/* Not g_uri_parse_params(), which refuses a name with no value, such as a cache buster. */
 static bool read_query(struct request *req, GError **error)
 {
     const char *query = request_variable(req, "QUERY_STRING");
+    g_auto(GStrv) parts = g_strsplit(query ? query : "", "&", -1);
 
-    if (query &&
-        !(req->query_values = g_uri_parse_params(query, -1, "&", G_URI_PARAMS_WWW_FORM, NULL)))
-        return fail(error, ERROR_INVALID, "The query must be name=value pairs of UTF-8 text.");
+    for (char **part = parts; *part; part++) {
+        char *equals = strchr(g_strdelimit(*part, "+", ' '), '=');
+        g_autofree char *name = g_uri_unescape_segment(*part, equals, NULL);
+        g_autofree char *value = g_uri_unescape_string(equals ? equals + 1 : "", NULL);
+
+        if (!name || !value || !g_utf8_validate(name, -1, NULL) ||
+            !g_utf8_validate(value, -1, NULL))
+            return fail(error, ERROR_INVALID,
+                        "The query must be percent-encoded UTF-8 with no NUL.");
+        if (*value)
+            g_hash_table_insert(req->query_values, g_steal_pointer(&name), g_steal_pointer(&value));
+    }
     return true;
 }
 
@@ -93,7 +106,7 @@ static void log_request(const struct request *req, gint64 started, const GError 
 static void request_clear(struct request *req)
 {
     g_clear_pointer(&req->uploads, g_hash_table_unref);
-    g_clear_pointer(&req->query_values, g_hash_table_unref);
+    g_hash_table_unref(req->query_values);
     g_hash_table_unref(req->path_values);
     g_string_free(req->headers, true);
     json_object_put(req->json);
@@ -125,6 +138,7 @@ void dispatch(const struct site *site, struct FCGX_Request *fcgi)
         .site = site,
         .settings = site->settings,
         .path_values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .query_values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .headers = g_string_sized_new(256),
     };
     g_autofree char *own_id = request_variable(&req, "REQUEST_ID") ? NULL : secret_token(16);

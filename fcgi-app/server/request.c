@@ -9,22 +9,19 @@ const char *request_path(const struct request *req, const char *name)
 
 const char *request_query(const struct request *req, const char *name)
 {
-    const char *value = req->query_values ? g_hash_table_lookup(req->query_values, name) : NULL;
-    return value && *value ? value : NULL;
+    return g_hash_table_lookup(req->query_values, name);
 }
 
 static void add_parameter(void *name, void *value, void *object)
 {
-    if (*(char *)value)
-        json_set_text(object, name, value);
+    json_set_text(object, name, value);
 }
 
 json_object *request_query_object(const struct request *req)
 {
     json_object *object = json_object_new_object();
 
-    if (req->query_values)
-        g_hash_table_foreach(req->query_values, add_parameter, object);
+    g_hash_table_foreach(req->query_values, add_parameter, object);
     return object;
 }
 

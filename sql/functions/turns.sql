@@ -45,7 +45,7 @@ begin
                v_answer.created_at;
     end if;
     return json_build_object(
-        'type', 'done', 'session_id', c.session_id, 'message', internal.message_json(v_answer),
+        'type', 'done', 'message', internal.message_json(v_answer),
         'model', t.model, 'handed_off', t.answer_id is null,
         'latency_ms', coalesce(t.latency_ms, 0), 'analytics', internal.analytics(c, t.trace));
 end;
@@ -97,12 +97,12 @@ begin
     end if;
     if v_turn.finished_at is not null then
         return json_build_object('done', internal.turn_outcome(v_conversation, v_turn));
-    elsif v_conversation.lease_until > clock_timestamp() then
-        return '{"busy": true}';
     end if;
 
     if p_limit > 0 and not internal.allow('turn ' || p_client, p_limit, '1 minute') then
         raise sqlstate 'PT429' using message = 'Too many messages. Please wait a minute.';
+    elsif v_conversation.lease_until > clock_timestamp() then
+        return '{"busy": true}';
     end if;
 
     if v_turn.id is null then

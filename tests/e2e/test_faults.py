@@ -97,7 +97,7 @@ def test_killed_workers_leave_one_ticket_a_request(shop, model):
             os.kill(pid, signal.SIGKILL)
     assert {rows(shop, request)[0] for request in requests} == {1}
 
-    # One retry is enough, and a worker waits at most 12 s for the dead one's lease.
+    # One retry is enough: it waits out what is left of the dead worker's 8-second lease.
     assert all(retry_all(shop, requests))
     assert [rows(shop, request) for request in requests] == [ONE_WHOLE_TURN] * 12
 
@@ -120,6 +120,20 @@ def test_a_worker_that_lost_its_lease_stores_nothing(shop, model):
         assert attempt(shop, request) == "The second answer."
     assert attempt(shop, request) == "The second answer."
     assert rows(shop, request) == ONE_WHOLE_TURN
+
+
+def test_a_reset_in_mid_turn_does_not_reveal_the_old_conversation(shop, model):
+    gate = threading.Event()
+    model.play(stream(gate, *words("Hello.")))
+    session_id = str(uuid.uuid4())
+
+    with ThreadPoolExecutor(1) as pool:
+        turn = pool.submit(shop.chat, "Hi", session_id)
+        eventually(lambda: model.requests)
+        shop.http.post("/api/reset", json={"session_id": session_id})
+        gate.set()
+    assert turn.result().done["session_id"] == session_id
+    assert shop.http.get(f"/api/session/{session_id}?1699999&flag").json()["messages"] == []
 
 
 def test_reloading_nginx_cuts_no_stream(shop, model):

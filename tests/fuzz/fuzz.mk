@@ -4,9 +4,12 @@
 FUZZ_SECONDS ?= 180
 FUZZERS := $(filter-out replay,$(basename $(notdir $(wildcard tests/fuzz/*.c))))
 FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-.PHONY: fuzz replay
+.PHONY: fuzz fuzz-api replay
 
 fuzz: $(FUZZERS:%=fuzz-%)
+
+fuzz-api: all build/shopdesk-checked $(VENV)/ready
+	PYTHONPATH=tests $(VENV)/bin/python tests/fuzz/api.py
 
 fuzz-%: build/fuzz/bin/%
 	@mkdir -p build/fuzz/grown/$*
