@@ -49,7 +49,8 @@ def rows(shop, request):
     """How many tickets and which messages its conversation has, and whether it is free."""
     [found] = shop.sql(
         """select (select count(*) from data.ticket where conversation_id = c.id) as tickets,
-                  array(select role from data.message where conversation_id = c.id order by id),
+                  array(select role::text from data.message
+                         where conversation_id = c.id order by id),
                   lease_until is null as is_free
              from data.conversation c where session_id = %s""",
         request["session_id"],
