@@ -102,7 +102,7 @@ def repeat_result(body):
     """Answers with the latest tool result word for word, or with a greeting if there is none."""
     last = body["messages"][-1]
     if last["role"] == "tool" or last["content"].startswith("Observation:"):
-        result = last["content"].removeprefix("Observation:").split("\n\nNow write the")[0]
+        result = last["content"].removeprefix("Observation:").split("\n\nIf this is enough")[0]
         return say(result.strip())
     return say("Hello! How can I help?")
 

@@ -44,7 +44,7 @@
     "Final Answer: You're welcome!\n"
 
 /* Without it a small model goes on to call every tool in turn. */
-#define RESULT_NOTE "\n\nNow write the Final Answer, unless the customer asked for something more."
+#define RESULT_NOTE "\n\nIf this is enough, begin your reply with \"Final Answer:\"."
 #define TEXT_REMINDER " Reply with an Action and its Action Input, or with a Final Answer."
 #define LIMIT_NOTE "\n\nYou can use no more tools. Answer the customer now from the results so far."
 
