@@ -5,7 +5,7 @@ import re
 import threading
 
 import pytest
-from fakes.model import FakeModel, call, error, say, stream, words
+from fakes.model import FakeModel, Reply, call, error, say, stream, words
 from harness import ROOT
 
 CASES = [json.loads(line) for line in (ROOT / "tests/cases/fact-check.jsonl").open()]
@@ -97,6 +97,31 @@ def test_an_answer_streams_up_to_the_figure_under_check(shop, model):
 
     assert rest.is_set()
     assert shown == "The laptop costs $1,299 today."
+
+
+def recorded(name):
+    """A stream of SmolLM2-1.7B-Instruct as llama.cpp sent it, saved by tests/eval/record.py."""
+    return Reply([(ROOT / f"tests/cases/streams/smollm2-{name}.sse").read_bytes()])
+
+
+def test_a_real_models_slips_are_mended_and_its_true_answer_passes(shop, model):
+    model.play(*map(recorded, ["bare-tool-name", "call-with-extra-brace", "true-answer"]))
+
+    turn = shop.chat("What is your return policy?")
+
+    assert turn.tools == ["search_faq"]
+    assert turn.answer.startswith("You can return an item within 30 days of delivery")
+    assert catches(shop, turn) == []
+
+
+def test_a_real_models_invented_address_is_never_shown(shop, model):
+    model.play(recorded("invented-address"), recorded("call-then-answer"), say("Ask us here."))
+
+    turn = shop.chat("How do I send something back?")
+
+    assert "techstore.com" not in streamed(turn)
+    assert (turn.tools, turn.answer) == (["search_faq"], "Ask us here.")
+    assert [catch["kind"] for catch in catches(shop, turn)] == ["email"]
 
 
 def write_script(folder, *turns):

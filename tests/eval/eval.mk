@@ -8,4 +8,5 @@ eval: all $(if $(DATA),$(VENV)/ready)
 ifdef DATA
 	@tests/eval/with-local-models "" "$(LOCAL_EMBEDDINGS)" \
 		$(VENV)/bin/python tests/eval/public_sets.py "$(DATA)"
+	@SHOPDESK=$(CURDIR)/build/shopdesk $(VENV)/bin/python tests/eval/receipts.py "$(DATA)"
 endif
