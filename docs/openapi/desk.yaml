@@ -610,6 +610,7 @@ components:
             properties:
               kind: {enum: [staff, customer, note]}
         transcript: {$ref: '#/components/schemas/Transcript'}
+        mail_error: {type: [string, 'null'], description: Why the latest mail has not gone out.}
         typing: {type: array, items: {type: string}, description: Colleagues writing a reply.}
     Transcript:
       description: The latest 300 messages.
@@ -628,7 +629,7 @@ components:
         replies: {type: array, items: {type: object, required: [id, title, body]}}
     Pulse:
       type: object
-      required: [online, counts, calls, approvals, newest_ticket, newest_reply]
+      required: [online, counts, calls, approvals, undelivered, newest_ticket, newest_reply]
       properties:
         counts: {type: object, required: [open, mine, unassigned, overdue, pending]}
         calls:

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define TIMEOUT_S 20L /* shorter than the claim that jobs.claim_deliveries grants */
+#define LONGEST_REFUSAL 300
 
 struct courier {
     CURLM *multi;
@@ -19,7 +20,8 @@ struct parcel {
     char *id;
     struct curl_slist *lines; /* the headers of a POST, or the recipient of a mail */
     char *message;
-    FILE *reader; /* over a mail's message */
+    FILE *reader;  /* over a mail's message */
+    char *refusal; /* an SMTP server's */
     char failure[CURL_ERROR_SIZE];
 };
 
@@ -32,6 +34,7 @@ static void parcel_free(void *data)
     curl_slist_free_all(parcel->lines);
     if (parcel->reader)
         fclose(parcel->reader);
+    g_free(parcel->refusal);
     g_free(parcel->message);
     g_free(parcel->id);
     g_free(parcel);
@@ -94,25 +97,47 @@ void courier_post(Courier *courier, const char *id, const char *url, const char 
     curl_multi_add_handle(courier->multi, parcel->easy);
 }
 
-/* A password crosses a network only encrypted. The host's own server rarely has a valid name. */
-static curl_usessl encryption_for(const char *smtp_url)
+/* Keeps the server's latest refusal, whose words say more than its number. */
+static size_t note_refusal(char *line, size_t size, size_t count, void *data)
 {
-    g_autoptr(GUri) uri = g_uri_parse(smtp_url, G_URI_FLAGS_PARSE_RELAXED, NULL);
-    const char *const local[] = {"localhost", "127.0.0.1", "::1", NULL};
+    struct parcel *parcel = data;
 
-    if (uri && g_uri_get_host(uri) && g_strv_contains(local, g_uri_get_host(uri)))
-        return CURLUSESSL_NONE;
-    return strchr(smtp_url, '@') ? CURLUSESSL_ALL : CURLUSESSL_TRY;
+    if (size * count > 0 && (*line == '4' || *line == '5')) {
+        g_free(parcel->refusal);
+        parcel->refusal = g_strchomp(g_utf8_make_valid(line, MIN(size * count, LONGEST_REFUSAL)));
+    }
+    return size * count;
+}
+
+/*
+ * A password crosses a network only encrypted, to a server that proves its name. Otherwise
+ * STARTTLS is used if offered, with any certificate: the alternative is no encryption at all.
+ */
+static struct parcel *add_smtp_parcel(Courier *courier, const char *id, const char *url,
+                                      const char *message)
+{
+    struct parcel *parcel = add_parcel(courier, id, url, "smtp,smtps", message);
+    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_PARSE_RELAXED, NULL);
+    const char *const local[] = {"localhost", "127.0.0.1", "::1", NULL};
+    bool is_local = uri && g_uri_get_host(uri) && g_strv_contains(local, g_uri_get_host(uri));
+    bool is_strict = g_ascii_strncasecmp(url, "smtp:", 5) != 0 || (strchr(url, '@') && !is_local);
+
+    curl_easy_setopt(parcel->easy, CURLOPT_USE_SSL,
+                     (long)(is_strict ? CURLUSESSL_ALL : CURLUSESSL_TRY));
+    curl_easy_setopt(parcel->easy, CURLOPT_SSL_VERIFYPEER, is_strict ? 1L : 0L);
+    curl_easy_setopt(parcel->easy, CURLOPT_SSL_VERIFYHOST, is_strict ? 2L : 0L);
+    curl_easy_setopt(parcel->easy, CURLOPT_HEADERFUNCTION, note_refusal);
+    curl_easy_setopt(parcel->easy, CURLOPT_HEADERDATA, parcel);
+    return parcel;
 }
 
 void courier_mail(Courier *courier, const char *id, const char *smtp_url, const char *from,
                   const char *to, const char *message)
 {
-    struct parcel *parcel = add_parcel(courier, id, smtp_url, "smtp,smtps", message);
+    struct parcel *parcel = add_smtp_parcel(courier, id, smtp_url, message);
 
     parcel->lines = curl_slist_append(NULL, to);
     parcel->reader = fmemopen(parcel->message, strlen(parcel->message), "r");
-    curl_easy_setopt(parcel->easy, CURLOPT_USE_SSL, (long)encryption_for(smtp_url));
     curl_easy_setopt(parcel->easy, CURLOPT_MAIL_FROM, from);
     curl_easy_setopt(parcel->easy, CURLOPT_MAIL_RCPT, parcel->lines);
     curl_easy_setopt(parcel->easy, CURLOPT_READDATA, parcel->reader);
@@ -124,9 +149,8 @@ void courier_mail(Courier *courier, const char *id, const char *smtp_url, const 
 
 void courier_greet(Courier *courier, const char *id, const char *smtp_url)
 {
-    struct parcel *parcel = add_parcel(courier, id, smtp_url, "smtp,smtps", NULL);
+    struct parcel *parcel = add_smtp_parcel(courier, id, smtp_url, NULL);
 
-    curl_easy_setopt(parcel->easy, CURLOPT_USE_SSL, (long)encryption_for(smtp_url));
     curl_easy_setopt(parcel->easy, CURLOPT_CUSTOMREQUEST, "NOOP");
     curl_multi_add_handle(courier->multi, parcel->easy);
 }
@@ -141,7 +165,9 @@ static void report(Courier *courier, CURL *easy, CURLcode code)
 
     bool is_mail = parcel->reader != NULL;
     g_autofree char *failure = NULL;
-    if (status >= 400 || (!is_mail && status >= 300))
+    if (status >= 400 && parcel->refusal)
+        failure = g_strdup_printf("The server answered “%s”.", parcel->refusal);
+    else if (!is_mail && status >= 300)
         failure = g_strdup_printf("The server answered %ld.", status);
     else if (code != CURLE_OK)
         failure =

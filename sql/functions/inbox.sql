@@ -45,7 +45,7 @@ create or replace function internal.ticket_thread(t data.ticket)
 returns jsonb
 language sql stable
 as $$
-    select coalesce(jsonb_agg(entry order by created_at, id), '[]')
+    select coalesce(jsonb_agg(entry order by created_at, attachment_id nulls first, id), '[]')
       from (select 'r' || r.id as id, r.kind, r.author, r.body, a.id as attachment_id, r.created_at
               from data.ticket_reply r
               left join data.attachment a on a.message_id = r.message_id
@@ -60,7 +60,8 @@ as $$
                and m.role = 'user' and (a.id is not null or m.created_at > t.created_at)
                and m.created_at < coalesce(t.resolved_at, 'infinity')
                and not exists (select from data.ticket_reply -- a copy of one listed above
-                                where ticket_id = t.id and created_at = m.created_at)) entry;
+                                where ticket_id = t.id and created_at = m.created_at
+                                  and body = m.content)) entry;
 $$;
 
 create or replace function staff.get_ticket(p_session text, p_ticket text)
@@ -87,6 +88,9 @@ begin
                             from (select id, issue, status from data.ticket
                                    where email = t.email and id <> t.id
                                    order by created_at desc limit 5) o),
+        'mail_error', (select last_error from data.outbox
+                        where ticket_id = t.id and recipient = t.email
+                        order by id desc limit 1),
         'typing', array(select internal.staff_name(staff_id) from data.ticket_typist
                          where ticket_id = t.id and staff_id <> v_staff and typing_until > now()));
 end;
@@ -106,6 +110,17 @@ begin
     return array(select distinct lower(btrim(tag)) from jsonb_array_elements_text(p_tags) tag
                   order by 1);
 end;
+$$;
+
+-- Whoever answers or settles a ticket that nobody holds takes it. A program does not: the ticket
+-- would leave the unassigned list, and be on nobody's.
+create or replace function internal.take_ticket(p_ticket text, p_staff bigint)
+returns void
+language sql
+as $$
+    update data.ticket set assignee_id = p_staff
+     where id = p_ticket and assignee_id is null
+       and not (select is_program from data.staff_member where id = p_staff);
 $$;
 
 -- Changes only what is named. A null assignee_id or email clears it.
@@ -137,10 +152,9 @@ begin
            tags = case when p_change ->> 'tags' is null then tags
                        else internal.checked_tags(p_change -> 'tags') end
      where id = p_ticket;
-    -- Whoever settles a ticket that nobody held gets the credit.
-    update data.ticket set assignee_id = v_staff
-     where id = p_ticket and assignee_id is null
-       and p_change ->> 'status' in ('resolved', 'closed');
+    if p_change ->> 'status' in ('resolved', 'closed') then
+        perform internal.take_ticket(p_ticket, v_staff);
+    end if;
     return staff.get_ticket(p_session, p_ticket);
 end;
 $$;
@@ -172,9 +186,9 @@ begin
     update data.ticket
        set status = coalesce(p_status,
                              case when resolved_at is null then 'pending' else status end),
-           first_response_at = coalesce(first_response_at, now()),
-           assignee_id = coalesce(assignee_id, v_staff)
+           first_response_at = coalesce(first_response_at, now())
      where id = p_ticket;
+    perform internal.take_ticket(p_ticket, v_staff);
     perform internal.add_ticket_words(p_ticket, p_body);
     delete from data.ticket_typist where staff_id = v_staff;
     return staff.get_ticket(p_session, p_ticket);

@@ -24,6 +24,9 @@ begin
                                                    'body', left(body, 100))
                            from data.ticket_reply where kind = 'customer' order by id desc limit 1),
         'approvals', (select count(*) from data.proposal where status = 'pending'),
+        'undelivered', (select count(*) from (select from data.outbox
+                                               where status <> 'sent' and last_error is not null
+                                               limit 100) troubled),
         -- Chats in which a customer waits for anyone, or for this colleague's answer.
         'calls', (select coalesce(jsonb_agg(jsonb_build_object(
                              'id', e.id, 'status', e.status,
@@ -177,8 +180,9 @@ begin
     end if;
     perform internal.post_message(e.conversation_id, 'staff', p_body, internal.staff_name(v_staff));
     update data.escalation set attended_at = now() where id = p_id;
-    update data.ticket set first_response_at = now(), assignee_id = coalesce(assignee_id, v_staff)
+    update data.ticket set first_response_at = now()
      where id = e.ticket_id and first_response_at is null;
+    perform internal.take_ticket(e.ticket_id, v_staff);
     return staff.get_escalation(p_session, p_id);
 end;
 $$;

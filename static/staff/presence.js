@@ -103,7 +103,8 @@ export default function Presence({ user, onCounts }) {
     const pulse = await api('api/staff/pulse');
     const alerts = last.current ? news(last.current, pulse) : [];
     last.current = pulse;
-    onCounts({ inbox: pulse.counts.open, chats: pulse.calls.length, approvals: pulse.approvals });
+    const { counts, calls, approvals, undelivered } = pulse;
+    onCounts({ inbox: counts.open, chats: calls.length, approvals, outbox: undelivered });
 
     const aboutTickets = alerts.filter(({ path }) => path.startsWith('inbox')).length;
     unseen.current = document.hasFocus() ? 0 : unseen.current + aboutTickets;

@@ -5,9 +5,12 @@ import hmac
 import os
 import re
 import signal
+import ssl
+import subprocess
 from email.message import EmailMessage
 
 import pytest
+from aiosmtpd.smtp import AuthResult
 from fakes.receiver import Receiver
 from fakes.smtp import MailServer
 from harness import eventually
@@ -120,11 +123,107 @@ def test_a_new_mail_opens_a_ticket_that_a_stranger_cannot_join(shop, smtp):
         letter("a@example.com", "Away", "Back soon", Auto_Submitted="auto-replied"),
         letter("a@example.com", "Automatic reply: hello", "Back soon"),
         letter("MAILER-DAEMON@example.com", "Undelivered", "No such user"),
+        letter("a@example.com", "Automatische Antwort: hallo", "Bald zurück"),
+        letter("list@example.com", "Digest", "News", List_Id="<news.example.com>"),
         letter("news@example.com", "Offers", "Buy", Precedence="bulk"),
     ],
 )
 def test_automatic_mail_is_ignored(shop, mail):
     assert mail_in(shop, mail).startswith("ignored")
+
+
+HTML_REPLIES = {
+    "gmail": """<div dir="ltr">{}</div><br><div class="gmail_quote"><div class="gmail_attr">On Fri,
+        Dec 25, 2026 at 10:02\u202fAM Shop &lt;<a href="mailto:a@b.test">a@b.test</a>&gt; wrote:<br>
+        </div><blockquote class="gmail_quote">Old<blockquote>Older</blockquote>Old</blockquote>""",
+    "apple": """{}<div id="AppleMailSignature">Sent from my iPhone</div><div><br><blockquote
+        type="cite">On 25 Dec 2026, Shop wrote:<br></blockquote></div><blockquote>Old</blockquote>""",
+    "thunderbird, below the quote": """<div class="moz-cite-prefix">On 25/12/2026 10:02, Shop
+        wrote:<br></div><blockquote type="cite"><pre>Old\n</pre></blockquote>\n<p>{}</p>""",
+    "outlook": """<p class=MsoNormal>{}<o:p></o:p></p><p>&nbsp;</p><div><p><b>From:</b> Shop
+        &lt;a@b.test&gt;<br>\n<b>Sent:</b> Friday<br></p></div><p>Old</p>""",
+    "outlook on the web": """<div>{}</div><hr><div id="divRplyFwdMsg"><b>Από:</b></div>Old""",
+    "yahoo": """<div>{}</div><div id="y" class="yahoo_quoted"><div>On Friday:</div>Old</div>""",
+}
+WORDS = "It’s still 5 € in Köln"
+WRITTEN = {
+    "flowed": ("plain; charset=utf-8; format=flowed", WORDS.replace("5 ", "5 \r\n").encode()),
+    "delsp": (
+        "plain; charset=utf-8; format=flowed; delsp=yes",
+        WORDS.replace("st", "s \nt").encode(),
+    ),
+    "windows-1252 called latin-1": ("plain; charset=ISO-8859-1", WORDS.encode("cp1252")),
+    "utf-8 called ascii": ("plain; charset=us-ascii", WORDS.encode()),
+    **{
+        name: ("html; charset=utf-8", page.format(WORDS.replace(" 5", "\r\n   5")).encode())
+        for name, page in HTML_REPLIES.items()
+    },
+}
+
+
+@pytest.mark.parametrize("way", WRITTEN)
+def test_a_reply_reads_the_same_however_it_is_written(shop, way):
+    ticket, _ = open_ticket(shop, "ways@example.com")
+    kind, body = WRITTEN[way]
+    head = (
+        f"From ways@example.com Fri Dec 25 10:00:00 2026\nFrom: ways@example.com\nSubject: {ticket}"
+    )
+    shop.cli("mail-in", stdin=f"{head}\nContent-Type: text/{kind}\n\n".encode() + body)
+    assert replies(shop, ticket) == [WORDS]
+
+
+def test_a_photo_in_a_reply_shows_in_the_thread(shop):
+    ticket, _ = open_ticket(shop, "photo@example.com")
+    mail = letter("photo@example.com", ticket, "Here it is")
+    mail.add_attachment(b"\x89PNG\r\n\x1a\n", "image", "png", filename="crack.png")
+    mail_in(shop, mail)
+    thread = shop.staff().get(f"/api/staff/tickets/{ticket}").json()["thread"]
+    assert [entry["body"] for entry in thread[1:]] == ["Here it is", "Photo: crack.png"]
+    assert thread[-1]["attachment_id"]
+
+
+def test_mail_by_way_of_the_shops_own_group_is_not_list_mail(shop):
+    group = {"Precedence": "list", "List_Id": "<help.shop.test>"}
+    mail = letter("g@example.com", "Help", "Please", X_Original_Sender="g@example.com", **group)
+    assert mail_in(shop, mail).startswith("opened")
+
+
+def test_the_team_hears_of_a_ticket_that_a_token_holds(shop, smtp):
+    ticket, _ = open_ticket(shop, "held@example.com")
+    token = shop.staff().get("/api/staff/me").json()["user"]["id"]
+    shop.staff().post(f"/api/staff/tickets/{ticket}", json={"assignee_id": token})
+    shop.cli("user", "add", "colleague@example.com")
+    mail_in(shop, letter("held@example.com", ticket, "Anyone there?"))
+    assert smtp.wait_for("colleague@example.com", "Anyone there?")
+
+
+@pytest.mark.parametrize(
+    ("host", "offers_tls", "logs_in"),
+    [("127.0.0.1", True, True), ("127.0.0.2", True, False), ("127.0.0.2", False, False)],
+)
+def test_a_password_leaves_the_host_only_for_a_proven_server(
+    shop, tmp_path, host, offers_tls, logs_in
+):
+    pem, logins = tmp_path / "self-signed.pem", []
+    request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=mail".split()
+    subprocess.run([*request, "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    tls.load_cert_chain(pem)
+
+    def authenticator(_server, _session, _envelope, _mechanism, login):
+        logins.append(tuple(login))
+        return AuthResult(success=True)
+
+    options = (
+        {"tls_context": tls, "require_starttls": True}
+        if offers_tls
+        else {"auth_require_tls": False}
+    )
+    with MailServer(hostname=host, authenticator=authenticator, **options) as server:
+        shop.cli(
+            "doctor", check=False, SMTP_URL=f"smtp://me%40shop.test:p%3Aw@{host}:{server.port}"
+        )
+    assert logins == [(b"me@shop.test", b"p:w")] * logs_in
 
 
 def test_a_responder_that_hides_what_it_is_still_makes_no_loop(shop):
@@ -154,7 +253,9 @@ def test_nothing_is_lost_while_the_mail_server_is_down(shop, smtp):
     assert len(smtp.to("three@example.com", "We are on it.")) == 1
 
     answer, confirmation = outbox(shop, "gone@example.com")
-    assert "550" in answer["last_error"]
+    assert "550 No such user" in answer["last_error"]
+    ticket = shop.staff("staff").get(f"/api/staff/tickets/{answer['ticket_id']}").json()
+    assert ticket["mail_error"] == answer["last_error"]
     smtp.refusals.clear()
     shop.staff().post(f"/api/staff/outbox/{confirmation['id']}/discard").raise_for_status()
     shop.staff().post("/api/staff/outbox/retry", json={"id": answer["id"]})

@@ -107,7 +107,7 @@ def test_a_reply_reaches_the_customer_and_a_note_never_does(shop, customer, staf
     staff.post(f"{customer.path}/notes", json={"message": "Probably dropped it"})
     assert customer.as_staff_see()["first_response_at"] is None
     ticket = staff.post(f"{customer.path}/replies", json={"message": "Which model?"}).json()
-    assert (ticket["status"], ticket["assignee"]) == ("pending", "Kim")
+    assert (ticket["status"], ticket["assignee"]) == ("pending", None)  # a token takes none
     assert ticket["first_response_at"]
 
     customer.say("The blue one")

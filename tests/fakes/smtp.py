@@ -13,7 +13,10 @@ from harness import eventually, free_port
 
 
 class MailServer:
-    def __init__(self):
+    """`options` are those of aiosmtpd's Controller."""
+
+    def __init__(self, **options):
+        self.options = {"hostname": "127.0.0.1", **options}
         self.port = free_port()
         self.settings = {"SMTP_URL": f"smtp://127.0.0.1:{self.port}", "MAIL_FROM": "help@shop.test"}
         self.mails = []
@@ -46,10 +49,10 @@ class MailServer:
     def start(self):
         self._controller = Controller(
             self,
-            hostname="127.0.0.1",
             port=self.port,
             ready_timeout=30,
             server_hostname="localhost",
+            **self.options,
         )
         self._controller.start()
         return self

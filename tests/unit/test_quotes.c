@@ -22,6 +22,13 @@ static void test_quoted_mail_goes(void)
         "Von: Shop\r\nGesendet: Freitag\r\n\r\nAlt",
         "Sent from my iPhone\n\n> Old\n",
         "-- \nA signature\n",
+        "On Monday, TechStore wrote:\n> Old\n",
+        "TechStore <help@shop.test> writes:\n\n> Old\n",
+        "пт, 25 дек. 2026 г. в 10:02, Shop <\nhelp@shop.test>:\n\n> Old\n",
+        "Shop <help@shop.test> 于2026年12月25日周五 10:02写道：\n\n> Old\n",
+        "    On Friday, December 25, 2026 at 10:02 AM, Shop <help@shop.test> wrote:  \n\n Old\n",
+        "De: Shop\nEnviado el: viernes\n\nOld\n",
+        "________________________________\n差出人: Shop <help@shop.test>\n\nOld\n",
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(tails); i++) {
@@ -38,6 +45,18 @@ static void test_own_words_stay(void)
                   "On Monday at 10:30 it showed this:\nError 5");
     assert_strips("From: the kitchen\nit is 3 > 2 -- really",
                   "From: the kitchen\nit is 3 > 2 -- really");
+    assert_strips("On 3 May 2026 it broke.\nOn 4 May 2026, Shop wrote:\n> Old",
+                  "On 3 May 2026 it broke.");
+    assert_strips("Sent from my iPhone\n\n> Which colour?\n\nBlue.", "Blue.");
+
+    const char *const whole[] = {
+        "Sent from my office on Monday\nand not there yet",
+        "Here is the bill from 2026:",
+        "See this.\n\n---------- Forwarded message ---------\nFrom: Post\nDate: Friday\n\nLost",
+        "See this.\n\nBegin forwarded message:\n\n> From: Post\n> Lost",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(whole); i++)
+        assert_strips(whole[i], whole[i]);
 }
 
 int main(int argc, char **argv)

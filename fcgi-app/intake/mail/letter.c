@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "intake/import/html.h"
 #include "intake/mail/quotes.h"
+#include "intake/mail/rewrite.h"
 
 #define MOST_PHOTOS 10
 #define LONGEST_ID 400
@@ -22,6 +23,15 @@ static const char *header(GMimeMessage *message, const char *name)
     return g_mime_object_get_header(GMIME_OBJECT(message), name);
 }
 
+/* A shop's address is often a Google group, which passes customers' mail on as list mail. */
+static bool is_from_list(GMimeMessage *message)
+{
+    const char *precedence = header(message, "Precedence");
+
+    return (header(message, "List-Id") || (precedence && strcasestr(precedence, "list"))) &&
+           !header(message, "X-Original-Sender");
+}
+
 /* Bounces, out-of-office notes, lists, and our own mail come back. RFC 3834 and common practice. */
 static bool is_automatic(GMimeMessage *message, const char *from)
 {
@@ -29,12 +39,14 @@ static bool is_automatic(GMimeMessage *message, const char *from)
         const char *name, *pattern;
     } signs[] = {
         {"Auto-Submitted", "^(?!\\s*no\\b)"},
-        {"Precedence", "bulk|junk|list|auto_reply"},
+        {"Precedence", "bulk|junk|auto.reply"},
         {"Return-Path", "^\\s*<>"},
         {"X-Autoreply", ""},
         {"X-Autorespond", ""},
-        {"List-Id", ""},
-        {"Subject", "^\\s*(auto(matic)?[- ]?(reply|response)|out of (the )?office)\\s*(:|$)"},
+        {"Subject",
+         "^\\s*(out of (the )?office( auto.?reply)?|auto(matic|mated)?[- ]?(reply|response)|"
+         "automatische antwort|abwesenheitsnotiz|réponse automatique|"
+         "respuesta automática)\\s*(:|$)"},
     };
     GMimeObject *body = g_mime_message_get_mime_part(message);
 
@@ -44,7 +56,7 @@ static bool is_automatic(GMimeMessage *message, const char *from)
         if (text && text_matches(text, signs[i].pattern))
             return true;
     }
-    return (from && text_matches(from, "^(mailer-daemon|postmaster)@")) ||
+    return is_from_list(message) || (from && text_matches(from, "^(mailer-daemon|postmaster)@")) ||
            (body && g_mime_content_type_is_type(g_mime_object_get_content_type(body), "multipart",
                                                 "report"));
 }
@@ -79,6 +91,32 @@ static void add_attachment(struct contents *contents, GMimePart *part, const cha
                           json_texts("name", name, "type", type, "base64", base64, NULL));
 }
 
+static bool has_parameter(GMimeObject *part, const char *name, const char *value)
+{
+    const char *given = g_mime_object_get_content_type_parameter(part, name);
+
+    return given && g_ascii_strcasecmp(given, value) == 0;
+}
+
+static char *read_text(GMimeObject *part)
+{
+    /* Mail programs write the wider character set under the narrower one's name. */
+    if (has_parameter(part, "charset", "iso-8859-1"))
+        g_mime_text_part_set_charset(GMIME_TEXT_PART(part), "windows-1252");
+    else if (has_parameter(part, "charset", "us-ascii"))
+        g_mime_text_part_set_charset(GMIME_TEXT_PART(part), "utf-8");
+
+    g_autofree char *raw = g_mime_text_part_get_text(GMIME_TEXT_PART(part)) ?: g_strdup("");
+    g_autofree char *decoded = g_mime_utils_decode_8bit(NULL, raw, strlen(raw));
+    char *text = g_utf8_make_valid(decoded, -1);
+    if (!has_parameter(part, "format", "flowed"))
+        return text;
+
+    /* RFC 3676: a line that ends in a space goes on in the next. Quotes are left as they are. */
+    return rewrite(text, "^(?!>|-- \\r?$)(.+) \\r?\\n(?=[^>\\r\\n]) ?",
+                   has_parameter(part, "delsp", "yes") ? "\\1" : "\\1 ");
+}
+
 static void collect(GMimeObject *parent G_GNUC_UNUSED, GMimeObject *part, void *data)
 {
     struct contents *contents = data;
@@ -98,17 +136,19 @@ static void collect(GMimeObject *parent G_GNUC_UNUSED, GMimeObject *part, void *
     }
 
     /* Apple Mail splits the text around each picture. */
-    g_autofree char *earlier = *slot, *raw = g_mime_text_part_get_text(GMIME_TEXT_PART(part));
-    g_autofree char *text = g_utf8_make_valid(raw ? raw : "", -1);
+    g_autofree char *earlier = *slot, *text = read_text(part);
     *slot = earlier ? g_strjoin("\n", earlier, text, NULL) : g_steal_pointer(&text);
 }
 
-static char *from_html(const char *html, const char *end)
+static char *from_html(const char *html)
 {
-    GString *text = g_string_new_len(html, end ? end - html : -1);
+    /* A line break in markup is a space, and Outlook puts one in every long line. */
+    g_autofree char *joined =
+        rewrite(g_strdup(html), "(?is)<pre\\b.*?(?:</pre>|\\z)(*SKIP)(*FAIL)|\\r?\\n\\s*", " ");
+    GString *text = g_string_new(joined);
 
     html_to_text(text);
-    return g_strstrip(g_string_free(text, false));
+    return g_strstrip(rewrite(g_string_free(text, false), "^\\h+", ""));
 }
 
 static void set_text(json_object *letter, const char *key, const char *text, const char *suffix)
@@ -129,8 +169,9 @@ static void add_contents(json_object *letter, GMimeMessage *message)
     g_autofree char *plain = contents.plain, *html = contents.html;
     g_autofree char *left_out = g_string_free(contents.left_out, false);
     bool use_html = html && text_is_blank(plain);
-    g_autofree char *whole = use_html ? from_html(html, NULL) : g_strdup(plain ? plain : "");
-    g_autofree char *top = use_html ? from_html(html, quotes_find_in_html(html)) : g_strdup(whole);
+    g_autofree char *whole = use_html ? from_html(html) : g_strdup(plain ? plain : "");
+    g_autofree char *folded = use_html ? quotes_fold_html(html) : NULL;
+    g_autofree char *top = use_html ? from_html(folded) : g_strdup(whole);
     g_autofree char *own = quotes_strip(top);
 
     set_text(letter, "text", whole, left_out);

@@ -1,56 +1,63 @@
 #include "intake/mail/quotes.h"
 
 #include <glib.h>
-#include <string.h>
 
-/* Nothing after one of these is the writer's. */
-#define ENDING                                                                                     \
-    "^(?:-- \\r?$"                                                                                 \
-    "|\\h*-{2,}\\h*(?:Original|Ursprüngliche|Message d'origine|Mensaje original).*-{2,}"          \
-    "|(?:_{10,}\\s+)?\\*?(?:From|Von|De|Da|Van)\\h?:.*\\R"                                         \
-    "\\*?(?:Sent|Date|To|Gesendet|Envoyé|Enviado|Inviato|Verzonden)\\h?:"                         \
-    "|(?:Sent from my|Get Outlook for) \\w.{0,40}$)"
+#include "intake/mail/rewrite.h"
 
-/* "On 3 May, Shop <a@b> wrote:", perhaps wrapped, in any language: it has a time or an address. */
+/* What the writer forwards is theirs to tell, so no pattern looks past this. */
+#define SPARE_FORWARDED                                                                            \
+    "^\\W*(?i:(?:Begin )?forwarded message|Weitergeleitete Nachricht|Message transféré|"         \
+    "Mensaje reenviado)\\W*?$(?s:.*)(*SKIP)(*FAIL)|"
+
+/* Nothing after one of these is the writer's: a signature, or Outlook's head of the old mail. */
+#define ENDING                                                                                         \
+    "^(?:-- $"                                                                                         \
+    "|\\h*-{2,}\\h*(?:Original|Ursprüngliche|Message d'origine|Mensaje original).*-{2,}"              \
+    "|_{10,}\\s+[\\w ]{2,12}\\h?:.*@"                                                                  \
+    "|(?:_{10,}\\s+)?\\*?(?:From|Von|De|Da|Van|Från|Fra|Od|От)\\h?:.*\\n\\*?(?:Sent|Date|To|"       \
+    "Gesendet|Datum|Envoyé|Enviad[oa]|Inviato|Verzonden|Skickat|Sendt|Wysłano|Отправлено)" \
+    "(?: e[lm])?\\h?:)"
+
+#define DEVICE_LINE                                                                                \
+    "^\\h*(?:Sent from (?:my (?:iP\\w+|Samsung|Galaxy|Android|\\w*phone|mobile)|"                  \
+    "(?:Yahoo |Proton )?Mail|Outlook)|Get Outlook for)\\b.{0,80}\\n"
+
+/*
+ * "On 3 May, Shop <a@b> wrote:", perhaps wrapped. In any language it stands above a quote and has
+ * a time, a year or an address, or else one of a few verbs.
+ */
 #define DATED_LINE ".{0,200}(?:\\d[:.]\\d\\d|\\b\\d{4}\\b|\\w@\\w).{0,200}"
-#define ATTRIBUTION                                                                                \
-    "^(?:(?:On|Am|Le|El|Il|Op|Em) " DATED_LINE "\\R.{0,200}|" DATED_LINE "):\\h*\\R\\s*(?=>|\\z)"
+#define WRAPPED                                                                                    \
+    "(?:(?:On|Am|Le|El|Il|Op|Em) " DATED_LINE "(?<![.!?])|" DATED_LINE "<)\\n(?!On ).{0,200}"
+#define VERB_LINE ".{0,200}\\b(?:wrote|writes|schrieb.{0,80}|a écrit|escribió|ha scritto|escreveu)"
+#define ATTRIBUTION "^(?:" WRAPPED "|" DATED_LINE "|" VERB_LINE ")\\h?[:：]\\h*\\n\\s*(?=>)"
 
 /* The same line where what follows is not marked as quoted. */
-#define BARE_ATTRIBUTION "^On " DATED_LINE "\\swrote:\\h*\\r?$"
+#define BARE_ATTRIBUTION "^\\h*On " DATED_LINE "\\swrote:\\h*$"
 
-#define QUOTED_LINES "(?:^>.*\\R?)++\\s*"
-
-static char *remove_all(char *text, const char *pattern)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-    char *rest = g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
-
-    if (!rest) /* The text is beyond the matcher's limits: better whole than lost. */
-        return text;
-    g_free(text);
-    return rest;
-}
+#define QUOTED_LINES "(?:^>.*\\n)++\\s*"
 
 char *quotes_strip(const char *text)
 {
-    char *own = g_strconcat(text, "\n", NULL);
+    static const char *const additions[] = {
+        SPARE_FORWARDED ENDING "(?s:.*)", SPARE_FORWARDED DEVICE_LINE,
+        SPARE_FORWARDED ATTRIBUTION,      SPARE_FORWARDED BARE_ATTRIBUTION "(?s:.*)",
+        SPARE_FORWARDED QUOTED_LINES,
+    };
+    char *own = rewrite(g_strconcat(text, "\n", NULL), "\\r\\n", "\n");
 
-    own = remove_all(own, ENDING "(?s:.*)");
-    own = remove_all(own, ATTRIBUTION);
-    own = remove_all(own, BARE_ATTRIBUTION "(?s:.*)");
-    return g_strstrip(remove_all(own, QUOTED_LINES));
+    for (size_t i = 0; i < G_N_ELEMENTS(additions); i++)
+        own = rewrite(own, additions[i], "");
+    return g_strstrip(own);
 }
 
-const char *quotes_find_in_html(const char *html)
+char *quotes_fold_html(const char *html)
 {
-    const char *const marks[] = {"<blockquote", "gmail_quote", "yahoo_quoted", "divRplyFwdMsg"};
-    const char *first = NULL;
+    /* Yahoo and Outlook do not close their quote: it runs to the end. */
+    char *folded =
+        rewrite(g_strdup(html), "(?is)<\\w+\\s[^<>]*(?:yahoo_quoted|divRplyFwdMsg).*", "<p></p>");
 
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
-        const char *found = strcasestr(html, marks[i]);
-        if (found && (!first || found < first))
-            first = found;
-    }
-    return first ? memrchr(html, '<', first - html + 1) : NULL;
+    return rewrite(folded,
+                   "(?i)<blockquote\\b(?:[^<]++|<(?!/?blockquote\\b)|(?R))*+(?:</blockquote>|\\z)",
+                   "<p>&gt;</p>");
 }

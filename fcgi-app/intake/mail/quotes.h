@@ -5,5 +5,5 @@
 /* The writer's own words, trimmed. Answers between quoted lines are kept. */
 char *quotes_strip(const char *text);
 
-/* Where the quoted message begins in the markup of the common mail programs, or NULL. */
-const char *quotes_find_in_html(const char *html);
+/* The markup with each quote reduced to a line of ">", as plain text would mark it. */
+char *quotes_fold_html(const char *html);

@@ -18,6 +18,7 @@ import { Conversation } from './panes.js';
 import { TicketDetails } from './ticket-details.js';
 
 const TYPING_MS = 5000;
+const ISSUE_CHARS = 2000;
 
 function ReplyBox({ ticket, act }) {
   const [mode, setMode] = useState('Reply');
@@ -54,8 +55,10 @@ function Thread({ ticket }) {
   </p>`;
   // In a chat the agent words the issue, so it is not put in the customer's mouth.
   const opener = ticket.channel === 'mail' ? customer : 'Issue, as the agent noted it';
+  // The issue holds only the start of a long mail.
+  const isCut = ticket.channel === 'mail' && [...ticket.issue].length >= ISSUE_CHARS;
   return html`<${Bubble} kind="customer" author=${opener} time=${ticket.created_at}
-      text=${ticket.issue} />
+      text=${isCut ? ticket.transcript[0].content : ticket.issue} />
     ${ticket.thread.map(
       (entry) => html`<${Bubble} key=${entry.id} kind=${entry.kind} time=${entry.created_at}
         author=${entry.author ?? customer} text=${entry.body} attachment=${entry.attachment_id} />`,
@@ -79,7 +82,11 @@ export function Ticket({ id, team, back, onChange }) {
   const warning =
     resource.error?.message ??
     (ticket.typing.length > 0 && `${ticket.typing.join(' and ')} is replying to this ticket.`);
-  const footer = html`${warning && html`<${Notice} tone="warning">${warning}<//>`}
+  const unsent = html`<${Notice} tone="danger">
+    Our last mail has not reached ${ticket.email}. ${ticket.mail_error}
+  <//>`;
+  const footer = html`${ticket.mail_error && unsent}
+    ${warning && html`<${Notice} tone="warning">${warning}<//>`}
     <${ReplyBox} ...${{ ticket, act }} />`;
   return html`<${Conversation} back=${back} title=${ticket.issue} actions=${action} footer=${footer}
     subtitle="${ticket.id} · by ${ticket.channel} · ${ticket.status}"
