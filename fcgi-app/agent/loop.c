@@ -86,12 +86,24 @@ static const Step *last_word(const Turn *turn)
     return tool && tool->has_last_word && tool->has_last_word(step->result) ? step : NULL;
 }
 
+static void amend(Turn *turn)
+{
+    for (guint i = 0; i < turn->steps->len; i++) {
+        const Step *step = turn->steps->pdata[i];
+        const struct tool *tool = tool_find(turn->tools, step->tool);
+
+        if (tool->amend && !json_get(step->result, "error"))
+            tool->amend(step->result, turn);
+    }
+}
+
 static void respond(Turn *turn)
 {
     struct node node = event_node_enter(turn, "responder");
 
     if (last_word(turn))
         tool_word(turn, last_word(turn), turn->answer);
+    amend(turn);
     event_node_exit(turn, node, true);
 }
 

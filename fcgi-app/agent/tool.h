@@ -43,6 +43,9 @@ struct tool {
     /* Optional: whether this result ends the turn in the tool's own words, unseen by a model. */
     bool (*has_last_word)(json_object *result);
 
+    /* Optional: mends a model's finished answer, if it misleads about this result. */
+    void (*amend)(json_object *result, Turn *turn);
+
     /* Optional: the input to run with, if this message plainly calls for the tool. */
     json_object *(*recognise)(const Turn *turn);
 

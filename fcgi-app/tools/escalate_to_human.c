@@ -2,6 +2,11 @@
 #include "agent/tool.h"
 #include "base/text.h"
 
+#define PROMISES_A_PERSON                                                                          \
+    "\\b(?:be (?:right )?with you|will join|joining|connect(?:ing)? you|transferring|take over|"   \
+    "hold on|please (?:hold|wait|stay)|shortly|in a moment|momentarily|in the queue)\\b"
+#define ADMITS_ABSENCE "\\b(?:nobody|no[- ]one|offline|unavailable|not (?:online|available))\\b"
+
 static json_object *run(const struct tool_call *call, GError **error)
 {
     return db_call(call->db, "select agent.escalate($1, $2)",
@@ -18,6 +23,20 @@ static void answer(json_object *escalation, G_GNUC_UNUSED const Turn *turn, GStr
     text_append_literal(out, json_get_text(escalation, "notice"));
 }
 
+/* The notice corrects a model that has the customer wait for a person who will not come. */
+static void amend(json_object *escalation, Turn *turn)
+{
+    if (!g_str_equal(json_get_text(escalation, "status"), "ticketed") ||
+        !text_matches(turn->answer->str, PROMISES_A_PERSON) ||
+        text_matches(turn->answer->str, ADMITS_ABSENCE))
+        return;
+    if (turn->steps->len == 1)
+        turn_unsay(turn);
+    else
+        g_string_append(turn->answer, "\n\n");
+    answer(escalation, turn, turn->answer);
+}
+
 static const struct tool_param params[] = {
     {.name = "reason", .about = "Why a person is needed.", .required = true, .max_chars = 500},
     {0},
@@ -31,4 +50,5 @@ const struct tool tool_escalate_to_human = {
     .run = run,
     .describe = describe,
     .answer = answer,
+    .amend = amend,
 };

@@ -87,6 +87,28 @@ begin
 end;
 $$;
 
+-- No agent reads what a customer writes from asking for a person on, so an address given there is
+-- picked up here.
+create or replace function internal.keep_unread_address(
+    p_conversation bigint, p_asked_at timestamptz)
+returns void
+language plpgsql
+as $$
+begin
+    perform internal.keep_email(p_conversation, address)
+      from (select address
+              from data.message,
+                   substring(content from
+                             '\w[\w.%+''-]{0,63}@(?:[\w-]{1,40}\.){1,4}\w{2,20}') address
+             where conversation_id = p_conversation and role = 'user' and address is not null
+               and id >= (select coalesce(max(id), 0) from data.message
+                           where conversation_id = p_conversation and role = 'user'
+                             and created_at <= p_asked_at)
+             order by id desc limit 1) given
+     where (select email is null from data.conversation where id = p_conversation);
+end;
+$$;
+
 -- The conversation's open ticket, or else a new one. A reason is often no more than "I want
 -- a person", so the issue also quotes what else the customer last wrote.
 create or replace function internal.ticket_for_escalation(p_conversation bigint, p_reason text)
@@ -119,6 +141,7 @@ declare
     v_changed boolean := true;
     e data.escalation;
 begin
+    perform internal.keep_unread_address(p_conversation, now());
     select x.* into e
       from data.escalation x left join data.ticket t on t.id = x.ticket_id
      where x.conversation_id = p_conversation
@@ -161,6 +184,7 @@ returns void
 language plpgsql
 as $$
 begin
+    perform internal.keep_unread_address(p_escalation.conversation_id, p_escalation.created_at);
     update data.escalation
        set status = p_status, ended_at = now(),
            ticket_id = case when p_status = 'ticketed'

@@ -240,7 +240,8 @@ begin
 end;
 $$;
 
--- One ticket a turn, however often the turn is retried or the model repeats itself.
+-- One ticket a turn, however often the turn is retried or the model repeats itself. One that
+-- the turn's own hand-off has just left behind is given the better wording.
 create or replace function agent.create_ticket(
     p_turn bigint, p_issue text, p_priority text, p_email text default null)
 returns jsonb
@@ -250,6 +251,15 @@ declare
     v_conversation bigint := internal.lock_turn_conversation(p_turn);
     v_ticket text := (select id from data.ticket where turn_id = p_turn);
 begin
+    if v_ticket is null then
+        update data.ticket
+           set turn_id = p_turn, issue = p_issue, priority = coalesce(p_priority, priority)
+         where id = (select id from data.ticket
+                      where conversation_id = v_conversation and turn_id is null
+                        and created_at >= (select started_at from data.turn where id = p_turn)
+                      limit 1)
+        returning id into v_ticket;
+    end if;
     if v_ticket is null then
         update data.conversation set email = lower(p_email)
          where id = v_conversation and email is null and p_email is not null;
