@@ -23,8 +23,12 @@ begin
         end if;
     end loop;
 
-    if to_regrole('shopdesk_report') is not null then
-        grant select on all tables in schema report to shopdesk_report;
-    end if;
+    -- Whoever was let into `report`, as by `shopdesk report-login --grant`, may read new views too.
+    for v_role in
+        select a.grantee::regrole from pg_namespace n, aclexplode(n.nspacl) a
+         where n.nspname = 'report' and a.privilege_type = 'USAGE' and a.grantee not in (0, n.nspowner)
+    loop
+        execute format('grant select on all tables in schema report to %s', v_role);
+    end loop;
 end;
 $$;

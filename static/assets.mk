@@ -7,8 +7,12 @@ VENDOR_LICENSED := preact htm markdown-it linkify-it mdurl entities uc.micro pun
 	dompurify chart.js @kurkle/color lucide @fontsource-variable/inter
 JS_TOOLS := $(CURDIR)/build/npm-lint/node_modules/.bin
 
-assets: static/vendor/LICENSES.txt
+assets: static/vendor/LICENSES.txt static/vendor/queries.md
 	@:
+
+# The console shows the manual's ready queries.
+static/vendor/queries.md: docs/queries.md
+	@install -D -m 644 $< $@
 
 # Two trees, so that running the shop never downloads the linters.
 build/npm/ready: NPM_OMIT := --omit=dev

@@ -40,6 +40,9 @@ static const struct setting table[] = {
     {"AGENT_DATABASE_URL", AT(agent_database_url), TEXT},
     {"DESK_DATABASE_URL", AT(desk_database_url), TEXT},
     {"JOBS_DATABASE_URL", AT(jobs_database_url), TEXT},
+    {"REPORT_DATABASE_URL", AT(report_database_url), TEXT},
+    {"REPORT_HOST", AT(report_host), TEXT, "127.0.0.1"},
+    {"REPORT_PORT", AT(report_port), NUMBER, "0", .max = 65535},
 
     {"CHAT_LISTEN", AT(chat_listen), TEXT, "127.0.0.1:7861"},
     {"DESK_LISTEN", AT(desk_listen), TEXT, "127.0.0.1:7862"},

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/secret.h"
 #include "db/db.h"
 
 #define DEBIAN_VERSIONS "/usr/lib/postgresql"
@@ -17,6 +18,7 @@
 #define NEWEST_VERSION 40
 #define MOST_DIRECT_WORKERS 64
 #define POOLED_CONNECTIONS 16
+#define REPORT_CONNECTIONS 20
 #define POLL_US (10 * G_TIME_SPAN_MILLISECOND)
 #define SHUTDOWN_PATIENCE_US (15 * G_TIME_SPAN_SECOND)
 
@@ -139,7 +141,8 @@ static bool clear_remains(const State *state, GError **error)
 static int connections_needed(const Settings *settings)
 {
     int agents = postgres_wants_pooler(settings) ? POOLED_CONNECTIONS : settings->chat_workers + 1;
-    return 2 * (agents + settings->desk_workers) + 30;
+    return 2 * (agents + settings->desk_workers) + 30 +
+           (settings->report_port ? REPORT_CONNECTIONS : 0);
 }
 
 Child *postgres_new(const State *state, const Settings *settings, GError **error)
@@ -214,6 +217,41 @@ Child *pgbouncer_new(const State *state, const Settings *settings, GError **erro
         POSTGRES_PORT, PGBOUNCER_PORT, POOLED_CONNECTIONS, 2 * settings->chat_workers + 10);
 
     if (!child || !state_write(state, "postgres/pgbouncer.ini", ini, child->account, error))
+        return NULL;
+    return g_steal_pointer(&child);
+}
+
+/*
+ * pgbouncer asks the database for the one password at each login, so a new one holds at once. It
+ * would also admit the login that asks, which therefore gets a password that nobody is told.
+ */
+Child *report_door_new(const State *state, const Settings *settings, GError **error)
+{
+    g_autofree char *program = program_find("pgbouncer", error);
+    g_autoptr(Child) child = program
+                                 ? database_child(state, "pgbouncer for REPORT_PORT",
+                                                  ARGV(program, HANDED_FIRST "/reports.ini"), error)
+                                 : NULL;
+    g_autofree char *untold = secret_token(32);
+    g_autofree char *users = g_strdup_printf("\"shopdesk\" \"%s\"\n", untold);
+    g_autofree char *ini = g_strdup_printf(
+        "[databases]\n"
+        "shopdesk = host=" HANDED_FIRST " port=%d auth_user=shopdesk\n"
+        "[pgbouncer]\n"
+        "unix_socket_dir =\n"
+        "listen_addr = %s\n"
+        "listen_port = %d\n"
+        "auth_type = scram-sha-256\n"
+        "auth_file = " HANDED_FIRST "/reports.users\n"
+        "auth_query = select usename, passwd from pg_shadow"
+        " where usename = $1 and usename = 'shopdesk_report' and passwd is not null\n"
+        "default_pool_size = %d\n"
+        "ignore_startup_parameters = extra_float_digits\n"
+        "log_stats = 0\n",
+        POSTGRES_PORT, settings->report_host, settings->report_port, REPORT_CONNECTIONS);
+
+    if (!child || !state_write(state, "postgres/reports.users", users, child->account, error) ||
+        !state_write(state, "postgres/reports.ini", ini, child->account, error))
         return NULL;
     return g_steal_pointer(&child);
 }

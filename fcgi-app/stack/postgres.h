@@ -19,5 +19,8 @@ bool postgres_await(Child *postgres, const char *sockets, GError **error);
 /* pgbouncer for the agent's login, not yet started. */
 Child *pgbouncer_new(const State *state, const Settings *settings, GError **error);
 
+/* pgbouncer as a TCP port for the reports' login alone, not yet started. */
+Child *report_door_new(const State *state, const Settings *settings, GError **error);
+
 /* The shop's database, for one of its logins. */
 char *postgres_url(const char *sockets, const char *login, int port);

@@ -19,9 +19,10 @@
 #define STOP_PATIENCE_MS 20000
 #define FLUSH_MS 300
 
-/* In the order of starting. The first two are absent with a database of the operator's own. */
+/* In the order of starting. The first three are absent with a database of the operator's own. */
 enum part {
     POSTGRES,
+    REPORT_DOOR,
     PGBOUNCER,
     SERVE,
     NGINX,
@@ -92,6 +93,9 @@ static bool start_database(Stack *stack, GError **error)
         !postgres_await(stack->parts[POSTGRES], stack->sockets, error) ||
         !migrate_database(stack, error))
         return false;
+    if (settings->report_port &&
+        !start_part(stack, REPORT_DOOR, report_door_new(stack->state, settings, error), error))
+        return false;
     return !postgres_wants_pooler(settings) ||
            (start_part(stack, PGBOUNCER, pgbouncer_new(stack->state, settings, error), error) &&
             await_pooler(stack, error));
@@ -101,9 +105,14 @@ static bool start_database(Stack *stack, GError **error)
 static bool write_env(const Stack *stack, GError **error)
 {
     const char *quote = strpbrk(stack->database_url, " &;") ? "\"" : "";
+    const Settings *settings = stack->settings;
+    g_autofree char *door = stack->parts[REPORT_DOOR]
+                                ? g_strdup_printf("REPORT_HOST=%s\nREPORT_PORT=%d\n",
+                                                  settings->report_host, settings->report_port)
+                                : NULL;
     g_autofree char *text =
-        g_strdup_printf("DATABASE_URL=%s%s%s\nHOST=%s\nPORT=%d\n", quote, stack->database_url,
-                        quote, stack->settings->host, stack->settings->port);
+        g_strdup_printf("DATABASE_URL=%s%s%s\nHOST=%s\nPORT=%d\n%s", quote, stack->database_url,
+                        quote, settings->host, settings->port, door ?: "");
 
     return state_write(stack->state, "env", text, (struct account){geteuid(), getegid()}, error);
 }
@@ -150,7 +159,7 @@ static bool await_health(Stack *stack, GError **error)
         g_autoptr(HttpResponse) reply =
             http_send(http, &(struct http_request){.url = url, .timeout_ms = 1000}, NULL);
         if (reply && reply->status == 200)
-            return true;
+            return !stack->parts[REPORT_DOOR] || child_is_running(stack->parts[REPORT_DOOR], error);
         if (!child_is_running(stack->parts[NGINX], error) ||
             !child_bide(stack->parts[SERVE], error))
             return false;

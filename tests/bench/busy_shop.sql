@@ -45,10 +45,12 @@ select n, 4, 3600, 3200, 2, 4 * n, case when n % 5 = 0 and luck < 0.4 then at + 
   from visit;
 
 insert into data.turn (id, conversation_id, question_id, answer_id, started_at, finished_at, model,
-                       latency_ms, prompt_tokens, completion_tokens)
+                       fell_back, latency_ms, prompt_tokens, completion_tokens)
 overriding system value
 select 4 * n - 4 + k, n, 8 * n - 9 + 2 * k, 8 * n - 8 + 2 * k, at + (k - 1) * interval '1 min',
-       at + (k - 1) * interval '1 min' + '1 s', 'demo/model', 400 + (800 * luck)::int, 850, 50
+       at + (k - 1) * interval '1 min' + '1 s',
+       case when n % 40 = 0 then 'demo/spare' else 'demo/model' end, n % 40 = 0,
+       400 + (800 * luck)::int, 850, 50
   from visit, generate_series(1, 4) k order by n, k;
 
 insert into data.message (id, conversation_id, turn_id, role, content, token_count, created_at)
@@ -102,6 +104,13 @@ select replace(ticket_id, 'TKT', 'ESC'), n, issue, 'released', staff_id, at, at,
 
 insert into data.answer_rating (message_id, conversation_id, helpful, created_at)
 select 8 * n, n, luck < 0.8, at + '4 min' from visit where n % 10 = 0;
+
+insert into data.fact_catch (turn_id, model, kind, text, caught_at)
+select 4 * n, 'demo/model', 'money', '$999', at + '3 min' from visit where n % 25 = 1;
+
+-- This history was written behind the tally's back.
+update data.tally set until = '-infinity';
+select timer.tally_turns();
 
 select setval(pg_get_serial_sequence('data.conversation', 'id'), max(n)),
        setval(pg_get_serial_sequence('data.turn', 'id'), 4 * max(n)),

@@ -140,6 +140,31 @@ def test_ticket_mail_hand_off_and_hand_back(shop, smtp, new_page):
     assert shop.sql(
         "select status, claimed_by, claimed_at > created_at as waited from report.escalations"
     ) == [{"status": "released", "claimed_by": "Sam", "waited": True}]
+    assert shop.sql("""
+        select sum(conversations) as chats, sum(escalations) as escalations,
+               sum(tickets_opened) as opened, sum(tickets_resolved) as resolved,
+               sum(confirmed + left_unconfirmed + sla_breaches) as others
+          from report.daily_volume""") == [
+        {"chats": 1, "escalations": 1, "opened": 1, "resolved": 1, "others": 0}
+    ]
+    assert shop.sql("""
+        select staff, sum(replies) as replies, sum(notes) as notes, sum(chats) as chats,
+               sum(tickets_resolved) as resolved
+          from report.workload group by staff""") == [
+        {"staff": "Sam", "replies": 2, "notes": 1, "chats": 1, "resolved": 1}
+    ]
+    tools = shop.sql("select tool from report.tool_calls order by turn_id, position")
+    assert [row["tool"] for row in tools] == ["create_ticket", "save_contact", "search_faq"]
+
+    staff.get_by_role("link", name="Reports").click()
+    figure = staff.locator(".stat")
+    expect(figure.filter(has_text="Tickets opened").locator("*")).to_have_text(
+        ["Tickets opened", "1", "1 resolved"]
+    )
+    expect(figure.filter(has_text="Rating out of 5").locator("strong")).to_have_text("5")
+    click(staff, "Assistant")
+    expect(figure.filter(has_text="Median wait")).to_contain_text("1 of 1 taken")
+    expect(figure.filter(has_text="Confirmed solved")).to_contain_text("0 conversations")
 
 
 def test_markup_stays_text_on_a_phone(shop, new_page):
