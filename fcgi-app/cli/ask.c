@@ -9,6 +9,14 @@
 
 extern const struct command command_ask;
 
+static void print_answer(json_object *done)
+{
+    if (json_get_bool(done, "handed_off"))
+        fputs("A person has this conversation, and will see the message.\n", stderr);
+    else
+        puts(json_get_text(json_get(done, "message"), "content"));
+}
+
 /* The answer goes to stdout; with --trace, the steps go to stderr. */
 static void print_event(const char *text, size_t length, void *trace)
 {
@@ -16,7 +24,7 @@ static void print_event(const char *text, size_t length, void *trace)
     const char *type = json_get_text(event, "type");
 
     if (g_strcmp0(type, "done") == 0)
-        puts(json_get_text(json_get(event, "message"), "content"));
+        print_answer(event);
     else if (!*(gboolean *)trace)
         return;
     else if (g_strcmp0(type, "thought") == 0)
@@ -49,6 +57,8 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
         return command_misused(&command_ask, error);
     if (!session_id)
         session_id = secret_uuid();
+    if (!g_uuid_string_is_valid(session_id))
+        return fail(error, ERROR_INVALID, "--session must be a UUID.");
 
     g_autoptr(Db) db = db_new(settings->agent_database_url, "shopdesk-agent");
     g_autoptr(Services) services = services_new(settings, db, error);

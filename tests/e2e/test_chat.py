@@ -60,6 +60,11 @@ def test_stock_and_price_are_live(shop):
     assert "out of stock" in shop.chat("Is the tablet in stock?").answer
 
 
+def test_products_are_listed_by_price(shop):
+    answer = shop.chat("What is the most expensive product you sell?").answer
+    assert answer.startswith("Highest price first:\n\n- **ProBook X15**")
+
+
 def test_a_repeated_request_does_nothing_twice(shop):
     ask = {"message": "My screen is broken, open a ticket", "session_id": str(uuid.uuid4())}
     with ThreadPoolExecutor(4) as pool:
@@ -147,7 +152,15 @@ def test_a_request_is_one_log_line_with_no_secret(shop):
 def test_ask_answers_on_the_command_line(shop):
     assert "1234567890" in shop.cli("ask", "Where is my order ORD-482910?").stdout
     assert "Usage" in shop.cli("ask", check=False).stderr
+    assert "must be a UUID" in shop.cli("ask", "--session=1", "hi", check=False).stderr
     assert [model["id"] for model in shop.http.get("/api/models").json()] == ["builtin"]
+
+
+def test_ask_says_when_a_person_has_the_conversation(shop):
+    session_id = shop.chat("hello").session_id
+    shop.sql("update data.conversation set handed_off = true where session_id = %s", session_id)
+    asked = shop.cli("ask", "--session", session_id, "Still there?")
+    assert asked.stdout == "" and "A person has" in asked.stderr
 
 
 def test_migrate_repeats_safely_and_refuses_what_it_does_not_know(shop):
