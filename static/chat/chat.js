@@ -77,6 +77,7 @@ export function Chat({ conversation, shop, model }) {
   const { messages, outgoing, desk, loaded, offline } = conversation.state;
   const { pane, reader, onScroll } = useFollowEnd();
   const isEmpty = messages.length === 0 && !outgoing;
+  const isShown = loaded || outgoing?.running || (outgoing && offline);
   useLayoutEffect(() => {
     reader.follows = !isEmpty;
   }, [isEmpty]);
@@ -90,8 +91,8 @@ export function Chat({ conversation, shop, model }) {
   return html`<div class="chat">
     <div class="chat-pane" ref=${pane} onScroll=${onScroll}>
       <div class="chat-column">
-        ${isEmpty && (loaded ? html`<${Welcome} ...${{ shop, onSend }} />` : html`<${Loading} />`)}
-        ${(loaded || outgoing) && html`<${Transcript} conversation=${conversation} />`}
+        ${isEmpty && loaded && html`<${Welcome} ...${{ shop, onSend }} />`}
+        ${isShown ? html`<${Transcript} conversation=${conversation} />` : html`<${Loading} />`}
         <${Solved} conversation=${conversation} />
         <${Tickets} conversation=${conversation} />
       </div>

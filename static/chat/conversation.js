@@ -2,6 +2,7 @@
 
 import { api, post, useEffect, usePoll, useState, useWindowEvent } from '../lib/ui.js';
 import { runTurn } from './turn.js';
+import { keepUnanswered, recallUnanswered } from './unanswered.js';
 
 /**
  * A message on its way, and as much of its answer as has come.
@@ -98,6 +99,7 @@ export class Conversation {
     this.#session = session;
     this.#identity = identity;
     this.#onSession = onSession;
+    this.state.outgoing = recallUnanswered(session);
   }
 
   get #lastId() {
@@ -106,7 +108,10 @@ export class Conversation {
 
   /** @param {object} change */
   #update(change) {
+    const before = this.state.outgoing;
     this.state = { ...this.state, ...change };
+    const { outgoing } = this.state;
+    if (outgoing?.after !== before?.after) keepUnanswered(this.#session, outgoing);
     this.onChange();
   }
 

@@ -20,13 +20,14 @@ function Step({ row: { node_name, status, duration_ms, thought } }) {
 }
 
 function ToolCall({ call: { tool_name, tool_input, tool_output, latency_ms }, open }) {
+  const input = Object.entries(tool_input).map(([name, value]) => `${name}: ${value}`);
   return html`<details class="tool-call" open=${open}>
     <summary>
-      <${Icon} name="chevron-right" size=${14} /><code class="grow truncate">${tool_name}</code>
+      <${Icon} name="chevron-right" size=${14} /><code class="grow truncate" title=${tool_name}>${tool_name}</code>
       <span class="hint">${latency(latency_ms)}</span>
     </summary>
     <h3 class="eyebrow">Input</h3>
-    <pre>${JSON.stringify(tool_input)}</pre>
+    <pre tabindex="0">${input.join('\n') || 'None'}</pre>
     <h3 class="eyebrow">Output</h3>
     <pre tabindex="0">${tool_output ?? '…'}</pre>
   </details>`;

@@ -67,15 +67,15 @@ function Draft({ answer = '', tool = '' }) {
 }
 
 function OutgoingTurn({ conversation }) {
-  const { outgoing, messages, desk } = conversation.state;
+  const { outgoing, messages, desk, pending } = conversation.state;
   const { body, after, answer, running, tool, delay, error } = outgoing;
   const isStored = messages.some(({ id, role }) => id > after && role === 'user');
-  const isAnswering = answer || (running && !delay && !desk.handed_off);
+  const isAnswering = answer || (running ? !delay && !desk.handed_off : pending);
   const retry = html`<${Button} small onClick=${() => conversation.retry()}>Try again<//>`;
   return html`${!isStored && html`<${CustomerMessage} text=${body.message} />`}
     ${isAnswering && html`<${Draft} answer=${answer} tool=${tool} />`}
     ${delay && html`<${Notice} tone="warning" icon="refresh-cw">${delay}<//>`}
-    ${error && html`<${Notice} tone="danger" action=${retry}>${error.message}<//>`}`;
+    ${error && !pending && html`<${Notice} tone="danger" action=${retry}>${error.message}<//>`}`;
 }
 
 /** @param {{conversation: import('./conversation.js').Conversation}} props */

@@ -119,6 +119,7 @@ def test_an_answer_streams_and_outlasts_a_reload(model_shop, model, page):
 
     page.reload()
     expect(page.locator(".typing")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
     rest.set()
     expect(answers(page)).to_contain_text("We are open.")
     expect(page.locator(".draft")).to_have_count(0)
@@ -160,6 +161,26 @@ def test_a_refused_message_can_be_sent_again(shop, page):
     page.get_by_role("button", name="Try again").click()
     expect(answers(page)).to_have_count(1)
     expect(page.locator(".message.user")).to_have_count(1)
+
+
+def test_a_message_that_never_arrived_outlasts_a_reload(shop, page):
+    page.route("**/api/chat", lambda route: route.abort())
+    page.goto(shop.url)
+    with page.expect_request("**/api/chat") as first:
+        send(page, "What is your return policy?")
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("has not been answered")
+
+    page.unroute("**/api/chat")
+    with page.expect_request("**/api/chat") as second:
+        page.get_by_role("button", name="Try again").click()
+    expect(answers(page)).to_contain_text("30 days")
+    assert second.value.post_data_json == first.value.post_data_json
+
+    page.reload()
+    expect(answers(page)).to_have_count(1)
+    expect(page.locator(".message.user")).to_have_count(1)
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 def test_a_staff_reply_appears_and_the_ticket_can_be_rated(shop, page):
