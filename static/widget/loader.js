@@ -25,10 +25,11 @@
   };
   const lasting = slot(() => localStorage);
   const thisTab = slot(() => sessionStorage);
-  const keep = (session) => lasting({ session, signedIn: Boolean(identity) });
-  // Signing out of the shop ends the chat, which may show orders.
+  const customer = identity?.split('|')[0].toLowerCase();
+  const keep = (session) => lasting({ session, customer });
+  // Signing out of the shop, or in as somebody else, ends the chat, which may show orders.
   const before = lasting();
-  if (before.session) keep(before.signedIn && !identity ? null : before.session);
+  if (before.session) keep(before.customer && before.customer !== customer ? null : before.session);
 
   const host = document.createElement('shopdesk-chat');
   const shadow = host.attachShadow({ mode: 'open' });

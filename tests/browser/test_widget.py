@@ -32,7 +32,8 @@ def port(shop):
 
     class Storefront(BaseHTTPRequestHandler):
         def do_GET(self):
-            attributes = 'data-identity="signed-login"' if self.path == "/account" else ""
+            login = {"/account": "signed-login", "/other-account": "other-login"}.get(self.path)
+            attributes = f'data-identity="{login}"' if login else ""
             self.send_response(200)
             self.send_header("Content-Type", "text/html")
             self.end_headers()
@@ -85,7 +86,8 @@ def test_the_chat_loads_on_a_click_and_follows_the_customer(shop, port, page):
     assert page.context.cookies() == []
 
 
-def test_the_shops_login_is_passed_on_and_signing_out_ends_the_chat(port, page):
+@pytest.mark.parametrize("later", ["/", "/other-account"])
+def test_the_shops_login_is_passed_on_and_signing_out_ends_the_chat(port, page, later):
     page.goto(f"http://localhost:{port}/account")
     launcher(page).click()
     with page.expect_request("**/api/identity") as identity:
@@ -93,7 +95,7 @@ def test_the_shops_login_is_passed_on_and_signing_out_ends_the_chat(port, page):
     assert identity.value.post_data_json["identity"] == "signed-login"
     expect(chat.locator(".message.assistant")).to_be_visible()
 
-    page.goto(f"http://localhost:{port}/")
+    page.goto(f"http://localhost:{port}{later}")
     expect(chat.get_by_text("How can we help?")).to_be_visible()
 
 
