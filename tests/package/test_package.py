@@ -5,6 +5,7 @@ BOOTSTRAPPED=FOLDER reuses a root that debootstrap has made, and MIRROR names De
 
 import contextlib
 import itertools
+import json
 import os
 import re
 import shutil
@@ -216,3 +217,31 @@ def test_make_run_and_make_test_on_a_bare_system(system):
     assert not re.search("nginx|pgbouncer|postgresql", enabled)
     assert not (system.path / "usr/sbin/policy-rc.d").exists()
     print(system.run("cd /root/shopdesk; make test")[-2000:])
+
+
+def test_the_last_stage_of_the_image(system):
+    """Its own RUN and ENV lines, played in a chroot for want of a Docker engine."""
+    port = free_port()
+    stage = (ROOT / "deploy/Dockerfile").read_text().replace("\\\n", "").rpartition("FROM")[2]
+    steps = dict(re.findall(r"^([A-Z]+) (.*)", stage, re.MULTILINE))
+    shutil.copy(PACKAGE, system.path / "tmp")
+    shutil.copy(ROOT / "deploy/install-packages", system.path / "tmp")
+    system.run(steps["RUN"])
+
+    as_user = f"setpriv --reuid {steps['USER']} --regid {steps['USER']} --clear-groups"
+    command = " ".join(json.loads(steps["CMD"]))
+    script = f"{steps['ENV']} HOST=127.0.0.1 PORT={port} exec {as_user} {command}"
+    with system.running(script, port) as client:
+        assert "1234567890" in chat(client, "Where is ORD-482910?").answer
+
+
+def test_an_ordinary_user_installs_packages_through_sudo(system):
+    shutil.copy(ROOT / "deploy/install-packages", system.path / "usr/local/bin")
+    install = "runuser -u shop -- /usr/local/bin/install-packages deb"
+    system.run("useradd shop")
+    assert "there is no sudo" in system.run(f"! {install}")
+
+    system.run("apt-get update; apt-get install -y sudo")
+    system.run("echo 'shop ALL = NOPASSWD: ALL' >/etc/sudoers.d/shop")
+    assert system.run(install).startswith("Installing the missing packages: debhelper\n")
+    assert system.run(install) == ""
