@@ -183,14 +183,14 @@ paths:
       responses: *CatalogueOrder
   /api/staff/demo/remove:
     post:
-      summary: Removes the demo shop and the conversations made while trying it. Owner only.
+      summary: Removes the demo shop and, if asked, the chats and tickets so far. Owner only.
       requestBody:
         content:
           application/json:
             schema:
               type: object
               properties:
-                keep_conversations: {type: boolean}
+                delete_conversations: {type: boolean}
       responses:
         '200':
           description: Whether there was a demo to remove.

@@ -44,7 +44,7 @@ static json_object *save_order(struct request *req, GError **error)
 static json_object *remove_demo(struct request *req, GError **error)
 {
     return db_call(req->db, "select staff.remove_demo($1, $2)",
-                   DB_ARGS(req->session, request_field(req, "keep_conversations")), error);
+                   DB_ARGS(req->session, request_field(req, "delete_conversations")), error);
 }
 
 static const struct field product_fields[] = {
@@ -79,6 +79,6 @@ const struct route catalogue_routes[] = {
     {"GET", "/api/staff/orders/:id", ACCESS_STAFF, get_order},
     {"POST", "/api/staff/orders/:id", ACCESS_STAFF, save_order, order_fields},
     {"POST", "/api/staff/demo/remove", ACCESS_OWNER, remove_demo,
-     FIELDS({"keep_conversations", FIELD_FLAG})},
+     FIELDS({"delete_conversations", FIELD_FLAG})},
     {0},
 };

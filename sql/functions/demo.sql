@@ -25,7 +25,8 @@ end;
 $$;
 
 -- The chats, tickets and hand-offs made while trying the demo, which would skew every report.
--- A ticket that came by mail, or that names an order of the shop's own, is a real customer's.
+-- Nothing tells a trial from a real customer's chat, so only the owner can ask for this. Even then
+-- what came by mail, or is about an order of the shop's own, stays.
 create or replace function internal.remove_demo_conversations()
 returns void
 language plpgsql
@@ -36,6 +37,9 @@ declare
             select t.conversation_id
               from data.ticket t left join data.customer_order o on o.id = t.order_id
              where t.channel = 'mail' or not o.is_demo
+            union
+            select conversation_id from data.order_request
+             where order_id in (select id from data.customer_order where not is_demo)
             union
             select successor_id from data.conversation join kept using (id)
              where successor_id is not null)
@@ -52,7 +56,7 @@ begin
 end;
 $$;
 
-create or replace function staff.remove_demo(p_session text, p_keep_conversations boolean)
+create or replace function staff.remove_demo(p_session text, p_delete_conversations boolean)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
@@ -68,7 +72,7 @@ begin
     delete from data.proposal
      where id in (select proposal_id from data.order_request r
                     join data.customer_order o on o.id = r.order_id where o.is_demo);
-    if v_was_demo and p_keep_conversations is not true then
+    if v_was_demo and p_delete_conversations then
         perform internal.remove_demo_conversations();
     end if;
     perform internal.remove_demo_catalogue();

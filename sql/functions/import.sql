@@ -98,17 +98,26 @@ begin
 end;
 $$;
 
+-- The name of the file's column that holds a field, or null.
+create or replace function internal.import_column(p_field text)
+returns text
+language plpgsql
+as $$
+begin
+    return (select c ->> 'name'
+              from pg_temp.import_run, jsonb_array_elements(findings -> 'columns') c
+             where c ->> 'field' = p_field limit 1);
+end;
+$$;
+
 create or replace function internal.refuse_import(p_row bigint, p_field text, p_cause text)
 returns void
 language plpgsql
 as $$
-declare
-    v_column text := (select c ->> 'name'
-                        from pg_temp.import_run, jsonb_array_elements(findings -> 'columns') c
-                       where c ->> 'field' = p_field limit 1);
 begin
     raise sqlstate 'PT422' using message = format(
-        '%s%s: %s', internal.import_place(p_row), ', column “' || v_column || '”', p_cause);
+        '%s%s: %s', internal.import_place(p_row),
+        ', column “' || internal.import_column(p_field) || '”', p_cause);
 end;
 $$;
 
@@ -136,6 +145,7 @@ begin
         discard plans;
     end if;
     if v_kind = 'orders' then
+        perform internal.complete_order_numbers();
         create index on pg_temp.import_row (code, row_no);
     end if;
     return '{}';

@@ -32,6 +32,22 @@ begin
 end;
 $$;
 
+-- A carrier's list of parcels may leave out the shop's prefix, as customers do.
+create or replace function internal.complete_order_numbers()
+returns void
+language plpgsql
+as $$
+begin
+    if internal.import_column('tracking_number') is not null
+       and coalesce(internal.import_column('email'), internal.import_column('total')) is null then
+        update pg_temp.import_row r
+           set number = coalesce((select number from data.customer_order
+                                   where id = (select internal.find_order(r.number))), number)
+         where not exists (select from data.customer_order where code = r.code);
+    end if;
+end;
+$$;
+
 create or replace function internal.order_statuses()
 returns text[]
 language sql immutable
@@ -84,6 +100,7 @@ as $$
 $$;
 
 -- An order whose rows differ in status, as split shipments do, is as far along as the slowest.
+-- Where every row's total is that of its own item, the order's is their sum.
 create or replace function internal.gather_orders(p_from text, p_to text)
 returns void
 language plpgsql
@@ -95,7 +112,8 @@ begin
            min(concat_ws(E'\n', shipping_address, address2,
                          nullif(concat_ws(' ', city, region, postcode), ''), country))
                filter (where shipping_address is not null),
-           min(total), min(currency), min(placed_at), max(shipped_at), max(delivered_at), max(eta),
+           case when bool_and(is_line_total) then sum(total) else min(total) end,
+           min(currency), min(placed_at), max(shipped_at), max(delivered_at), max(eta),
            max(updated_at), min(snapshot_of),
            (internal.order_statuses())[min(internal.status_rank(status))],
            internal.implied_status(
@@ -104,8 +122,11 @@ begin
                min(cancelled_at), max(shipped_at), max(delivered_at)),
            count(tracking_number) > 0, count(coalesce(item_name, item_sku)) > 0,
            min(number) <> max(number) or min(lower(email)) <> max(lower(email))
-               or min(total) <> max(total) or min(updated_at) <> max(updated_at)
-      from pg_temp.import_row
+               or min(total) <> max(total) and not bool_and(is_line_total)
+               or min(updated_at) <> max(updated_at)
+      from pg_temp.import_row,
+           lateral (select (total = coalesce(item_quantity, 1) * item_price
+                            and snapshot_of is null) is true as is_line_total) line
      where code between p_from and p_to
      group by code;
 end;

@@ -46,8 +46,9 @@ declare
     -- A column called "In stock" holds either counts, or yes and no.
     v_available_counts boolean :=
         exists (select from pg_temp.import_row where available !~ '^(true|false|[01](\.0*)?)$');
-    v_knows_tracking boolean := (select findings -> 'columns' @> '[{"field": "tracker"}]'
-                                   from pg_temp.import_run);
+    v_knows_tracking boolean := internal.import_column('tracker') is not null;
+    -- "Warranty (years)" heads bare numbers.
+    v_warranty_unit text := substring(lower(internal.import_column('warranty')), 'year|month|day');
 begin
     create index on pg_temp.import_row (handle, row_no) where name is not null;
     create index on pg_temp.import_row (sku);
@@ -67,7 +68,10 @@ begin
                 else coalesce(r.category, r.type) end,
            coalesce(r.specs, case when r.handle is null then x.options end),
            case when x.is_woo then replace(x.description, '\n', E'\n') else x.description end,
-           coalesce(r.warranty, f.warranty),
+           coalesce(r.warranty, f.warranty) || case
+               when v_warranty_unit is null or coalesce(r.warranty, f.warranty) !~ '^[\d.,]+$' then ''
+               when coalesce(r.warranty, f.warranty) = '1' then ' ' || v_warranty_unit
+               else ' ' || v_warranty_unit || 's' end,
            case when r.sale_starts > current_date or r.sale_ends < current_date
                      or r.sale_price = 0 and r.price is not null
                 then r.price else coalesce(r.sale_price, r.price) end,
@@ -75,7 +79,8 @@ begin
            case when not (v_knows_tracking and r.tracker is null and r.stock <= 0) is true
                 then coalesce(r.stock, case when v_available_counts and r.available ~ '\d'
                                             then r.available::numeric end) end,
-           case when r.available !~ '\d' or not v_available_counts then r.available ~ '^[t1]' end,
+           case when r.status ~* '^(in.?stock|out.?of.?stock|sold.?out)$' then r.status ~* '^in'
+                when r.available !~ '\d' or not v_available_counts then r.available ~ '^[t1]' end,
            coalesce(x.own_state and x.family_state, x.own_state, x.family_state)
       from pg_temp.import_row r
       left join lateral (
@@ -89,7 +94,8 @@ begin
                  limit 1)
                limit 1) f on true,
            lateral (select
-               r.type ~* '^(simple|variation|external|subscription)' and r.handle is null as is_woo,
+               r.type ~* '^(simple|variation|external|subscription|bundle|composite)'
+                   and r.handle is null as is_woo,
                nullif(concat_ws(' / ', nullif(r.option1, 'Default Title'), r.option2, r.option3), '')
                    as options,
                coalesce(nullif(concat_ws(E'\n\n', r.summary, r.description), ''),
@@ -185,6 +191,10 @@ begin
         returning p.id
     )
     update pg_temp.import_product set id = null where id in (select id from displaced);
+
+    -- Stock lists often head the name "Description".
+    update pg_temp.import_product set name = description, description = null
+     where id is null and internal.import_column('name') is null and description ~ '^[^\n]{1,200}$';
 
     perform internal.refuse_import(row_no, case when sku is null then 'handle' else 'sku' end,
                                    format('no product has “%s”, and a new one needs a name.',

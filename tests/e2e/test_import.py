@@ -174,6 +174,47 @@ def test_a_bad_file_is_named_and_loads_nothing(shop, kind, body, cause):
     assert everything(shop) == before
 
 
+SHOPIFY_API = {
+    "title": "Tee",
+    "handle": "tee",
+    "variants": [{"title": "S", "sku": "T-S", "price": "10.00"}],
+    "images": [{"src": "front.jpg"}, {"src": "back.jpg"}],
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "expected"),
+    [
+        ("products", "SKU,Item Description,Price\nN1,Blue Mug,4\n", {"name": "Blue Mug"}),
+        ("products", "[Price list]\nname,price,stock\nJug,4,N/A\n", {"price": 4, "stock": None}),
+        ("products", "name,quantity_available\nJug,3\n", {"stock": 3}),
+        ("products", "name,status\nJug,Out of stock\n", {"is_available": False}),
+        ("products", json.dumps({"products": [SHOPIFY_API]}), {"name": "Tee - S"}),
+        ("orders", "Order,Total (EUR)\n9,5\n", {"currency": "EUR"}),
+        ("orders", "Order,Item,Qty,Price,Total\n9,Mug,2,4,8\n9,Cup,1,3,3\n", {"total": 11}),
+        ("orders", "order,customer_email,billing_email\n9,,a@x.test\n", {"email": "a@x.test"}),
+        (
+            "orders",
+            "order,status,created\n9,n/a,14 Mar 2025 10:00 GMT+0100\n",
+            {"status": "processing", "placed_at": "2025-03-14T09:00:00+00:00"},
+        ),
+        ("orders", "Order,AWB No\n483377,JD01\n", {"number": "ORD-483377", "status": "shipped"}),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_ordinary_sheets_are_read_as_their_authors_meant(shop, kind, body, expected):
+    [row] = upload(shop, kind, body, dry_run=1).raise_for_status().json()["sample"]
+    assert {key: row[key] for key in expected} == expected
+
+
+def test_a_remark_in_a_header_can_carry_meaning(shop):
+    load(shop, "products", "Name,Warranty (years)\nOak Stool,2\n")
+    assert product(shop, "Oak Stool")["warranty"] == "2 years"
+    header = "Order Number,City (Billing),Address 1&2 (Shipping),City (Shipping)"
+    load(shop, "orders", f"{header}\n3002,Billtown,2 Quay St,Shiptown\n")
+    assert order(shop, "3002")["shipping_address"] == "2 Quay St\nShiptown"
+
+
 def test_each_refusal_names_the_option_that_settles_it(shop):
     text = "Bestellung;Order date;Status;Total;Customer\n3001;01/02/2025;Versendet;1.299;Zoë\n"
     options = []
@@ -318,7 +359,12 @@ def test_removing_the_demo_leaves_only_the_shops_own(shop):
     own = shop.sql("select * from data.product where not is_demo order by id")
     assert shop.sql("select 1 from report.tickets")
 
+    tickets = shop.sql("select id from report.tickets order by id")
     assert shop.staff().post("/api/staff/demo/remove").json() == {"removed": True}
+    assert shop.sql("select id from report.tickets order by id") == tickets
+
+    shop.sql("update data.shop set is_demo = true")
+    shop.staff().post("/api/staff/demo/remove", json={"delete_conversations": True})
     assert shop.sql("select * from data.product order by id") == own
     assert shop.sql("select question from data.faq_entry") == [{"question": "Do you gift wrap?"}]
     for table in ["conversation", "ticket", "supplier", "customer_order where is_demo"]:

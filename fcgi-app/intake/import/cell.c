@@ -78,8 +78,8 @@ static bool read_number(enum cell_type type, const struct cell_rules *rules, str
 {
     g_autofree char *text = g_strdup(cell->value->str);
 
-    /* WooCommerce's word for a variation whose stock is counted with its siblings'. */
-    if (g_str_equal(text, "parent"))
+    /* WooCommerce's and Shopify's words for a variant with no count of its own. */
+    if (g_str_equal(text, "parent") || g_str_equal(text, "not stocked"))
         return g_string_truncate(cell->value, 0);
 
     cell->shown = notation_number(rules->notations, text, rules->assumed, cell->value);
@@ -122,6 +122,8 @@ static bool read_status(const struct cell_rules *rules, struct cell *cell, GErro
     const char *word = cell->value->str;
     const char *status = order_status(json_get_text(rules->statuses, word) ?: word);
 
+    if (!status && is_placeholder(word))
+        return g_string_truncate(cell->value, 0);
     if (!status) {
         cell->needs = "status";
         return refuse(error, "is not a known status, such as processing, shipped, delivered or "
@@ -215,7 +217,8 @@ bool cell_read(enum cell_type type, const char *text, const struct cell_rules *r
     normalise(value, is_prose);
     tidy(value, is_long || type == CELL_SERIAL);
 
-    bool may_be_absent = is_code || type == CELL_TIME || type == CELL_EMAIL || type == CELL_URL;
+    bool may_be_absent = is_code || type == CELL_NUMBER || type == CELL_TIME ||
+                         type == CELL_EMAIL || type == CELL_URL;
     if (may_be_absent && is_placeholder(value->str))
         g_string_truncate(value, 0);
     return !value->len || read_typed(type, rules, cell, error);

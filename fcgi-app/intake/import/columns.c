@@ -8,6 +8,11 @@ char *column_key(const char *name)
     GString *key = g_string_new(NULL);
     bool in_remark = false;
 
+    /* These two remarks tell columns apart: "City (Shipping)" is "Shipping City". */
+    if (plain && strcasestr(plain, "(billing)"))
+        g_string_append(key, "billing");
+    if (plain && strcasestr(plain, "(shipping)"))
+        g_string_append(key, "shipping");
     for (const char *at = plain; at && *at; at = g_utf8_next_char(at)) {
         gunichar letter = g_utf8_get_char(at);
         if (strchr("([])", *at))

@@ -10,6 +10,10 @@
 static const char *const list_keys[] = {"orders", "products", "entries", "faq",
                                         "faqs",   "data",     "results", NULL};
 
+/* Lists that describe their entry. Unlike its variants or items, they make no further rows. */
+static const char *const side_lists[] = {"images",     "options",   "categories", "tags",
+                                         "attributes", "meta_data", NULL};
+
 struct json_table {
     const struct table_sink *sink;
     GString *outer, *entry;
@@ -52,8 +56,10 @@ static void flatten(struct flat_row *row, const char *prefix, json_object *objec
         if (json_object_is_type(json_at(value, 0), json_type_object)) {
             if (prefix)
                 continue;
-            row->needed = MAX(row->needed, json_length(value));
-            value = json_at(value, row->index);
+            bool makes_rows = !g_strv_contains(side_lists, key);
+            if (makes_rows)
+                row->needed = MAX(row->needed, json_length(value));
+            value = json_at(value, makes_rows ? row->index : 0);
         }
         if (json_object_is_type(value, json_type_object)) {
             flatten(row, name, value);

@@ -19,13 +19,16 @@ static const struct import_field product_fields[] = {
      "variantinventoryqty variantinventoryquantity variantsinventoryquantity inventoryquantity "
      "inventoryqty stockquantity stockqty stocklevel stockcount stockonhand quantityinstock "
      "qtyinstock unitsinstock quantityonhand qtyonhand onhand inventory quantity qty count "
-     "counted units"},
-    {"category", "Category", CELL_LINE, "categories producttype productcategory department"},
+     "counted units quantityavailable qtyavailable availablequantity availableqty availablestock "
+     "currentstock inventorycount"},
+    {"category", "Category", CELL_LINE,
+     "categories categoriesname categoryname producttype productcategory department"},
     {"type", "Type", CELL_LINE, ""},
     {"specs", "Specifications", CELL_TEXT, "specifications specification features"},
-    {"description", "Description", CELL_HTML, "body bodyhtml productdescription details"},
+    {"description", "Description", CELL_HTML,
+     "body bodyhtml productdescription itemdescription longdescription details"},
     {"summary", "Short description", CELL_HTML, "shortdescription"},
-    {"warranty", "Warranty", CELL_LINE, "guarantee"},
+    {"warranty", "Warranty", CELL_LINE, "guarantee warrantyperiod warrantyyears warrantymonths"},
     {"available", "In stock", CELL_FLAG_OR_NUMBER, "instock stockstatus availability"},
     {"published", "Published", CELL_FLAG, "publishedononlinestore active isactive enabled visible"},
     {"status", "Status (active or draft)", CELL_LINE, ""},
@@ -47,7 +50,7 @@ static const struct import_field order_fields[] = {
      "invoicenumber name+trackingnumber",
      true},
     {"email", "E-mail", CELL_EMAIL,
-     "customeremail emailaddress billingemail buyeremail contactemail mail"},
+     "billingemail customeremail emailaddress customeremailaddress buyeremail contactemail mail"},
     {"status", "Status", CELL_STATUS, "orderstatus"},
     {"fulfillment_status", "Fulfilment status", CELL_STATUS,
      "fulfilmentstatus shippingstatus shipmentstatus deliverystatus"},
@@ -57,39 +60,42 @@ static const struct import_field order_fields[] = {
     {"currency", "Currency", CELL_CURRENCY, "ordercurrency currencycode"},
     {"placed_at", "Date ordered", CELL_TIME,
      "createdat orderdate dateordered orderedat orderedon ordered placed placedon dateplaced "
-     "datecreated created purchasedate saledate date+total date+email"},
+     "datecreated created purchasedate saledate date+total date+email date+customer"},
     {"shipped_at", "Date shipped", CELL_TIME,
      "fulfilledat shipdate shippeddate shippingdate dateshipped shippedon dispatchdate "
-     "completeddate date+trackingnumber date+tracking"},
+     "dispatched dispatchedon datedispatched completeddate date+trackingnumber date+tracking"},
     {"delivered_at", "Date delivered", CELL_TIME, "delivereddate datedelivered deliveredon"},
     {"cancelled_at", "Date cancelled", CELL_TIME, "canceledat"},
     {"eta", "Expected delivery", CELL_TIME,
-     "estimateddelivery estimateddeliverydate expecteddelivery expecteddeliverydate"},
+     "estimateddelivery estimateddeliverydate expecteddelivery expecteddeliverydate deliverydate"},
     {"tracking_number", "Tracking number", CELL_SERIAL,
-     "trackingnumbers tracking trackingno trackingnr trackingcode trackingid awb waybill "
+     "trackingnumbers tracking trackingno trackingnr trackingcode trackingid awb awbno awbnumber "
+     "waybill "
      "consignmentnumber shipmentstrackingnumber"},
     {"carrier", "Carrier", CELL_LINE,
      "trackingcompany shippingcarrier shippingprovider trackingprovider courier shipper "
-     "shipmentscarrier"},
-    {"tracking_url", "Tracking link", CELL_URL, "trackinglink shipmentstrackingurl"},
+     "carriername trackingcarrier shipmentscarrier"},
+    {"tracking_url", "Tracking link", CELL_URL,
+     "trackinglink shipmentstrackingurl url+tracking_number link+tracking_number"},
     {"customer_name", "Customer", CELL_LINE,
      "billingname customer fullname buyer buyername shippingname recipient name"},
     {"first_name", "First name", CELL_LINE, "billingfirstname customerfirstname"},
     {"last_name", "Last name", CELL_LINE, "billinglastname customerlastname surname"},
     {"shipping_address", "Address or street", CELL_TEXT,
-     "shippingaddress1 shippingstreet deliveryaddress address address1 addressline1 street "
+     "shippingaddress1 shippingaddress12 shippingstreet deliveryaddress address address1 "
+     "addressline1 street "
      "shippingaddressaddress1 shippingaddressline1 shippingaddressstreet"},
     {"address2", "Address, second line", CELL_LINE,
      "shippingaddress2 addressline2 shippingaddressaddress2 shippingaddressline2"},
     {"city", "City", CELL_LINE, "shippingcity town shippingaddresscity"},
     {"region", "State or region", CELL_LINE,
-     "shippingprovince shippingstate province state+city shippingaddressstate"},
+     "shippingprovince shippingstate shippingstatecode province state+city shippingaddressstate"},
     {"postcode", "Postcode", CELL_LINE,
      "shippingzip shippingpostcode zip zipcode postalcode shippingaddresszip "
      "shippingaddresspostcode shippingaddresspostalcode"},
-    {"country", "Country", CELL_LINE, "shippingcountry shippingaddresscountry"},
+    {"country", "Country", CELL_LINE, "shippingcountry shippingcountrycode shippingaddresscountry"},
     {"item_name", "Item", CELL_LINE,
-     "lineitemname itemsname lineitemsname productname product item items"},
+     "lineitemname itemsname lineitemsname productname product products item items"},
     {"item_sku", "Item's SKU", CELL_CODE, "lineitemsku itemssku lineitemssku sku"},
     {"item_quantity", "Item's quantity", CELL_NUMBER,
      "lineitemquantity itemsquantity itemsqty lineitemsquantity quantity qty"},
@@ -102,8 +108,8 @@ static const struct import_field order_fields[] = {
 
 static const struct import_field faq_fields[] = {
     {"id", "ID", CELL_LINE, "key slug"},
-    {"question", "Question", CELL_TEXT, "questions q title", true},
-    {"answer", "Answer", CELL_TEXT, "answers a reply response body text"},
+    {"question", "Question", CELL_TEXT, "questions faqquestion q title", true},
+    {"answer", "Answer", CELL_TEXT, "answers faqanswer a reply response body text"},
     {"keywords", "Keywords", CELL_TEXT, "tags"},
     {"examples", "Other ways to ask", CELL_TEXT, "phrasings"},
     {0},

@@ -234,15 +234,16 @@ static bool blame_identity(ImportReader *reader, const struct table_row *row, GE
                 unit(reader), row->number, reader->kind->identity);
 }
 
-/* A total of "€12" names its currency, where no column does. */
+/* A total of "€12", or one under "Total (EUR)", names its currency, where no column does. */
 static void infer_currency(const ImportReader *reader, const struct table_row *row,
                            const char **values)
 {
     int total = import_field_index(reader->kind, "total");
     int currency = import_field_index(reader->kind, "currency");
 
-    if (total >= 0 && currency >= 0 && !values[currency])
-        values[currency] = currency_of_sign(cell_of(reader, row, total));
+    if (total >= 0 && currency >= 0 && values[total] && !values[currency])
+        values[currency] = currency_of_sign(cell_of(reader, row, total))
+                               ?: currency_of_sign(reader->names->pdata[reader->column_of[total]]);
 }
 
 static bool convert_row(const struct table_row *row, void *data, GError **error)

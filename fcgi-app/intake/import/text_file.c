@@ -50,8 +50,8 @@ static bool feed_all(struct pieces *pieces, const struct table_sink *sink, off_t
 
     if (g_str_has_prefix(text, BYTE_ORDER_MARK))
         text += strlen(BYTE_ORDER_MARK);
-    char first = text[strspn(text, " \t\r\n")];
-    file->is_json = first == '{' || first == '[';
+    const char *first = text + strspn(text, " \t\r\n");
+    file->is_json = *first == '{' || (*first == '[' && !g_ascii_isalpha(first[1]));
 
     g_autoptr(JsonTable) json = file->is_json ? json_table_new(sink) : NULL;
     g_autoptr(CsvTable) csv = json ? NULL : csv_table_new(text, strlen(text), sink);

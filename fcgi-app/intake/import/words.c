@@ -14,7 +14,7 @@ static const struct meaning statuses[] = {
     {"on_hold", " onhold hold backordered backorder "},
     {"processing", " processing paid new open confirmed placed unfulfilled unshipped notshipped "
                    "inprogress preparing packing packed readytoship awaitingshipment "
-                   "awaitingfulfillment scheduled "},
+                   "awaitingfulfillment pendingfulfillment scheduled processed labelcreated "},
     {"partly_shipped",
      " partlyshipped partiallyshipped partialshipped partial partiallyfulfilled "},
     {"shipped", " shipped fulfilled completed complete dispatched despatched sent intransit "},
@@ -68,7 +68,8 @@ const char *truth_value(const char *word)
 const char *currency_of_sign(const char *text)
 {
     static const char *const signs[][2] = {
-        {"€", "EUR"}, {"£", "GBP"}, {"₹", "INR"}, {"zł", "PLN"}, {"R$", "BRL"}, {"US$", "USD"},
+        {"€", "EUR"},   {"£", "GBP"},   {"₹", "INR"},   {"zł", "PLN"},  {"R$", "BRL"},
+        {"US$", "USD"}, {"EUR", "EUR"}, {"GBP", "GBP"}, {"USD", "USD"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {

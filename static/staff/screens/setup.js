@@ -5,7 +5,6 @@ import {
   Button,
   Card,
   classes,
-  confirmDialog,
   format,
   href,
   html,
@@ -18,6 +17,7 @@ import {
   useApi,
   useState,
 } from '../../lib/ui.js';
+import { RemoveDemo } from './imports/remove-demo.js';
 import { ShopForm } from './settings/shop-form.js';
 import { WidgetForm } from './settings/widget-form.js';
 
@@ -25,24 +25,6 @@ export const stylesheet = ['settings.css', 'setup.css'];
 
 function Hours() {
   return html`<div><${Button} kind="primary" href=${href('hours')}>Set opening hours<//></div>`;
-}
-
-function RemoveDemo({ shop, onSaved }) {
-  const [remove, busy] = useAction(
-    () => post('api/staff/demo/remove').then(onSaved),
-    'The demo data is gone',
-  );
-  const question = {
-    title: 'Remove the demo data?',
-    text: 'The demo’s products, orders and FAQ are deleted for good. What you added stays.',
-    action: 'Remove',
-    danger: true,
-  };
-  if (!shop.is_demo) return html`<p class="muted">This shop holds no demo data.</p>`;
-  return html`<div>
-    <${Button} kind="primary" icon="trash" busy=${busy}
-      onClick=${async () => (await confirmDialog(question)) && remove()}>Remove demo data<//>
-  </div>`;
 }
 
 function Import() {
