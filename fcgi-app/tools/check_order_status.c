@@ -1,6 +1,7 @@
 /* Says where an order is. What this customer may learn of it is agent.order_status's decision. */
 #include "base/text.h"
 #include "tools/orders/dialogue.h"
+#include "tools/orders/wish.h"
 #include "tools/orders/wording.h"
 
 static json_object *run(const struct tool_call *call, GError **error)
@@ -8,11 +9,21 @@ static json_object *run(const struct tool_call *call, GError **error)
     return dialogue_look_up(call, tool_arg(call, "order_id"), error);
 }
 
+/* "Where is my order?" means the latest, unless the talk is of another. */
+static bool means_latest(const Turn *turn)
+{
+    return text_matches(turn->message, MENTIONS_LATEST) ||
+           (!dialogue_last_result(turn, 3) &&
+            text_matches(
+                turn->message,
+                "\\b(?:where|status|track|when will)\\b.{0,12}\\bmy (?:order|parcel|package)\\b"));
+}
+
 static json_object *recognise(const Turn *turn)
 {
-    if (!json_get_bool(turn->context, "is_proven") ||
-        !text_matches(turn->message, MENTIONS_LATEST) ||
-        text_matches(turn->message, MENTIONS_CHANGE "|\\d{3}|broken|damaged|wrong|missing"))
+    if (!json_get_bool(turn->context, "is_proven") || !means_latest(turn) ||
+        wish_change(turn->message) ||
+        text_matches(turn->message, "\\d{3}|broken|damaged|wrong|missing"))
         return NULL;
     return json_texts("order_id", LATEST_ORDER, NULL);
 }

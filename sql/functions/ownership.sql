@@ -26,7 +26,15 @@ begin
 end;
 $$;
 
--- Mails a code to the order's address. Asking again within a minute sends no second one.
+create or replace function internal.is_live(p data.challenge)
+returns boolean
+language sql stable
+as $$
+    select p.tries < 3 and p.created_at > now() - interval '10 minutes';
+$$;
+
+-- Mails a code to the order's address. Asking again within a minute sends no second one. Earlier
+-- codes stay good: mail may arrive out of order, and a mistyped code reads like an order number.
 create or replace function internal.challenge(p_conversation bigint, p_typed text, p_wish jsonb)
 returns jsonb
 language plpgsql
@@ -35,11 +43,15 @@ declare
     v_order bigint := internal.find_order(p_typed);
     v_email text := (select email from data.customer_order where id = v_order);
     v_code text;
+    v_wish jsonb;
+    v_asked_at timestamptz;
 begin
-    update data.challenge set wish = p_wish
-     where conversation_id = p_conversation and typed = p_typed and tries < 3
-       and created_at > now() - interval '1 minute';
-    if found then
+    with renewed as (
+        update data.challenge c set wish = coalesce(p_wish, wish)
+         where conversation_id = p_conversation and typed = p_typed and internal.is_live(c)
+        returning wish, created_at)
+    select wish, created_at into v_wish, v_asked_at from renewed order by created_at desc limit 1;
+    if v_asked_at > now() - interval '1 minute' then
         return jsonb_build_object('awaits', 'code', 'asked', p_typed);
     end if;
 
@@ -59,11 +71,17 @@ begin
         end if;
     end if;
 
-    delete from data.challenge where conversation_id = p_conversation;
     insert into data.challenge (conversation_id, typed, email, code, wish)
-    values (p_conversation, p_typed, v_email, v_code, p_wish);
+    values (p_conversation, p_typed, v_email, v_code, coalesce(v_wish, p_wish));
     return jsonb_build_object('awaits', 'code', 'asked', p_typed);
 end;
+$$;
+
+create or replace function agent.resend_code(p_turn bigint, p_typed text)
+returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    select internal.challenge(conversation_id, p_typed, null) from data.turn where id = p_turn;
 $$;
 
 -- The last three addresses that the customer typed. More would let one message try a whole list.
@@ -124,8 +142,8 @@ begin
 end;
 $$;
 
--- Three tries in ten minutes. The right code proves the address for two hours, and takes up what
--- was asked. A retried turn finds the row still there, and gets the same reply.
+-- A wrong guess costs every live code a try. The right one proves the address for two hours, and
+-- takes up what was asked. A retried turn finds the row still there, and gets the same reply.
 create or replace function agent.verify_code(p_turn bigint, p_code text)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
@@ -134,13 +152,16 @@ declare
     c data.conversation := internal.turn_conversation(p_turn);
     v_challenge data.challenge;
 begin
-    update data.challenge set tries = tries + (code is distinct from p_code)::int
-     where conversation_id = c.id and tries < 3 and created_at > now() - interval '10 minutes'
-    returning * into v_challenge;
-    if not found or v_challenge.tries = 3 then
-        return '{"code_is": "spent"}';
-    elsif v_challenge.code is distinct from p_code then
-        return jsonb_build_object('code_is', 'wrong', 'awaits', 'code', 'asked', v_challenge.typed);
+    select * into v_challenge from data.challenge x
+     where conversation_id = c.id and code = p_code and internal.is_live(x);
+    if not found then
+        update data.challenge x set tries = tries + 1
+         where conversation_id = c.id and internal.is_live(x);
+        return coalesce(
+            (select jsonb_build_object('code_is', 'wrong', 'awaits', 'code', 'asked', typed)
+               from data.challenge x where conversation_id = c.id and internal.is_live(x)
+              order by created_at desc limit 1),
+            '{"code_is": "spent"}');
     end if;
 
     update data.conversation

@@ -11,7 +11,10 @@ as $$
         select unnest(array[conversation_id, live_conversation_id])
           from data.ticket where email = p_email
         union
-        select conversation_id from data.stock_alert where email = p_email);
+        select conversation_id from data.stock_alert where email = p_email
+        union -- The chat may have proved another address since.
+        select r.conversation_id from data.order_request r
+          join data.customer_order o on o.id = r.order_id where o.email = p_email);
 $$;
 
 create or replace function internal.erase_tickets(p_tickets text[])
@@ -90,6 +93,8 @@ declare
 begin
     if v_ids <> '{}' then
         perform internal.erase_conversations(v_ids);
+        -- Mail and webhooks about a request quote it, and failed ones are kept for ever.
+        delete from data.outbox where status <> 'pending' and created_at < v_limit;
     end if;
 end;
 $$;
@@ -138,6 +143,38 @@ begin
 end;
 $$;
 
+-- A chat or ticket that only mentions the address may be somebody else's, so it loses just that.
+create or replace function internal.erase_mentions(p_email text, p_pattern text)
+returns void
+language plpgsql
+as $$
+declare
+    v_table text;
+    v_column text;
+begin
+    for v_table, v_column in values
+        ('message', 'content'), ('ticket', 'issue'), ('ticket', 'rating_comment'),
+        ('ticket_reply', 'body'), ('mail_thread', 'subject'), ('escalation', 'reason'),
+        ('answer_rating', 'comment'), ('fact_catch', 'text'), ('order_request', 'words'),
+        ('proposal', 'input'), ('proposal', 'note')
+    loop
+        execute format($sql$update data.%1$I set %2$I = regexp_replace(%2$I, $1, '[erased]', 'gi')
+                             where strpos(%2$I, '@') > 0 and %2$I ~* $1$sql$, v_table, v_column)
+          using p_pattern;
+    end loop;
+    update data.tool_call
+       set input = regexp_replace(input::text, p_pattern, '[erased]', 'gi')::jsonb,
+           result = regexp_replace(result::text, p_pattern, '[erased]', 'gi')::jsonb,
+           output = regexp_replace(output, p_pattern, '[erased]', 'gi'),
+           thought = regexp_replace(thought, p_pattern, '[erased]', 'gi')
+     where concat(input, output, thought) ilike '%' || p_email || '%';
+    update data.ticket_words
+       set words = ts_delete(words, tsvector_to_array(internal.search_words(split_part(p_email, '@', 1))))
+     where words @@ plainto_tsquery('english', internal.split_words(p_email));
+    delete from data.unanswered_question where question ~* p_pattern;
+end;
+$$;
+
 -- The audit log records that it was done, and not to whom.
 create or replace function staff.erase_customer(p_session text, p_email text)
 returns jsonb
@@ -148,7 +185,9 @@ declare
     v_email text := internal.checked_email(p_email);
     v_ids bigint[] := internal.conversations_of(v_email);
     v_orders bigint[] := array(select id from data.customer_order where email = v_email);
-    v_pattern text := '(?<![\w.%+-])' || regexp_replace(v_email, '\W', '\\\&', 'g') || '(?!\.?[\w-])';
+    -- In JSON an address may follow an escaped line break.
+    v_pattern text := '(?:(?<![\w.%+-])|(?<=\\[nrt]))'
+                      || regexp_replace(v_email, '\W', '\\\&', 'g') || '(?!\.?[\w-])';
     v_counts jsonb := jsonb_build_object(
         'conversations', cardinality(v_ids), 'orders', cardinality(v_orders),
         'tickets', (select count(*) from data.ticket where conversation_id = any (v_ids)));
@@ -160,17 +199,7 @@ begin
     delete from data.challenge where email = v_email;
     delete from data.allowance where key ~* v_pattern;
     delete from data.outbox where lower(recipient) = v_email or body ~* v_pattern;
-
-    -- A chat that only mentions the address may be somebody else's, so it loses just that.
-    update data.message set content = regexp_replace(content, v_pattern, '[erased]', 'gi')
-     where strpos(content, '@') > 0 and content ~* v_pattern;
-    update data.tool_call
-       set input = regexp_replace(input::text, v_pattern, '[erased]', 'gi')::jsonb,
-           result = regexp_replace(result::text, v_pattern, '[erased]', 'gi')::jsonb,
-           output = regexp_replace(output, v_pattern, '[erased]', 'gi'),
-           thought = regexp_replace(thought, v_pattern, '[erased]', 'gi')
-     where concat(input, output, thought) ilike '%' || v_email || '%';
-    delete from data.unanswered_question where question ~* v_pattern;
+    perform internal.erase_mentions(v_email, v_pattern);
 
     perform internal.audit(v_owner, 'customer.erased', v_counts);
     return v_counts;

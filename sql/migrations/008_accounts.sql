@@ -13,7 +13,7 @@ create index on data.conversation (created_at) where erased_at is null;
 -- A mailed code that a conversation waits for. An unknown order gets a row too, with no code, so
 -- that nothing a stranger sees depends on whether the order exists.
 create table data.challenge (
-    conversation_id bigint primary key references data.conversation on delete cascade,
+    conversation_id bigint not null references data.conversation on delete cascade,
     typed text not null, -- the order number as it was asked for
     email text,
     code text,
@@ -21,6 +21,7 @@ create table data.challenge (
     tries int not null default 0,
     created_at timestamptz not null default now()
 );
+create index on data.challenge (conversation_id);
 
 -- A change that a customer asked for. It is a draft until they confirm it and it gets a proposal.
 create table data.order_request (

@@ -86,6 +86,97 @@ def test_a_mailed_code_proves_an_order(shop, smtp):
     assert "ZX81" not in shop.chat(f"And order {new_order(shop)[0]}?", turn.session_id).answer
 
 
+@pytest.mark.parametrize("reply", ["code number {c}", "#{c}", "code-{c}", "For {n} it is {c}."])
+def test_a_code_is_read_however_it_is_written(shop, smtp, reply):
+    order, email = new_order(shop)
+    session_id = shop.chat(f"Where is {order}?").session_id
+    code = code_for(smtp, email)
+    assert "ZX81" in shop.chat(reply.format(c=code, n=order[4:]), session_id).answer
+
+
+def test_a_mistyped_code_does_not_void_the_real_one(shop, smtp):
+    order, email = new_order(shop)
+    session_id = shop.chat(f"Where is {order}?").session_id
+    code = code_for(smtp, email)
+    shop.chat(code[1:], session_id)
+    assert "ZX81" in shop.chat(code, session_id).answer
+
+
+def test_a_code_that_did_not_come_is_sent_again_for_the_same_wish(shop):
+    order, email = new_order(shop)
+    session_id = shop.chat(f"Cancel {order}").session_id
+    shop.sql("update data.challenge set created_at = created_at - interval '2 minutes'")
+    assert "on its way" in shop.chat("I didn't get the code", session_id).answer
+    _, second = shop.sql(
+        "select code from data.challenge where email = %s order by created_at", email
+    )
+    assert f"cancel order {order}?" in shop.chat(second["code"], session_id).answer
+
+
+@pytest.mark.parametrize(
+    ("reply", "agreed"),
+    [
+        ("Yes, cancel the order", True),
+        ("Yes, that's correct, thanks!", True),
+        ("yup, go ahead and cancel {}", True),
+        ("Absolutely, I'm sure", True),
+        ("No, keep it please, I changed my mind", False),
+        ("no I don't want to", False),
+        ("ok?", None),
+        ("yes, cancel ORD-1234", None),
+        ("I'm not sure", None),
+        ("ok, don't do it", None),
+        ("No, I want to return it", None),
+    ],
+)
+def test_only_a_plain_yes_confirms(shop, reply, agreed):
+    order, email = new_order(shop)
+    session_id = shop.chat(f"Cancel {order}", sign_in(shop, email)).session_id
+    turn = shop.chat(reply.format(order), session_id)
+    assert ("confirm_order_change" in turn.tools) == (agreed is not None)
+    assert len(requests(shop, order)) == bool(agreed)
+
+
+ELM = "5 Elm St, Leeds LS1 4AB"
+
+
+@pytest.mark.parametrize(
+    ("message", "change", "address"),
+    [
+        ("I'd like to return an item", "return", None),
+        ("I'd like a refund for order {o}", "return", None),
+        ("start a return for {n}", "return", None),
+        ("I want to return my last order. How long will the refund take?", "return", None),
+        ("cancel {n}", "cancel", None),
+        ("I want a cancellation of {o}", "cancel", None),
+        (f"Please ship {{o}} to {ELM} instead", "address", ELM),
+        (f"I moved, new address: {ELM}. Order {{o}}", "address", ELM),
+        (f"Can you change the address for {{o}} to {ELM}? Thanks!", "address", ELM),
+        ("Change the address on {o}\n5 Elm St\nLeeds", "address", "5 Elm St\nLeeds"),
+        ("Change my email address to b2@example.com", None, None),
+        ("What's the return address for {o}?", None, None),
+        ("Did you cancel my order {o}?", None, None),
+        ("Where is {o}? If it's late I'll cancel", None, None),
+    ],
+)
+def test_a_wish_is_told_from_a_question(shop, message, change, address):
+    order, email = new_order(shop, "delivered" if change == "return" else "processing")
+    turn = shop.chat(message.format(o=order, n=order[4:]), sign_in(shop, email))
+    drafts = shop.sql(
+        """select change, address from data.order_request r
+             join data.customer_order o on o.id = r.order_id where number = %s""",
+        order,
+    )
+    assert drafts == ([{"change": change, "address": address}] if change else [])
+    assert ("request_order_change" in turn.tools) == bool(change)
+
+
+def test_a_refused_wish_can_become_a_ticket(shop):
+    order, email = new_order(shop, "shipped")
+    session_id = shop.chat(f"Cancel {order}", sign_in(shop, email)).session_id
+    assert shop.chat("yes", session_id).tools == ["create_ticket"]
+
+
 def test_an_unknown_order_and_a_strangers_read_the_same(shop, smtp):
     order, email = new_order(shop)
 
@@ -118,7 +209,8 @@ def test_a_signed_identity_opens_the_last_order_only_while_it_is_valid(shop):
     _, email = new_order(shop, days_ago=9)
     latest, _ = new_order(shop, email=email)
     session_id = sign_in(shop, email.upper())
-    assert latest in shop.chat("Where is my last order?", session_id).answer
+    for question in "Where is my order?", "Where is my last order?":
+        assert latest in shop.chat(question, session_id).answer
 
     for forged in identity(shop, email, -5), "x" + identity(shop, email), email:
         body = {"session_id": str(uuid.uuid4()), "identity": forged}
@@ -158,7 +250,7 @@ def test_an_address_is_not_changed_once_the_order_has_shipped(shop):
     order, email = new_order(shop)
     session_id = sign_in(shop, email)
     assert "new delivery address" in shop.chat("I need to change my address", session_id).answer
-    assert "12 New Street, 90210" in shop.chat("12 New Street, 90210", session_id).answer
+    assert "to: 12 New Street, 90210?" in shop.chat("It's 12 New Street, 90210.", session_id).answer
     shop.chat("yes", session_id)
     [request] = requests(shop, order)
 
@@ -197,6 +289,9 @@ def test_erasure_leaves_no_trace_and_every_count(shop):
     ticket = re.search(r"TKT-\w+", turn.answer)[0]
     shop.staff().post(f"/api/staff/tickets/{ticket}/replies", json={"message": "Sorry, zebra"})
     bystander = shop.chat(f"Do you sell gift cards? It is for {email}").session_id
+    shop.chat(f"My kettle is broken, open a ticket. It was a present from:\n{email}")
+    shop.sql("update data.ticket set email = null where issue ~ 'kettle'")
+    shop.sql("update data.conversation set email = null where proven_email is null")
 
     exported = shop.staff().post("/api/staff/privacy/export", json={"email": email}).json()
     assert [len(exported[key]) for key in ("orders", "conversations", "tickets")] == [1, 1, 1]
@@ -244,6 +339,9 @@ def test_without_mail_the_typed_address_gives_tracking_only(shop):
     assert refused == shop.chat("Where is ORD-999999? I am other@example.com").answer
     answer = shop.chat(f"Sorry, {email.upper()}", session_id).answer
     assert "ZX81" in answer and "Teapot" not in answer
+
+    session_id = shop.chat("Where is my order?").session_id
+    assert "ZX81" in shop.chat(f"{order[4:]} and {email}", session_id).answer
 
     guesses = " ".join(f"a{n}@example.com" for n in range(5))
     assert "ZX81" not in shop.chat(f"Where is {order}? {guesses} {email}").answer

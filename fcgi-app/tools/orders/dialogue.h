@@ -10,7 +10,6 @@
 /* "My last order", for an order_id. */
 #define LATEST_ORDER "latest"
 #define MENTIONS_LATEST "\\b(?:last|latest|newest|recent) (?:order|purchase|one)\\b"
-#define MENTIONS_CHANGE "\\b(?:cancel\\w*|return\\w*|send (?:\\w+ ){0,3}back|address)\\b"
 
 /* The latest result of an order tool among the last `answers` answers, or NULL. */
 json_object *dialogue_last_result(const Turn *turn, int answers);

@@ -51,7 +51,8 @@ static void describe_request(json_object *request, const char *address, GString 
 {
     if (json_get(request, "refusal")) {
         add_fact(out, "", json_get_text(request, "refusal"));
-        g_string_append(out, " If you would like our team to look at it, I can open a ticket.");
+        g_string_append(out,
+                        " Would you like me to open a ticket, so that our team can look at it?");
     } else if (dialogue_awaits(request, "address")) {
         add_fact(out, "What is the full new delivery address for order ",
                  json_get_text(request, "about"));
@@ -92,7 +93,7 @@ static const char *obstacle(json_object *result)
         return "What is your order number? You'll find it in your confirmation e-mail.";
     if (json_get_bool(result, "cannot_prove"))
         return "I can't confirm here that the order is yours, so our team has to handle that "
-               "change. Shall I open a ticket?";
+               "change. Would you like me to open a ticket?";
     return "I couldn't find an order with that number. Please check the order number in your "
            "confirmation e-mail and send it again.";
 }

@@ -14,6 +14,7 @@ import {
   Page,
   post,
   toast,
+  url,
   useAction,
   useApi,
   useState,
@@ -27,7 +28,8 @@ $claim = $customer_email . '|' . (time() + 3600);
 $identity = $claim . '|' . hash_hmac('sha256', $claim,
     '${secret}');
 ?>
-data-identity="<?= htmlspecialchars($identity) ?>"`;
+<script src="${url('widget.js')}" async
+    data-identity="<?= htmlspecialchars($identity) ?>"></script>`;
 
 /** @param {any} data */
 function download(data) {
