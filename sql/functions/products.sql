@@ -60,7 +60,7 @@ create or replace trigger learn_changed_spellings after update on data.product
     execute function internal.learn_spellings();
 
 -- The catalogue's stem for a customer's word: its own, or that of a synonym.
-create or replace function internal.catalogue_stem(p_word text)
+create or replace function internal.known_stem(p_word text)
 returns text
 language plpgsql stable
 as $$
@@ -92,6 +92,13 @@ begin
                           unnest(array[sound, rtrim(sound, 's')]) form))
          order by spelling = p_word desc, length(spelling) desc, stem limit 1);
 end;
+$$;
+
+create or replace function internal.catalogue_stem(p_word text)
+returns text
+language sql stable
+as $$
+    select coalesce(internal.known_stem(p_word), internal.nearest_stem(p_word));
 $$;
 
 -- Words that ask about a product without naming one.
@@ -133,12 +140,15 @@ begin
         v_skip := found;
         if not found then
             continue when coalesce(internal.is_shopping_word(internal.stem(v_words[i])), true);
-            v_stem := internal.catalogue_stem(v_words[i]);
+            -- A "computer mouse" is no computer.
+            continue when v_words[i] in ('computer', 'pc')
+                      and internal.known_stem(v_words[i + 1]) is not null;
+            v_stem := internal.known_stem(v_words[i]);
         end if;
         if v_stem is null then
             -- A quantity, or what is left of "I'm".
-            continue when v_words[i] = 'm' or (stems = '{}' and v_words[i] ~ '^[0-9]+$'
-                                               and v_words[i + 1] ~ 's$');
+            continue when v_words[i] = 'm' or (stems = '{}' and v_words[i + 1] ~ 's$'
+                                               and v_words[i] ~ '^([0-9]+|two|three|four|five)$');
             v_stem := internal.nearest_stem(v_words[i]);
             corrected := corrected or v_stem is not null;
         end if;
@@ -183,12 +193,21 @@ begin
 end;
 $$;
 
--- A null `p_query` matches every product. Ordering by price has to read all the matches, so it is
--- done only when asked for.
-create or replace function internal.products_matching(
-    p_query tsquery, p_most int, p_prices numrange default null, p_direction int default null)
+create or replace function internal.products_matching(p_query tsquery, p_most int)
 returns bigint[]
 language plpgsql stable set enable_seqscan = off
+as $$
+begin
+    return array(select id from data.product where is_active and words @@ p_query limit p_most);
+end;
+$$;
+
+-- Here a null `p_query` matches every product. Ordering by price has to read all the matches, so
+-- it is done only when asked for.
+create or replace function internal.products_priced(
+    p_query tsquery, p_most int, p_prices numrange, p_direction int)
+returns bigint[]
+language plpgsql stable
 as $$
 begin
     if p_direction is not null then
@@ -199,7 +218,7 @@ begin
     elsif p_query is null then
         return array(select id from data.product where is_active order by id limit p_most);
     end if;
-    return array(select id from data.product where is_active and words @@ p_query limit p_most);
+    return internal.products_matching(p_query, p_most);
 end;
 $$;
 
@@ -220,7 +239,7 @@ end;
 $$;
 
 -- The products that a query describes, and whether they fit all of it or are only the closest.
-create or replace function internal.match_products(
+create or replace function internal.match_words(
     p_query text, p_prices numrange, p_direction int,
     out ids bigint[], out stems text[], out exact boolean)
 language plpgsql stable
@@ -239,10 +258,10 @@ begin
         return;
     end if;
 
-    ids := internal.products_matching(
+    ids := internal.products_priced(
         internal.terms_query(stems, 'AB', '&'), v_most, p_prices, p_direction);
     if ids = '{}' then
-        ids := internal.products_matching(
+        ids := internal.products_priced(
             internal.terms_query(stems, 'ABC', '&'), v_most, p_prices, p_direction);
         -- A phone that has a camera is not a camera.
         exact := exact and exists (select from data.product
@@ -252,15 +271,16 @@ begin
     if ids = '{}' then
         ids := array(select distinct id
                        from unnest(case when stems = '{}' then '{null}' else v_telling[:6] end) s,
-                            unnest(internal.products_matching(
+                            unnest(internal.products_priced(
                                 internal.terms_query(array[s], 'AB', ''), 20, null, p_direction)) id);
     end if;
 end;
 $$;
 
--- As match_products, but "a keyboard and a mouse" is two things unless one product is both.
-create or replace function internal.match_list(
-    p_query text, p_prices numrange, p_direction int,
+-- The products that a query names or describes. "A keyboard and a mouse" is two things, unless
+-- one product is both. `stems` is null for a whole name or a SKU.
+create or replace function internal.match_products(
+    p_query text, p_prices numrange default null, p_direction int default null,
     out ids bigint[], out stems text[], out exact boolean)
 language plpgsql stable
 as $$
@@ -269,7 +289,13 @@ declare
     v_part text;
     v_match record;
 begin
-    select * into ids, stems, exact from internal.match_products(p_query, p_prices, p_direction);
+    ids := internal.products_named(trim(p_query));
+    exact := true;
+    if ids <> '{}' then
+        return;
+    end if;
+
+    select * into ids, stems, exact from internal.match_words(p_query, p_prices, p_direction);
     if exact or cardinality(v_parts) not between 2 and 8 then
         return;
     end if;
@@ -277,7 +303,7 @@ begin
     ids := '{}';
     exact := true;
     foreach v_part in array v_parts loop
-        v_match := internal.match_products(v_part, p_prices, p_direction);
+        v_match := internal.match_words(v_part, p_prices, p_direction);
         continue when v_match.exact and v_match.stems = '{}';
         ids := array(select unnest(ids) union select unnest(v_match.ids));
         exact := exact and v_match.exact;
@@ -292,28 +318,19 @@ returns jsonb
 language plpgsql stable security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
-    v_ids bigint[] := internal.products_named(trim(p_query));
-    v_exact boolean := true;
     v_wish record := internal.price_wish(p_query);
-    v_stems text[];
-    v_rank tsquery;
-    v_noun tsquery;
+    v_match record := internal.match_products(v_wish.subject, v_wish.prices, v_wish.direction);
+    -- A shopping word may be part of a name, as in "stock pot".
+    v_rank tsquery := internal.terms_query(
+        v_match.stems || tsvector_to_array(to_tsvector('english', v_wish.subject)), 'ABC', '|');
+    -- A "phone charger" is a charger.
+    v_noun tsquery := internal.terms_query(v_match.stems[cardinality(v_match.stems):], 'AB', '');
 begin
-    if v_ids = '{}' then
-        select * into v_ids, v_stems, v_exact
-          from internal.match_list(v_wish.subject, v_wish.prices, v_wish.direction);
-        -- A shopping word may be part of a name, as in "stock pot".
-        v_rank := internal.terms_query(
-            v_stems || tsvector_to_array(to_tsvector('english', v_wish.subject)), 'ABC', '|');
-        -- A "phone charger" is a charger.
-        v_noun := internal.terms_query(v_stems[cardinality(v_stems):], 'AB', '');
-    end if;
-
     return jsonb_build_object(
         'query', p_query,
-        'exact', v_exact,
+        'exact', v_match.exact,
         'by_price', v_wish.direction,
-        'total', cardinality(v_ids),
+        'total', cardinality(v_match.ids),
         'products', array(
             select jsonb_build_object(
                 'id', id, 'sku', sku, 'name', name, 'category', category, 'price', price,
@@ -323,14 +340,14 @@ begin
                     description, '^(.{200,}?[.!?])\s.*', '\1')),
                 'restock_on', case when stock <= 0
                                    then internal.day_name(internal.restock_date(id)) end)
-              from (select * from data.product where id = any (v_ids)
+              from (select * from data.product where id = any (v_match.ids)
                      order by price * v_wish.direction, is_demo, ts_rank(words, v_rank) desc,
                               words @@ v_noun desc, id
                      limit p_limit) p),
         'categories', array(
             select distinct category
               from (select category from data.product
-                     where v_ids = '{}' and is_active and category is not null limit 200) p
+                     where v_match.ids = '{}' and is_active and category is not null limit 200) p
              order by category limit 10));
 end;
 $$;

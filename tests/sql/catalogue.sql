@@ -23,6 +23,7 @@ select is(pg_temp.names(query), names, query) from (values
     ('ProBook X15 and AudioMax Pro', 'AudioMax Pro, ProBook X15'),
     ('headfones', 'AudioMax Pro'),
     ('computers', 'ProBook X15'),
+    ('computer mouse', 'PrecisionPro X'),
     ('lap x15', 'ProBook X15'),
     ('SKU:"KEY-MECH"', 'MechType Pro'),
     ('anything under $100?', 'PowerBlock 65W, PrecisionPro X'),
@@ -40,6 +41,7 @@ select is(agent.find_products(query, 8) -> 'exact', to_jsonb(exact), query) from
     ('laptop', true),
     ('cell phone', true),
     ('27 inch monitor', true),
+    ('two monitors', true),
     ('I''m looking for 3 keyboards', true),
     ('battery life of the headphones', true),
     ('the monitor, a mouse and a keyboard', true),
@@ -61,6 +63,8 @@ select is(agent.find_products(query, 1) #>> '{products,0,name}', name, query) fr
     ('anything under $5', 'PowerBlock 65W'),
     ('phone charger', 'PowerBlock 65W')
 ) t (query, name);
+select is(cardinality((internal.match_products('AUD-MAX')).ids), 1, 'the stock list finds a SKU');
+select is(internal.catalogue_stem('moniter'), 'monitor', 'the stock agent forgives a typo');
 select lives_ok($$select agent.find_products('over $900 and under $1', 8)$$, 'an empty range');
 select is(agent.find_products('what do you sell', 3) -> 'total', '8', 'no name lists the range');
 
