@@ -2,7 +2,6 @@
 
 import functools
 import re
-import warnings
 
 import jsonschema
 import yaml
@@ -51,9 +50,7 @@ def check_reply(response):
         return
 
     operation = find_operation(method, api + rest)
-    if not operation:
-        warnings.warn(f"{where} is not in the OpenAPI description", stacklevel=1)
-        return
+    assert operation, f"{where} is not in the OpenAPI description"
     reply = {str(code): reply for code, reply in operation["responses"].items()}[str(status)]
     components = specification()["components"]
     if "$ref" in reply:
