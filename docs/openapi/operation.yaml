@@ -6,8 +6,7 @@ paths:
         '200':
           description: One frame. The stream ends at once unless the doctor is watching it.
           content:
-            text/event-stream:
-              schema: {type: string}
+            text/event-stream: {}
         default: {$ref: '#/components/responses/Refusal'}
   /api/metrics:
     get:
