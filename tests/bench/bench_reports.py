@@ -21,6 +21,7 @@ def milliseconds(client, path):
 
 def measure_dashboard(shop, owner):
     """Prints the table, and returns the slowest median."""
+    print("CPU leaves out the workers of parallel queries.")
     print(f"{'':20}{'median ms':>11}{'worst ms':>10}{'CPU ms':>8}")
     medians = []
     for part in ("tickets", "agent"):

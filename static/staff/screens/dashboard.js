@@ -49,9 +49,10 @@ export default function Dashboard({ path, query, shop, user }) {
   const part = PARTS.find(({ value }) => value === path[0]) ?? PARTS[0];
   const period = query.from ? { from: query.from, to: query.to } : { days: query.days ?? '30' };
   const resource = useApi(part.path && `api/staff/${part.path}`, { query: period });
-  const show = (name, days) => navigate(`dashboard/${name}`, days, { replace: true });
+  const show = (name, when) => navigate(`dashboard/${name}`, when, { replace: true });
 
-  return html`<${Page} title="Reports" subtitle="Days are the shop's (${shop.time_zone}).">
+  const subtitle = shop.time_zone && `In the shop's time zone, ${shop.time_zone}`;
+  return html`<${Page} title="Reports" subtitle=${subtitle}>
     <div class="row spread">
       <${Tabs} label="Report" options=${PARTS} value=${part.value}
         onValue=${(name) => show(name, period)} />

@@ -8,7 +8,7 @@ const OUTCOMES = [
   { key: 'left', label: 'Left without saying', colour: 'muted' },
   { key: 'ticket', label: 'Became a ticket', colour: 'brand-text' },
   { key: 'escalated', label: 'Asked for a person', colour: 'warning' },
-  { key: 'active', label: 'Still chatting', colour: 'series-2' },
+  { key: 'active', label: 'Still chatting', colour: 'series-4' },
 ];
 
 const MODELS = [
@@ -60,7 +60,7 @@ function Figures({ figures }) {
       <${TimeCard} title="Tokens" figures=${figures} series=${[{ key: 'tokens', label: 'Tokens' }]}
         format=${compact} empty="No tokens were used" />
       <${ChartCard} title="Tool calls" subtitle="In the period" horizontal stacked
-        labels=${tools.map((row) => format.label(row.tool))} series=${calls} />
+        labels=${tools.map((row) => row.tool)} series=${calls} />
     </div>`;
 }
 

@@ -16,7 +16,7 @@ export function Queries() {
   useEffect(() => void loadQueries().then(setQueries, setError), []);
 
   return html`<${Card} title="Connect psql, Metabase or Grafana"
-      subtitle="Run this on the server. It prints a login that can read the views and nothing else.">
+      subtitle="Run this on the server. It prints a read-only login, and ends any earlier password.">
       <${CopyBox} text="shopdesk report-login" />
     <//>
     ${error && html`<${Failure} error=${error} />`}
