@@ -312,12 +312,17 @@ const struct token *token_glued(Tokens *tokens, int at)
                                                                       : &no_token;
 }
 
+/* The hottest loop of a turn. On words this short, strstr() spends its time setting up. */
 static const char *find_word(const char *words, const char *word)
 {
-    for (const char *at = words; *word && (at = strstr(at, word)); at++) {
-        char next = at[strlen(word)];
+    for (const char *at = words; *word && (at = strchr(at, *word)); at++) {
+        size_t same = 1;
 
-        if ((at == words || at[-1] == ' ') && (!next || next == ' '))
+        if (at > words && at[-1] != ' ')
+            continue;
+        while (word[same] && word[same] == at[same])
+            same++;
+        if (!word[same] && (!at[same] || at[same] == ' '))
             return at;
     }
     return NULL;
