@@ -263,5 +263,6 @@ def test_days_follow_the_shops_time_zone_also_once_tallied(shop):
         created_at = export(shop, "tickets", **period)[1][4]
         assert created_at.startswith(day) and created_at.endswith(offset)
 
-    shop.staff().post("/api/staff/demo/remove", json={}).raise_for_status()
+    removal = {"delete_conversations": True}
+    shop.staff().post("/api/staff/demo/remove", json=removal).raise_for_status()
     assert shop.sql("select * from report.model_usage") == []
