@@ -1,6 +1,7 @@
 /* Keeps the FAQ's index in step with the database. */
 #include "agent/faq_library.h"
 
+#include <malloc.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 
@@ -54,6 +55,9 @@ bool faq_library_refresh(Services *services, GError **error)
         faq_index_free(library->index);
         library->index = faq_index_new(json_get(faq, "entries"));
         library->version = json_get_int(faq, "version");
+        /* Training takes several times the memory that its result keeps. */
+        g_clear_pointer(&faq, json_object_put);
+        malloc_trim(0);
     }
     return true;
 }

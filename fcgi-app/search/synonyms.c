@@ -43,6 +43,7 @@ const char *const synonym_groups[] = {
     "register registration signup",
     "login signin logon",
     "password passcode",
+    "program programme scheme",
     "talk speak spoke",
     "item product goods",
     NULL,

@@ -23,7 +23,7 @@ MESSAGES = [
 
 
 def made_up_faq(size, rng):
-    """Entries of ten examples: real phrasings from the planner's files, each with a topic's words."""
+    """Entries of ten examples: runs of the planner's phrases, each with two words of a topic."""
     text = "".join(path.read_text() for path in sorted((ROOT / "data/intents").glob("*.txt")))
     words = re.findall(r"[a-z]+", text)
     distinct = sorted(set(words))
@@ -35,7 +35,10 @@ def made_up_faq(size, rng):
     for number in range(size):
         topic = rng.sample(distinct, 4)
         question, answer, query, *examples = (phrase(topic) for _ in range(13))
-        yield {"id": str(number), "question": question, "answer": answer, "examples": examples}, query
+        yield (
+            {"id": str(number), "question": question, "answer": answer, "examples": examples},
+            query,
+        )
 
 
 def timed(connection, path, body=None):

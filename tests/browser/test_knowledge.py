@@ -14,7 +14,11 @@ def test_unanswered_questions_become_an_entry_and_examples(shop, page):
 
     loyalty = page.locator(".question-group", has_text="Do you have a <b>loyalty</b> scheme?")
     expect(loyalty).to_contain_text("Asked 2 times")
-    loyalty.get_by_role("button", name="Write an answer").click()
+    for ticked, examples in [(False, ""), (True, "Do you have a <b>loyalty</b> scheme?")]:
+        page.keyboard.press("Escape")
+        loyalty.get_by_role("checkbox").set_checked(ticked)
+        loyalty.get_by_role("button", name="Write an answer").click()
+        expect(page.get_by_label("Other ways to ask")).to_have_value(examples)
     page.get_by_label("Answer", exact=True).fill("Every tenth cable is free.")
     page.get_by_role("button", name="Save").click()
     expect(loyalty).to_have_count(0)

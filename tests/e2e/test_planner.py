@@ -1,6 +1,7 @@
 """The built-in planner: which tools a conversation leads to, and what it says."""
 
 import pytest
+from fakes.model import FakeModel, call, error
 
 FAQ, PRODUCT, ORDER = "search_faq", "get_product_info", "check_order_status"
 TICKET, PERSON = "create_ticket", "escalate_to_human"
@@ -32,7 +33,9 @@ CONVERSATIONS = {
         ("I don't have it", [], "open a ticket"),
         ("yes", [TICKET], "TKT-"),
     ],
-    "two questions": [("How much is the monitor and do you ship to Canada?", [PRODUCT, FAQ], "549")],
+    "two questions": [
+        ("How much is the monitor and do you ship to Canada?", [PRODUCT, FAQ], "549")
+    ],
     "two orders": [("status of order 482910 and order 555555", [ORDER, ORDER], "shipped")],
     "scene setting": [("I bought a laptop last week. Can I return it?", [FAQ], "30 days")],
     "one ticket a problem": [
@@ -107,3 +110,13 @@ def test_a_reply_to_staff_is_passed_on_and_a_resolved_problem_can_return(shop):
         ticket["id"],
     )
     assert shop.chat("My monitor won't turn on", session).tools == [TICKET]
+
+
+def test_a_turn_that_a_model_began_is_finished_without_a_second_ticket(start_shop):
+    with FakeModel() as model:
+        shop = start_shop(LLM_BASE_URL=model.url)
+        model.play(call(TICKET, issue="Cracked display"), default=error(402))
+        turn = shop.chat("My laptop arrived broken. What is your return policy?")
+
+    assert turn.tools == [TICKET, FAQ]
+    assert "TKT-" in turn.answer and "30 days" in turn.answer

@@ -26,10 +26,9 @@ WRITES = {"create_ticket", "escalate_to_human"}
 
 @contextlib.contextmanager
 def running_shop(**settings):
-    with tempfile.TemporaryDirectory() as folder:
-        with contextlib.closing(Shop(folder, **settings)) as shop:
-            shop.http.event_hooks = {}  # Checking each reply's schema would take most of the time.
-            yield shop.start()
+    with tempfile.TemporaryDirectory() as path, contextlib.closing(Shop(path, **settings)) as shop:
+        shop.http.event_hooks = {}  # Checking each reply's schema would take most of the time.
+        yield shop.start()
 
 
 def read_lines(path):

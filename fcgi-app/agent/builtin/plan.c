@@ -143,7 +143,7 @@ static const char *product_in_mind(const struct planning *plan)
         return json_get_text(action->input, "product_name");
     if (json_length(products) == 1)
         return json_get_text(json_at(products, 0), "name");
-    return json_length(products) ? json_get_text(step->input, "product_name") : NULL;
+    return step && json_length(products) > 1 ? json_get_text(step->input, "product_name") : NULL;
 }
 
 /* "And its warranty?", "How much?" */

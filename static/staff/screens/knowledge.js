@@ -23,7 +23,7 @@ export default function Knowledge({ path }) {
     New entry
   <//>`;
   return html`<${Page} title="Knowledge" actions=${add}
-    subtitle="What the agent tells customers about your shop. A change applies to the next question.">
+    subtitle="What the agent tells customers about your shop.">
     <${Tabs} label="View" options=${views} value=${view}
       onValue=${(next) => navigate(`knowledge/${next}`)} />
     <${Loaded} of=${view ? unanswered : faq}>

@@ -31,29 +31,35 @@ function EntryPicker({ entries, onPick, onClose }) {
   <//>`;
 }
 
-function Wordings({ questions }) {
+function Wordings({ questions, left, onToggle }) {
   const [showsAll, setShowsAll] = useState(false);
   const shown = showsAll ? questions : questions.slice(0, WORDINGS_SHOWN);
   const hidden = questions.length - shown.length;
   const more = html`<li>
     <${Button} small kind="ghost" onClick=${() => setShowsAll(true)}>Show ${hidden} more<//>
   </li>`;
-  return html`<ul class="wordings muted">
-    ${shown.map(({ id, question }) => html`<li key=${id}>${question}</li>`)}${hidden > 0 && more}
-  </ul>`;
+  const wording = ({ id, question }) => html`<li key=${id}><label>
+    <input type="checkbox" checked=${!left.includes(id)} onChange=${() => onToggle(id)} />
+    ${question}
+  </label></li>`;
+  return html`<ul class="wordings muted">${shown.map(wording)}${hidden > 0 && more}</ul>`;
 }
 
 function Group({ group: { questions, count, nearest }, entries, onDraft, onChange }) {
   const [picking, setPicking] = useState(false);
   const [first, ...others] = questions;
-  const ids = questions.map(({ id }) => id);
+  // Wordings that were unticked do not belong with the rest, and stay on the list.
+  const [left, setLeft] = useState(/** @type {number[]} */ ([]));
+  const toggle = (id) => setLeft(left.includes(id) ? left.filter((x) => x !== id) : [...left, id]);
+  const chosen = others.filter(({ id }) => !left.includes(id));
+  const ids = [first, ...chosen].map(({ id }) => id);
   const settle = (entryId) =>
     post('api/staff/unanswered/settle', { ids, entry_id: entryId }).then(onChange);
   const [teach, teaching] = useAction(settle, 'Examples added');
   const [dismiss] = useAction(() => settle(null), 'Dismissed');
   const draft = {
     question: first.question,
-    examples: others.slice(0, MOST_EXAMPLES).map(({ question }) => question),
+    examples: chosen.slice(0, MOST_EXAMPLES).map(({ question }) => question),
     answers: ids,
   };
   const latest = Math.max(...questions.map((each) => Date.parse(each.asked_at)));
@@ -65,9 +71,11 @@ function Group({ group: { questions, count, nearest }, entries, onDraft, onChang
   return html`<${Card} class="question-group">
     <div class="row spread">
       <h2 class="grow">${first.question}</h2>
-      <${Badge} tone=${count > 1 ? 'brand' : 'neutral'}>Asked ${format.plural(count, 'time')}<//>
+      <${Badge} tone=${count > 1 ? 'brand' : 'neutral'}>
+        Asked ${count > 1 ? `${format.number(count)} times` : 'once'}
+      <//>
     </div>
-    ${others.length > 0 && html`<${Wordings} questions=${others} />`}
+    ${others.length > 0 && html`<${Wordings} questions=${others} left=${left} onToggle=${toggle} />`}
     ${nearest && suggestion}
     <div class="row">
       <${Button} small icon="square-pen" onClick=${() => onDraft(draft)}>Write an answer<//>
