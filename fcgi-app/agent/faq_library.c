@@ -9,15 +9,20 @@
 #include "clients/embeddings.h"
 #include "search/faq_index.h"
 
-#define EMBEDDING_TIMEOUT_MS 2000
-#define EMBEDDINGS_PAUSE (30 * G_TIME_SPAN_SECOND)
+#define EMBEDDING_TIMEOUT_MS 3000
+#define FIRST_PAUSE (2 * G_TIME_SPAN_SECOND)
+#define LONGEST_PAUSE G_TIME_SPAN_MINUTE
+
+/* Forked workers share this, so that one customer waits on a dead embeddings server, not each. */
+struct outage {
+    _Atomic gint64 until;
+    _Atomic gint64 pause; /* grows with each failure in a row, so a hiccup costs little */
+};
 
 struct faq_library {
     gint64 version;
     FaqIndex *index;
-    /* In memory that forked workers share, so that one customer waits on a dead server, not each.
-     */
-    _Atomic gint64 *embeddings_paused_until;
+    struct outage *outage;
 };
 
 FaqLibrary *faq_library_new(void)
@@ -25,9 +30,9 @@ FaqLibrary *faq_library_new(void)
     FaqLibrary *library = g_new0(FaqLibrary, 1);
 
     library->index = faq_index_new(NULL);
-    library->embeddings_paused_until =
-        mmap(NULL, sizeof(gint64), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (library->embeddings_paused_until == MAP_FAILED)
+    library->outage = mmap(NULL, sizeof(struct outage), PROT_READ | PROT_WRITE,
+                           MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (library->outage == MAP_FAILED)
         g_error("Out of memory.");
     return library;
 }
@@ -37,7 +42,7 @@ void faq_library_free(FaqLibrary *library)
     if (!library)
         return;
     faq_index_free(library->index);
-    munmap((void *)library->embeddings_paused_until, sizeof(gint64));
+    munmap(library->outage, sizeof(struct outage));
     g_free(library);
 }
 
@@ -73,10 +78,9 @@ bool faq_library_refresh_for(const Turn *turn, GError **error)
 /* A list of the one embedding; NULL where search must do without. */
 static GPtrArray *embed_query(Services *services, const char *query)
 {
-    FaqLibrary *library = services->faq;
+    struct outage *outage = services->faq->outage;
 
-    if (!faq_index_has_embeddings(library->index) ||
-        g_get_monotonic_time() < *library->embeddings_paused_until)
+    if (!faq_index_has_embeddings(services->faq->index) || g_get_monotonic_time() < outage->until)
         return NULL;
 
     g_autoptr(json_object) texts = json_object_new_array();
@@ -88,8 +92,9 @@ static GPtrArray *embed_query(Services *services, const char *query)
         embeddings_fetch(services->http, services->settings, texts,
                          (struct http_request){.timeout_ms = EMBEDDING_TIMEOUT_MS}, &error);
 
+    outage->pause = vectors ? 0 : CLAMP(4 * outage->pause, FIRST_PAUSE, LONGEST_PAUSE);
     if (!vectors) {
-        *library->embeddings_paused_until = g_get_monotonic_time() + EMBEDDINGS_PAUSE;
+        outage->until = g_get_monotonic_time() + outage->pause;
         log_error("Searching without embeddings for a while: %s", error->message);
     }
     return vectors;

@@ -101,5 +101,5 @@ def test_embeddings_are_blended_in_and_done_without(start_shop, tmp_path):
 
         server.status = 500
         server.texts.clear()
-        assert [answer_to(shop, "cats") for _ in range(3)] == ["c"] * 3
-        assert server.texts == ["cats"], "a server that failed is left alone for a while"
+        assert [answer_to(shop, "cats") for _ in range(10)] == ["c"] * 10
+        assert 0 < len(server.texts) < 10, "a server that failed is left alone for a while"
