@@ -12,6 +12,12 @@ CONVERSATIONS = {
     "order": [("Where is my order ORD-482910?", [ORDER], "1234567890")],
     "broken product": [("I need to report a broken product", [TICKET], "high priority")],
     "person": [("I want to talk to someone", [PERSON], "team")],
+    "ticket asked for": [("file a ticket", [TICKET], "medium")],
+    "priority stated": [("open a low priority ticket: the lid is cracked", [TICKET], "low")],
+    "damaged order": [("my order ORD-482910 arrived damaged", [TICKET], "TKT-")],
+    "late order": [("ORD 482 910 never arrived", [ORDER], "shipped"), ("yes", [TICKET], "TKT-")],
+    "wide digits": [("order #４８２９１０", [ORDER], "shipped")],
+    "not sold": [("do you sell microphones", [PRODUCT], "couldn't find")],
     "danger": [("My charger is smoking!", [TICKET], "urgent")],
     "fault in an order": [("My laptop from order #482910 arrived broken", [TICKET], "TKT-")],
     "product follow-ups": [
@@ -19,7 +25,7 @@ CONVERSATIONS = {
         ("and its warranty?", [PRODUCT], "**ProBook X15** is 2 years."),
         ("can I return it?", [FAQ], "30 days"),
         ("what about the tablet?", [PRODUCT], "TabPro"),
-        ("when will it be back in stock?", [PRODUCT], "out of stock"),
+        ("when will it be back", [PRODUCT], "out of stock"),
         ("is it going to rain?", [], "only help"),
     ],
     "order number asked for": [
@@ -88,7 +94,7 @@ def test_five_questions_get_four_calls_and_an_answer(shop):
     things = ["laptop", "phone", "monitor", "mouse", "charger"]
     turn = shop.chat(" ".join(f"How much is the {thing}?" for thing in things))
     assert turn.tools == [PRODUCT] * 4
-    assert "$89" in turn.answer
+    assert "$89" in turn.answer and "the rest" in turn.answer
 
 
 @pytest.mark.parametrize("unit", ["a", "1", "ok ", "no ", "? ", "don't need to ", "#1-", "é "])

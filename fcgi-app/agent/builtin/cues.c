@@ -6,6 +6,10 @@
 #define DO_NOT "(?:do ?n['’]?o?t|never)"
 #define QUESTION_WORD                                                                              \
     "what|whats|when|where|wheres|which|who|why|how|do|does|did|is|are|can|could|will|would|may"
+#define PRIORITY_WORD "low|medium|normal|high|urgent"
+#define DAMAGE_WORD                                                                                \
+    "broken?|crack\\w*|shatter\\w*|damaged?|dead|defect\\w*|faulty|wrong|twice|double|"            \
+    "leak\\w*|(?:not|stopped) working"
 #define PRICE_WORD "prices?|costs?|how much"
 #define WARRANTY_WORD "warranty|guarantee"
 #define STAFF_WORD                                                                                 \
@@ -28,6 +32,9 @@ static const char *const patterns[CUE_COUNT] = {
         "open (?:one|it|a ticket)|would be (?:great|good|nice|helpful)"),
     [CUE_NO] = "^\\W*(?=n)" ONLY("n|no|nope|nah|not now|not really|never ?mind|need|thanks|"
                                  "thank you|(?:it|that)['’]?s (?:ok|okay|fine|all)"),
+    [CUE_WANTS_TICKET] = WORDS("(?:open|create|raise|file|log|submit|make|start)"
+                               "(?: (?:me|up|a|an|another|new|support|priority|" PRIORITY_WORD
+                               "))+ (?:ticket|case)"),
     [CUE_STAFF] = WORDS(STAFF_WORD),
     [CUE_NO_STAFF] =
         "\\b(?:(?:i )?(?:" DO_NOT " (?:really )?(?:need|want|wanna|wish|require)|no need|"
@@ -38,19 +45,19 @@ static const char *const patterns[CUE_COUNT] = {
         "speak\\w*|chat\\w*|open\\w*|create|raise|file|make|connect\\w*|put|pass|send|through))*"
         "|^no)(?: (?:" STAFF_WORD ")\\b)(?: (?:me|this|it|to|a|an|or|needed|please|" STAFF_WORD
         ")\\b)*[ ,;.]*",
-    [CUE_ORDER_NUMBER] =
-        "\\bord[-_ #:]*\\d[\\w-]*|(?<![\\w&])(?<!ticket )#\\s?[a-z]{0,5}-?\\d{3,}[\\w-]*|"
-        "\\border\\W{0,3}(?:(?:number|num|no|nr|id|ref|reference|is)\\W{1,3})+"
-        "\\K[a-z]{0,5}-?\\d{3,}[\\w-]*|"
-        "\\b(?:my|of|for|on|is|track|check|about|and|or|^) ?order:? "
-        "\\K[a-z]{0,5}-?\\d{3,}[\\w-]*",
+    [CUE_ORDER_NUMBER] = "\\bord[-_ #:]*\\d(?:\\d\\d \\d{3}\\b|[\\w-]*)|(?<![\\w&])(?<!ticket "
+                         ")#\\s?[a-z]{0,5}-?\\d{3,}[\\w-]*|"
+                         "\\border\\W{0,3}(?:(?:number|num|no|nr|id|ref|reference|is)\\W{1,3})+"
+                         "\\K[a-z]{0,5}-?\\d{3,}[\\w-]*|"
+                         "\\b(?:my|of|for|on|is|track|check|about|and|or|^) ?order:? "
+                         "\\K[a-z]{0,5}-?\\d{3,}[\\w-]*",
     [CUE_ANY_NUMBER] = "(?<![\\w$£€₹.,@/-])(?!tkt|esc)(?:[a-z]{1,5}-?\\d{3,}|\\d{4,})[\\w-]*+"
                        "(?![@/]|[.,]\\d)",
     [CUE_ANY_CODE] = "(?<![\\w@.-])(?=[a-z_-]*+\\d)[\\w-]{2,}+(?!@)",
     [CUE_LACKS_IT] =
         WORDS("(?:" DO_NOT " (?:have|know|remember)|ca ?n['’]?(?:no)?t (?:find|remember)|"
               "lost|forgot|no idea)(?: it| one| that| (?:my|the) (?:order )?number)?") "\\W*$",
-    [CUE_OWNED] = WORDS("i (?:bought|purchased|received)|"
+    [CUE_OWNED] = WORDS("i (?:bought|purchased|received|got)|"
                         "my(?! (?:son|daughter|wife|husband|kid|mum|mom|dad|friend|budget|order))"),
     [CUE_SHOPPING] = WORDS("buy|sell|need|want|looking|recommend|suggest|have|for my|with my|which|"
                            "what(?! (?:do|can|should) i do)|fits?|compatible|upgrade|replace"),
@@ -60,7 +67,7 @@ static const char *const patterns[CUE_COUNT] = {
                     "defect|bug|report|ticket|case\\b|br[eo]a?k|crack|damag|dead|died|fail|stop|"
                     "stuck|wrong|missing|"
                     "stole|twice|double|overcharg|leak|smok|burn|scratch|dent|torn|crash|freez|"
-                    "keeps|cuts|hack)",
+                    "keeps|cuts|flicker|hack)",
     [CUE_POLICY] =
         WORDS("ship(?:ping)?|deliver(?:y|ed)?|postage|return(?:ing|s)?|refunds?|exchange|"
               "cancel|pay|payment|instal+ments?|emi|discounts?|trial|arrived?"),
@@ -70,6 +77,13 @@ static const char *const patterns[CUE_COUNT] = {
         WORDS("(?:another|different|second|separate|new|unrelated) (?:issue|problem|matter)"),
     [CUE_ORDER_DETAIL] = WORDS("(?:the|its|my) (?:tracking|carrier|courier|eta|delivery date)|"
                                "(?:which|what) (?:carrier|courier)|(?:deliver|carry|bring)ing it"),
+    [CUE_OVERDUE] = WORDS("(?:never|not|\\w+n['’]?t) (?:yet |been "
+                          ")?(?:arrived?|came|come|received?|delivered|got)|lost|overdue"),
+    [CUE_IS_IT_SOLD] = WORDS("(?:you|u) (?:guys |also )?(?:sell|carry|stock)|sku|in stock|"
+                             "(?:you|u) (?:guys |also )?have"),
+    [CUE_CONDITIONS] =
+        "\\w, |" WORDS("(?<=. )(?:and|or)|out of stock|sold "
+                       "out|cheap\\w*|expensive|under|over|below|above|than|between"),
     [CUE_PRICE] = WORDS(PRICE_WORD),
     [CUE_WARRANTY] = WORDS(WARRANTY_WORD),
     [CUE_PRODUCT_DETAIL] = WORDS(
@@ -77,7 +91,7 @@ static const char *const patterns[CUE_COUNT] = {
         "|" WARRANTY_WORD "|stock|available|availability|left|specs?|"
         "specifications?|features?|details?|more|colou?rs?|sizes?|weigh\\w*|battery|ram|memory|"
         "storage|screen|display|camera|processor|wireless|bluetooth|ports?|material|made "
-        "of|big|last"),
+        "of|big|last|cheaper|(?:be|come) back"),
     [CUE_FILLER] =
         "[?!,;:]|\\.(?!\\w)|(?<![\\w-])(?:" QUESTION_WORD
         "|a|about|also|am|an|and|any|anything|at|availability|available|back|be|buy|carry|check|"
@@ -93,13 +107,14 @@ static const char *const patterns[CUE_COUNT] = {
               "faulty|fix|help|is ?n['’]?t|issue|not|open|problem|really|report|stopped|"
               "ticket|urgent|again|new|order|ord|item|thing|talk|speak|someone|human|person|agent|"
               "very|was|wo ?n['’]?t|work\\w*"),
-    [CUE_URGENT] = WORDS("(?<!not )urgent(?:ly)?|emergency|asap|immediately|fire|smok(?:e|ing)|"
+    [CUE_STATED_PRIORITY] = WORDS(
+        "(?:" PRIORITY_WORD ")(?=\\W+priority)|priority\\W+(?:is |to )?\\K(?:" PRIORITY_WORD ")"),
+    [CUE_URGENT] = WORDS("urgent(?:ly)?|emergency|asap|immediately|fire|smok(?:e|ing)|"
                          "spark\\w*|burn\\w*|explod\\w*|swollen|shock|injur\\w*|fraud\\w*|hacked|"
                          "unauthori[sz]ed|allergic"),
-    [CUE_SERIOUS] = WORDS("broken?|crack\\w*|shatter\\w*|damaged?|dead|defect\\w*|faulty|stolen|"
-                          "missing|wrong|twice|double|leak\\w*|(?:not|stopped) working|"
-                          "(?:wo|does|ca) ?n['’]?t|cannot|high priority"),
-    [CUE_MINOR] = WORDS("minor|cosmetic|no (?:rush|hurry)|not urgent|low priority|suggestion|typo"),
+    [CUE_DAMAGE] = WORDS(DAMAGE_WORD),
+    [CUE_SERIOUS] = WORDS(DAMAGE_WORD "|stolen|missing|(?:wo|does|ca) ?n['’]?t|cannot"),
+    [CUE_MINOR] = WORDS("minor|cosmetic|no (?:rush|hurry)|not (?:\\w+ )?urgent|suggestion|typo"),
 };
 
 struct cues {

@@ -10,6 +10,7 @@ enum cue {
     CUE_ASKING,
     CUE_YES,
     CUE_NO,
+    CUE_WANTS_TICKET,
     CUE_STAFF,
     CUE_NO_STAFF, /* "I don't need a human" */
     CUE_ORDER_NUMBER,
@@ -24,12 +25,17 @@ enum cue {
     CUE_ANOTHER,
     CUE_SEPARATE, /* "a different problem" */
     CUE_ORDER_DETAIL,
+    CUE_OVERDUE,
+    CUE_IS_IT_SOLD,
+    CUE_CONDITIONS, /* a list, or a limit on price or stock */
     CUE_PRICE,
     CUE_WARRANTY,
     CUE_PRODUCT_DETAIL,
     CUE_FILLER, /* what a question about a product has besides the product */
     CUE_FAULT,  /* what any report of a problem has besides its subject */
+    CUE_STATED_PRIORITY,
     CUE_URGENT,
+    CUE_DAMAGE,
     CUE_SERIOUS,
     CUE_MINOR,
     CUE_COUNT,

@@ -170,7 +170,10 @@ static void plan_product(struct planning *plan, const Clause *clause)
     g_autofree char *subject = cues_remove(plan->cues, CUE_FILLER, clause->text);
     g_autofree char *context = cues_remove(plan->cues, CUE_FILLER, plan->turn->message);
 
-    look_up_product(plan, *subject ? subject : *context ? context : clause->text);
+    if (has(plan, CUE_CONDITIONS, clause->text) || !*context)
+        look_up_product(plan, clause->text);
+    else
+        look_up_product(plan, *subject ? subject : context);
 }
 
 static void open_ticket(struct planning *plan, const char *issue)
@@ -206,6 +209,8 @@ static void plan_intent(struct planning *plan, const Clause *clause)
         break;
     case INTENT_ORDER:
         plan_order(plan, clause);
+        if (has(plan, CUE_OVERDUE, clause->text) && planned(plan, "check_order_status"))
+            say(plan, "Should it have come by now? " TICKET_OFFER);
         break;
     case INTENT_PROBLEM:
     case INTENT_COMPLAINT:
@@ -235,6 +240,8 @@ static void plan_clause(struct planning *plan, const Clause *clause)
         look_up_product(plan, product_in_mind(plan));
     else if (follows_up_order(plan, clause))
         plan_order(plan, clause);
+    else if (is_doubtful(plan, clause) && recall_answer_said(plan->turn, NOT_SURE))
+        plan_ticket(plan, clause);
     else if (is_doubtful(plan, clause))
         say(plan, NOT_SURE);
     else
@@ -280,10 +287,9 @@ static void plan_bare_number(struct planning *plan, const char *text, bool names
 }
 
 /* A yes, a no or a number means nothing without the question before it. */
-static bool plan_short_reply(struct planning *plan, const Clause *first)
+static bool plan_short_reply(struct planning *plan, const char *text, const Clause *first)
 {
     const Turn *turn = plan->turn;
-    const char *text = turn->message;
 
     if (has(plan, CUE_YES, text) && recall_answer_said(turn, OFFERS_TICKET))
         accept_ticket_offer(plan);
@@ -353,10 +359,11 @@ GPtrArray *plan_for(const struct language *language, const Turn *turn)
     if (plan_recognised(&plan))
         return plan.actions;
 
-    g_autofree char *text = cues_remove(plan.cues, CUE_NO_STAFF, turn->message);
+    g_autofree char *plain = g_utf8_normalize(turn->message, -1, G_NORMALIZE_NFKC);
+    g_autofree char *text = cues_remove(plan.cues, CUE_NO_STAFF, plain);
     g_autoptr(GPtrArray) clauses = reading_of(language, turn, text);
 
-    if (!plan_reply_to_staff(&plan, clauses) && !plan_short_reply(&plan, clauses->pdata[0]))
+    if (!plan_reply_to_staff(&plan, clauses) && !plan_short_reply(&plan, plain, clauses->pdata[0]))
         plan_requests(&plan, clauses);
     return plan.actions;
 }

@@ -48,7 +48,7 @@ static bool is_done(const struct builtin *self, const Turn *turn, const Action *
 
 static const Action *next_call(const struct builtin *self, const Turn *turn)
 {
-    for (guint i = 0; i < self->plan->len && turn->steps->len < MAX_TOOL_CALLS; i++) {
+    for (guint i = 0; i < self->plan->len; i++) {
         const Action *action = self->plan->pdata[i];
 
         if (action->tool && !is_done(self, turn, action))
@@ -122,6 +122,8 @@ static void answer(const struct builtin *self, Turn *turn)
         if (!action->tool)
             add_paragraph(text, action->text);
     }
+    if (self->inherited == 0 && next_call(self, turn))
+        add_paragraph(text, "That is as much as I can do at once. Please ask me the rest again.");
     turn_say(turn, text->len ? text->str : "Sorry, I can't help with that here.", -1);
 }
 
@@ -147,7 +149,7 @@ static void decide(struct planner *planner, Turn *turn, Decision *decision)
 
     const Action *action = next_call(self, turn);
 
-    if (action) {
+    if (action && turn->steps->len < MAX_TOOL_CALLS) {
         *decision =
             (Decision){g_strdup(action->text), action->tool, json_object_get(action->input)};
         return;

@@ -6,10 +6,18 @@
 
 const char *problem_priority(const Cues *cues, const char *report)
 {
-    if (cues_match(cues, CUE_URGENT, report))
-        return "urgent";
+    static const char *const priorities[] = {"low", "medium", "high", "urgent"};
+    g_auto(GStrv) stated = cues_find(cues, CUE_STATED_PRIORITY, report);
+
+    for (size_t i = 0; *stated && i < G_N_ELEMENTS(priorities); i++)
+        if (g_ascii_strcasecmp(*stated, priorities[i]) == 0)
+            return priorities[i];
+    if (*stated)
+        return "medium";
     if (cues_match(cues, CUE_MINOR, report))
         return "low";
+    if (cues_match(cues, CUE_URGENT, report))
+        return "urgent";
     return cues_match(cues, CUE_SERIOUS, report) ? "high" : "medium";
 }
 

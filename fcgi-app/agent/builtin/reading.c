@@ -9,10 +9,13 @@
 /* No list of phrases covers everything that is not about a shop. */
 #define OFF_TOPIC_HEAD_START 0.02F
 
+#define TICKET_ASKED_FOR 1.0F
+
 /* What the shop's own data adds to an intent's score. */
 #define PRODUCT_NAMED 0.1F
 #define PRODUCT_ALONE 0.3F /* more, in the measure that the product is all there is */
-#define FAQ_FITS 0.3F      /* times the best entry's score */
+#define ASKED_IF_SOLD 0.2F
+#define FAQ_FITS 0.3F /* times the best entry's score */
 #define FAQ_FITS_WELL 0.35F
 #define SHARE_OF_FAQ_FIT 0.7F
 #define ORDER_NUMBERED 0.3F
@@ -74,12 +77,13 @@ static enum intent likeliest(const float *chances, bool may_write)
 /* People tell a shop about their own laptop mostly when something is wrong with it. */
 static bool tells_of_own(const Cues *cues, const char *text)
 {
-    return cues_match(cues, CUE_OWNED, text) && !cues_match(cues, CUE_ASKING, text);
+    return (cues_match(cues, CUE_OWNED, text) || cues_match(cues, CUE_DAMAGE, text)) &&
+           !cues_match(cues, CUE_ASKING, text);
 }
 
 /* Returns whether the text names a product. */
 static bool add_shop_knowledge(const struct language *language, const Turn *turn, const char *text,
-                               float *scores)
+                               const char *gist, float *scores)
 {
     float share = catalogue_share(language, turn, text);
     float fit = faq_fit(turn, text);
@@ -87,9 +91,12 @@ static bool add_shop_knowledge(const struct language *language, const Turn *turn
 
     if (share > 0 && !cues_match(language->cues, CUE_POLICY, text))
         scores[INTENT_PRODUCT] += PRODUCT_NAMED + PRODUCT_ALONE * share;
-    if (share > 0 && tells_of_own(language->cues, text))
+    if (share > 0 && tells_of_own(language->cues, gist))
         scores[INTENT_PROBLEM] += PRODUCT_NAMED + PRODUCT_ALONE * share;
-    scores[INTENT_ORDER] += numbered / 2;
+    if (cues_match(language->cues, CUE_IS_IT_SOLD, text))
+        scores[INTENT_PRODUCT] += ASKED_IF_SOLD;
+    scores[cues_match(language->cues, CUE_DAMAGE, text) ? INTENT_PROBLEM : INTENT_ORDER] +=
+        numbered / 2;
     scores[INTENT_POLICY] += FAQ_FITS * fit + numbered / 2;
     /* Whatever the shop has written an entry on is not small talk, nor off topic. */
     for (enum intent intent = 0; intent < INTENT_POLICY; intent++)
@@ -108,8 +115,10 @@ static Clause *read_clause(const struct language *language, const Turn *turn, co
 
     classifier_score(language->intents, *gist ? gist : text, chances);
     chances[INTENT_OFF_TOPIC] += OFF_TOPIC_HEAD_START;
+    if (cues_match(language->cues, CUE_WANTS_TICKET, text))
+        chances[INTENT_PROBLEM] += TICKET_ASKED_FOR;
     clause->text = g_strdup(text);
-    clause->names_product = add_shop_knowledge(language, turn, text, chances);
+    clause->names_product = add_shop_knowledge(language, turn, text, gist, chances);
     classifier_to_chances(chances, INTENT_COUNT);
 
     float for_staff = chances[INTENT_PROBLEM] + chances[INTENT_COMPLAINT] + chances[INTENT_PERSON];
