@@ -70,7 +70,7 @@ static const char *const patterns[CUE_COUNT] = {
                     "keeps|cuts|flicker|hack)",
     [CUE_POLICY] =
         WORDS("ship(?:ping)?|deliver(?:y|ed)?|postage|return(?:ing|s)?|refunds?|exchange|"
-              "cancel|pay|payment|instal+ments?|emi|discounts?|trial|arrived?"),
+              "cancel|pay|payment|instal+ments?|emi|discounts?|trial|phone number|arrived?"),
     [CUE_REFERS_BACK] = WORDS("it|its|that|this|they|them|their|those|these|one|still|again|same"),
     [CUE_ANOTHER] = WORDS("another|other|different|second|also|as well|too"),
     [CUE_SEPARATE] =

@@ -112,7 +112,8 @@ static void plan_order(struct planning *plan, const Clause *clause)
     if (check_orders_in(plan, clause->text) || planned(plan, "check_order_status") ||
         check_orders_in(plan, plan->turn->message))
         return;
-    if (earlier && json_get(earlier->result, "order") && !has(plan, CUE_ANOTHER, clause->text))
+    if (earlier && (json_get(earlier->result, "order") || json_get(earlier->result, "asked")) &&
+        !has(plan, CUE_ANOTHER, clause->text))
         check_order(plan, json_get_text(earlier->input, "order_id"));
     else
         say(plan, "I can look that up. What is your " ASKS_ORDER_NUMBER
@@ -123,7 +124,8 @@ static void plan_order(struct planning *plan, const Clause *clause)
 static bool follows_up_order(const struct planning *plan, const Clause *clause)
 {
     return clause->intent < INTENT_ORDER && has(plan, CUE_ORDER_DETAIL, clause->text) &&
-           (planned(plan, "check_order_status") || recall_step(plan->turn, "check_order_status"));
+           (planned(plan, "check_order_status") || recall_step(plan->turn, "check_order_status") ||
+            recall_step(plan->turn, "verify_ownership"));
 }
 
 static void look_up_product(struct planning *plan, const char *name)
