@@ -17,7 +17,8 @@
     "(?:to|with)|going on with)|where(?:'s|’s| is| are)|check(?:ing)?(?: on)?|track|show(?: me)?|" \
     "look(?:ed|ing)? (?:at|into)|follow(?:ing)?[- ]up on|hear(?:d)?(?: back)? (?:about|on)|"         \
     "(?:replied|responded) to|answered|seen|is|has|was|when will) " OWN_TICKET                       \
-    "|\\btickets? (?:status|update)|\\b(?:do i have|are there) (?:\\w+ ){0,2}tickets?\\b"
+    "|\\btickets? (?:status|update|number|reference)|\\b(?:do i have|are there) (?:\\w+ "            \
+    "){0,2}tickets?\\b"
 #define WANTS_SOMETHING_ELSE                                                                       \
     "\\b(?:(?:open|create|raise|file|submit|log) (?:a|an|another|new)|human|manager|supervisor|"   \
     "(?:talk|speak) (?:to|with))\\b"

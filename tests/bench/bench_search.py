@@ -11,7 +11,9 @@ import time
 import urllib.parse
 
 from harness import ROOT, Shop
+from harness.system import read_proc
 
+COLUMNS = ["CPU of first", "CPU of each", "median", "95%"]
 QUERIES = 500
 MESSAGES = [
     "What is your return policy?",
@@ -50,28 +52,38 @@ def timed(connection, path, body=None):
     return (time.perf_counter() - started) * 1000
 
 
-def report(name, times, note=""):
-    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    print(f"{name:24}{median:10.2f}{slow:10.2f}  {note}")
+def cpu_ms(pids):
+    return sum(int((read_proc(pid, "schedstat") or "0").split()[0]) for pid in pids) / 1e6
+
+
+def measure(shop, name, requests):
+    """The first request, which may have to build the index, is reported apart."""
+    connection = http.client.HTTPConnection(shop.url.removeprefix("http://"))
+    figures = []
+    for batch in (requests[:1], requests[1:]):
+        before = cpu_ms(shop.pids())
+        times = [timed(connection, *request) for request in batch]
+        figures.append((cpu_ms(shop.pids()) - before) / len(batch))
+    figures += [statistics.median(times), statistics.quantiles(times, n=20)[-1]]
+    print(f"{name:24}", *(f"{figure:12.2f}" for figure in figures))
 
 
 def main():
     rng = random.Random(1)
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Shop(folder)) as shop:
-        connection = http.client.HTTPConnection(shop.start().url.removeprefix("http://"))
-        print(f"{'milliseconds':24}{'median':>10}{'95%':>10}")
-        bodies = [json.dumps({"message": message}) for message in MESSAGES] * 60
-        report("built-in turn", [timed(connection, "/api/chat", body) for body in bodies])
+        shop.start()
+        print(f"{'milliseconds':24}", *(f"{title:>12}" for title in COLUMNS))
+        turns = [("/api/chat", json.dumps({"message": message})) for message in MESSAGES]
+        measure(shop, "built-in turn", turns * 60)
 
         for size in (300, 3000):
             entries, queries = zip(*made_up_faq(size, rng), strict=True)
             shop.sql("select internal.import_faq(%s, true, false)", json.dumps(entries))
-            paths = [
-                "/api/faq/search?" + urllib.parse.urlencode({"q": query})
+            searches = [
+                ("/api/faq/search?" + urllib.parse.urlencode({"q": query}),)
                 for query in rng.choices(queries, k=QUERIES)
             ]
-            times = [timed(connection, path) for path in paths]
-            report(f"search, {size} entries", times, f"first after a change: {times[0]:.0f}")
+            measure(shop, f"search, {size} entries", searches)
 
 
 if __name__ == "__main__":

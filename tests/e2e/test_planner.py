@@ -48,6 +48,7 @@ CONVERSATIONS = {
         ("The screen is cracked", [TICKET], "TKT-"),
         ("The screen is cracked", [], "already"),
         ("it still doesn't work!!", [], "already"),
+        ("what was my ticket number?", ["check_ticket_status"], "TKT-"),
         ("this is ridiculous", [], "already"),
         ("also my mouse stopped working", [TICKET], "TKT-"),
     ],
