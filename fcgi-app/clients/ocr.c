@@ -77,7 +77,7 @@ static bool attempt(const struct ocr *ocr, GBytes *flat, float scale, int turns,
     /* As one block, so that a row's figures stay on the line of its description. */
     static const char *const argv[] = {"tesseract", "stdin", "stdout", "--psm", "6", "--dpi", "300",
                                        "-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1", NULL};
-    g_autoptr(GBytes) picture = picture_vary(flat, scale, turns);
+    g_autoptr(GBytes) picture = picture_vary(flat, scale, scale != 1, turns);
     g_autofree char *table = run_for_text(argv, picture, ocr->deadline, error);
     g_auto(Reading) reading = {.turns = turns};
 

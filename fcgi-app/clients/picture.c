@@ -9,7 +9,8 @@
 #define LETTER_HEIGHT 24.0f
 #define MOST_FLAT_PIXELS 6e6f
 #define FEWEST_LETTERS 8
-#define INK 150
+#define INK 170   /* grey levels: what is darker is ink */
+#define PAPER 220 /* what is lighter is paper */
 
 static void pix_free(PIX *pix)
 {
@@ -117,28 +118,51 @@ static PIX *even_out(PIX *grey)
     return even;
 }
 
-/* The blots of ink that are shaped like letters, and the median of their longer sides. */
+/* Faded thermal print is grey on white. Typical ink becomes dark, whatever a pen or a border is. */
+static PIX *darken_ink(PIX *even)
+{
+    NUMA *histogram = pixGetGrayHistogram(even, 2);
+    float counts[PAPER] = {0}, inked = 0;
+    int typical = PAPER;
+
+    for (int level = 0; level < PAPER; level++) {
+        numaGetFValue(histogram, level, &counts[level]);
+        inked += counts[level];
+    }
+    numaDestroy(&histogram);
+    for (float seen = 0; typical > 0 && seen < inked * 0.6f;)
+        seen += counts[--typical];
+    return pixGammaTRC(NULL, even, 1, MAX(255 - (255 - typical) * 3 / 2, 0), 245);
+}
+
+/*
+ * The blots of ink that are shaped like letters, and the median of their longer sides. Blurring
+ * joins the dots of a till's print, and weighing by size discounts the specks that are left.
+ */
 static PIX *find_letters(PIX *grey, int *size)
 {
-    int threshold = INK, count;
+    PIX *letters = pixBlockconv(grey, 1, 1);
+    int most = MAX(pixGetWidth(grey), pixGetHeight(grey)) / 12 + 40;
 
-    pixSplitDistributionFgBg(grey, 0.1f, 2, &threshold, NULL, NULL, NULL);
-
-    PIX *letters = pixThresholdToBinary(grey, CLAMP(threshold, INK, 215));
-    int most = MAX(pixGetWidth(grey), pixGetHeight(grey)) / 8 + 40;
-
+    apply(&letters, pixThresholdToBinary(letters, INK));
     apply(&letters, pixSelectBySize(letters, most, most, 8, L_SELECT_IF_BOTH, L_SELECT_IF_LT, NULL));
-    apply(&letters, pixSelectBySize(letters, 3, 3, 8, L_SELECT_IF_BOTH, L_SELECT_IF_GTE, NULL));
-    apply(&letters, pixSelectBySize(letters, 6, 6, 8, L_SELECT_IF_EITHER, L_SELECT_IF_GTE, NULL));
 
     g_autoptr(BOXA) boxes = pixConnCompBB(letters, 8);
-    g_autofree int *sides = g_new0(int, most + 1);
+    g_autofree int *weights = g_new0(int, most + 1);
+    int count = 0, total = 0;
 
-    count = boxes ? boxaGetCount(boxes) : 0;
-    for (int i = 0, width, height; i < count; i++)
-        if (boxaGetBoxGeometry(boxes, i, NULL, NULL, &width, &height) == 0)
-            sides[MIN(MAX(width, height), most)]++;
-    for (int seen = *size = 0; count >= FEWEST_LETTERS && seen < count * 0.6; seen += sides[*size])
+    for (int i = 0, width, height; boxes && i < boxaGetCount(boxes); i++) {
+        boxaGetBoxGeometry(boxes, i, NULL, NULL, &width, &height);
+
+        int longer = MIN(MAX(width, height), most), shorter = MIN(width, height);
+
+        if (longer >= 6 && longer < shorter * 3) {
+            weights[longer] += shorter;
+            total += shorter;
+            count++;
+        }
+    }
+    for (int seen = *size = 0; count >= FEWEST_LETTERS && seen < total * 0.4; seen += weights[*size])
         ++*size;
     return letters;
 }
@@ -155,9 +179,9 @@ static int count_runs(PIX *letters, int across, int down)
 /* Letters stand closer along a line than lines do, so they run together in that direction first. */
 static bool is_sideways(PIX *letters, int size)
 {
-    int gap = MAX(size / 2, 3);
+    int gap = MAX(size * 2 / 3, 4), crack = size / 5 + 1;
 
-    return count_runs(letters, 1, gap) < count_runs(letters, gap, 1);
+    return count_runs(letters, crack, gap) * 1.15 < count_runs(letters, gap, crack);
 }
 
 static float find_skew(PIX *letters)
@@ -177,6 +201,7 @@ static bool flatten(GBytes *file)
     if (!pix)
         return false;
     apply(&pix, even_out(pix));
+    apply(&pix, darken_ink(pix));
 
     g_autoptr(PIX) letters = find_letters(pix, &size);
 
@@ -204,13 +229,15 @@ GBytes *picture_flatten(GBytes *file, gint64 deadline, GError **error)
     return confine_run(&(struct confined){.function = flatten, .deadline = deadline}, file, error);
 }
 
-GBytes *picture_vary(GBytes *flat, float scale, int turns)
+GBytes *picture_vary(GBytes *flat, float scale, bool blurs, int turns)
 {
     g_autoptr(PIX) pix = pixReadMemPnm(g_bytes_get_data(flat, NULL), g_bytes_get_size(flat));
     guint8 *bytes = NULL;
     size_t size = 0;
 
     apply(&pix, pixRotateOrth(pix, turns));
+    if (blurs)
+        apply(&pix, pixBlockconv(pix, 1, 1));
     apply(&pix, pixScale(pix, scale, scale));
     pixWriteMemPnm(&bytes, &size, pix);
     return g_bytes_new_with_free_func(bytes, size, lept_free, bytes);

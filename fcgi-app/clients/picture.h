@@ -14,5 +14,5 @@ const char *picture_check(GBytes *file, GError **error);
  */
 GBytes *picture_flatten(GBytes *file, gint64 deadline, GError **error);
 
-/* A flattened picture scaled, and turned by so many right angles. */
-GBytes *picture_vary(GBytes *flat, float scale, int turns);
+/* A flattened picture blurred, scaled, and turned by so many right angles. */
+GBytes *picture_vary(GBytes *flat, float scale, bool blurs, int turns);

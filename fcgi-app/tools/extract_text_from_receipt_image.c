@@ -7,7 +7,7 @@
 /* A reading whose own figures bear out its total is very unlikely to be a misreading. */
 static int judge(const char *text)
 {
-    g_autoptr(json_object) bill = bill_parse(text);
+    g_autoptr(json_object) bill = bill_parse(text, true);
 
     if (json_get_bool(bill, "is_confirmed"))
         return OCR_CERTAIN;

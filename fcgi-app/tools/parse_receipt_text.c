@@ -24,7 +24,7 @@ static json_object *read_bill(const Turn *turn, const char *text)
         failure ? g_strdup_printf("The %s model failed (%s). Fallback to the deterministic parser.", backend, failure->message)
                 : g_strdup_printf("Read by the %s %s.", backend, bill ? "model" : "parser");
 
-    bill = bill ?: bill_parse(text);
+    bill = bill ?: bill_parse(text, turn->attachment != NULL);
     json_set_text(bill, "account", account);
     return bill;
 }

@@ -70,7 +70,7 @@ def test_a_photographed_bill_changes_the_customers_answer_and_sends_one_mail(sho
 
     ask(page, "Is the TabPro 12 in stock now?", "in stock (5 available)")
     smtp.wait_for("dana@example.com", "TabPro 12 is back in stock")
-    assert len(shop.sql("select from data.outbox where recipient = 'dana@example.com'")) == 1
+    assert len(shop.sql("select id from data.outbox where recipient = 'dana@example.com'")) == 1
 
 
 def test_a_spoken_command_is_approved_from_the_queue_and_reversed(phone, speech):

@@ -242,7 +242,7 @@ def test_customers_hear_the_date_and_get_one_mail(shop, office, smtp):
     for command in ("tablets are finished", "received 3 tablets"):
         office.approve(office.command(command))
     eventually(lambda: smtp.to("ann@example.com"))
-    assert len(shop.sql("select from data.outbox where recipient = 'ann@example.com'")) == 1
+    assert len(shop.sql("select id from data.outbox where recipient = 'ann@example.com'")) == 1
     assert "in stock now" in shop.chat("Email me at bo@example.com when the TabPro 12 is back").answer
 
 

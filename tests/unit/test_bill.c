@@ -52,7 +52,7 @@ static void test_layouts(void)
     for (char **one = cases; *one; one++) {
         const char *expected = strstr(*one, "=> ");
         g_autofree char *text = g_strndup(*one, expected ? expected - *one : 0);
-        g_autoptr(json_object) bill = bill_parse(text);
+        g_autoptr(json_object) bill = bill_parse(text, false);
         g_autofree char *found = summarise(bill, catalogue, expected ?: "");
 
         if (!g_str_equal(found, expected ?: "")) {

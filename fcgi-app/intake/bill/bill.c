@@ -56,13 +56,13 @@ static void set_field(json_object *bill, const char *key, const char *text)
     json_set_text(bill, key, cut);
 }
 
-json_object *bill_parse(const char *text)
+json_object *bill_parse(const char *text, bool is_scanned)
 {
     g_autoptr(GArray) lines = lines_split(text);
     json_object *bill = json_object_new_object();
 
     json_set(bill, "rows", rows_read(lines));
-    totals_read(lines, bill);
+    totals_read(lines, is_scanned, bill);
 
     g_autofree char *supplier = find_supplier(text, lines);
     g_autofree char *number = find_number(text);
@@ -159,7 +159,7 @@ static bool adds_up(json_object *bill)
 json_object *bill_from_answer(const char *answer, const char *text, GError **error)
 {
     g_autoptr(json_object) given = find_object(answer);
-    g_autoptr(json_object) bill = bill_parse(text);
+    g_autoptr(json_object) bill = bill_parse(text, false);
     g_autoptr(GArray) lines = lines_split(text);
     json_object *given_rows = MEMBER(given, "rows", "items", "line_items");
     bool added_up = adds_up(bill);
@@ -175,7 +175,7 @@ json_object *bill_from_answer(const char *answer, const char *text, GError **err
             return fail(error, ERROR_UNREADABLE, "its row %zu is not on the bill", given_row_index + 1);
         json_object_array_add(json_get(bill, "rows"), row);
     }
-    totals_read(lines, bill);
+    totals_read(lines, false, bill);
     if (!json_get(bill, "total") && !copy_figure(bill, "total", json_get(given, "total"), lines, 0, lines->len))
         return fail(error, ERROR_UNREADABLE, "its total is not on the bill");
     if (added_up && !adds_up(bill))

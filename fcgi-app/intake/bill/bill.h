@@ -11,8 +11,11 @@
  * quantity, unit_cost, amount, raw}]}, with null for what the bill does not say. `extras` is the
  * tax, delivery and discount between the rows and the total. `is_confirmed` means that other
  * figures on the bill bear the total out. The date is as printed.
+ *
+ * In scanned text, a total that is one slip from what the other figures make it is mended, and
+ * `warnings` says so.
  */
-json_object *bill_parse(const char *text);
+json_object *bill_parse(const char *text, bool is_scanned);
 
 /* What a model is told before it is shown a bill. */
 extern const char bill_instructions[];

@@ -58,14 +58,15 @@ static const char *const column_names[] = {
     [COLUMN_AMOUNT] = "|amount|amt|total|value|net|betrag|gesamt|summe|montant|importe|",
 };
 
-/* A scanner reads "Total" as "Tota1" or "Totai", and "Cash" as "Casn". */
+/* A scanner reads "Total" as "Tota!" or "Totai": one letter in four may be wrong. */
 static bool is_misread(const char *word, const char *meant)
 {
-    size_t wrong = 0, length = strlen(meant);
+    size_t length = strlen(meant), read = strlen(word);
+    size_t wrong = MAX(length, read) - MIN(length, read);
 
-    for (size_t i = 0; i < length && word[i]; i++)
+    for (size_t i = 0; i < MIN(length, read); i++)
         wrong += word[i] != meant[i];
-    return strlen(word) + wrong <= length + 1 && length + wrong <= strlen(word) + 1 && strlen(word) <= length + 1;
+    return wrong <= length / 4;
 }
 
 static enum sense sense_of(const char *word)
@@ -77,6 +78,7 @@ static enum sense sense_of(const char *word)
         {"total", TOTAL},         {"subtotal", SUB},      {"rounding", ROUNDING},
         {"inclusive", INCLUDING}, {"excluding", EXCLUDING}, {"discount", DISCOUNT},
         {"change", CHANGE},       {"amount", AMOUNT},     {"summary", SUMMARY},
+ {"payment", PAID}, {"rounded", FINAL},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(vocabulary); i++)
@@ -93,7 +95,9 @@ static GStrv words_of(const Cell *cell)
     g_autofree char *lower = g_utf8_strdown(cell->text, -1);
 
     for (char *c = lower; *c; c++)
-        if (!g_ascii_isalpha(*c) && (guchar)*c < 0x80)
+        if (*c == '0' && c > lower && g_ascii_isalpha(c[-1]))
+            *c = 'o';
+        else if (!g_ascii_isalpha(*c) && (guchar)*c < 0x80)
             *c = ' ';
     return g_strsplit(lower, " ", -1);
 }
@@ -179,7 +183,7 @@ static enum label label_of(const struct reading *r)
     };
     bool is_owed = r->senses & FINAL && r->senses & ~(FINAL | NEUTRAL) && !(r->senses & (PAID | TAX));
 
-    if (r->senses & SUMMARY && r->senses & TAX)
+    if (r->senses & SUMMARY && r->senses & (TAX | AMOUNT))
         return LABEL_TAX_TABLE;
     /* "Colgate Total" and "Cash box with key" are goods. */
     if (r->unknown >= r->known + (r->first == TOTAL || r->first == TAX || r->first == CHARGE))
@@ -211,7 +215,7 @@ void label_line(Line *line)
 {
     struct reading reading = read_label(line);
 
-    line->label = names_columns(line) ? LABEL_COLUMNS : label_of(&reading);
+    line->label = !(reading.senses & SUMMARY) && names_columns(line) ? LABEL_COLUMNS : label_of(&reading);
     line->is_final = reading.senses & (FINAL | INCLUDING | ROUNDING);
     /* "Balance due" is what is owed; a bare "Balance" is the change. */
     if (line->label == LABEL_CHANGE && line->is_final && strcasestr(line->text, "balance"))

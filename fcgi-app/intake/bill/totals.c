@@ -56,6 +56,14 @@ static void note_extra(struct foot *foot, const struct entry *entry)
         foot->extras[foot->extra_count++] = entry->label == LABEL_DISCOUNT ? -fabs(entry->value) : entry->value;
 }
 
+static bool has_near(const struct foot *foot, double value)
+{
+    for (size_t i = 0; i < foot->count; i++)
+        if (fabs(foot->entries[i].value - value) < 1 && foot->entries[i].label <= LABEL_TOTAL)
+            return true;
+    return false;
+}
+
 static void collect(const GArray *lines, struct foot *foot)
 {
     bool is_late = false, has_sum = false;
@@ -72,7 +80,7 @@ static void collect(const GArray *lines, struct foot *foot)
         struct entry entry = {line->label, figure->value, line->is_final, figure->has_cents, is_late};
 
         /* Some tills call the rounded total "Rounding". */
-        if (entry.label == LABEL_ROUNDING && entry.value >= 1)
+        if (entry.label == LABEL_ROUNDING && entry.value >= 1 && entry.has_cents && has_near(foot, entry.value))
             entry.label = LABEL_TOTAL;
         if (entry.label == LABEL_TOTAL && entry.is_final && fabs(entry.value) < 0.1)
             entry.label = LABEL_ROUNDING;
@@ -86,14 +94,21 @@ static void collect(const GArray *lines, struct foot *foot)
     }
 }
 
+static double sum_of_extras(const struct foot *foot, unsigned choice)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < foot->extra_count; i++)
+        sum += choice >> i & 1 ? foot->extras[i] : 0;
+    return sum;
+}
+
 /* Tax may be inside the prices or on top of them, so any choice of the extras may be the one. */
-static bool bridges(const struct foot *foot, double from, double to, double *extras)
+static bool bridges(const struct foot *foot, double from, double to, double slack, double *extras)
 {
     for (unsigned choice = 0; choice < 1u << foot->extra_count; choice++) {
-        *extras = 0;
-        for (size_t i = 0; i < foot->extra_count; i++)
-            *extras += choice >> i & 1 ? foot->extras[i] : 0;
-        if (same_money(from + *extras, to))
+        *extras = sum_of_extras(foot, choice);
+        if (fabs(from + *extras - to) < slack)
             return true;
     }
     return false;
@@ -124,9 +139,9 @@ static bool follows_from_above(const struct foot *foot, const struct entry *tota
 
     for (const struct entry *above = foot->entries; above < total; above++)
         if ((above->label == LABEL_SUBTOTAL || above->label == LABEL_TOTAL) &&
-            bridges(foot, above->value, total->value, &extras))
+            bridges(foot, above->value, total->value, 0.005, &extras))
             return true;
-    return bridges(foot, foot->goods, total->value, &extras);
+    return bridges(foot, foot->goods, total->value, 0.005, &extras);
 }
 
 /* Among equals the later total wins, since rounding and tax come between the two. */
@@ -140,30 +155,97 @@ static int merit(const struct foot *foot, const struct entry *entry)
         return is_paid ? 10 : foot->extra_count == 0 && first_of(foot, LABEL_PAID);
     return 9 + 4 * (is_paid && !(entry->is_late && !first_of(foot, LABEL_CHANGE))) +
            2 * follows_from_above(foot, entry) - 4 * entry->is_late -
-           4 * (foot->has_cents && !entry->has_cents);
+           4 * (foot->has_cents && !entry->has_cents && !follows_from_above(foot, entry));
 }
 
-static bool find_total(const struct foot *foot, double *total, bool *is_confirmed)
+static double to_cents(double value)
 {
-    const struct entry *best = NULL, *paid = first_of(foot, LABEL_PAID), *change = first_of(foot, LABEL_CHANGE);
+    return round(value * 100) / 100;
+}
+
+/* What was handed over less the change; without a line for change, only if the rows agree. */
+static double net_payment(const struct foot *foot)
+{
+    const struct entry *paid = first_of(foot, LABEL_PAID), *change = first_of(foot, LABEL_CHANGE);
+
+    if (!paid || !paid->has_cents || (!change && !same_money(paid->value, foot->goods)))
+        return 0;
+    return to_cents(MAX(paid->value - (change ? change->value : 0), 0));
+}
+
+/* The rounded total is often in large print, which is the first thing a scanner loses. */
+static double after_rounding(const struct foot *foot, const struct entry *total)
+{
+    const struct entry *next = total + 1;
+
+    if (next == foot->entries + foot->count || next->label != LABEL_ROUNDING || was_paid(foot, total->value) ||
+        llround(total->value * 100) % 5 == 0)
+        return total->value;
+    return fabs(next->value) < 0.05 && next->value != 0 ? round(total->value * 20) / 20 : total->value;
+}
+
+static double find_total(const struct foot *foot, bool *is_confirmed)
+{
+    const struct entry *best = NULL;
     int most = 1;
 
     for (const struct entry *entry = foot->entries; entry < foot->entries + foot->count; entry++)
         if (merit(foot, entry) >= most)
             most = merit(foot, best = entry);
-    if (best) {
-        *total = best->value;
-        *is_confirmed = was_paid(foot, best->value) || follows_from_above(foot, best);
-    } else if (paid && change && paid->has_cents && paid->value > change->value) {
-        *total = round((paid->value - change->value) * 100) / 100;
+    if (!best) {
+        *is_confirmed = foot->goods > 0 && same_money(net_payment(foot), foot->goods);
+        return net_payment(foot);
     }
-    return *total > 0;
+
+    double total = after_rounding(foot, best);
+
+    *is_confirmed = was_paid(foot, total) || follows_from_above(foot, best);
+    return total;
 }
 
-void totals_read(const GArray *lines, json_object *bill)
+/* Whether a scanner might read one as the other, by losing the point or mistaking one digit. */
+static bool could_be_misread(double printed, double read)
+{
+    long long a = llround(printed * 100), b = llround(read * 100);
+    int differences = 0;
+
+    if (a * 100 == b)
+        return true;
+    for (; a > 0 && b > 0; a /= 10, b /= 10)
+        differences += a % 10 != b % 10;
+    return a == b && differences == 1;
+}
+
+/* The total as the rest of the foot has it, if the one that was read is a near miss of that. */
+static double mend_total(const struct foot *foot, double read)
+{
+    if (could_be_misread(net_payment(foot), read))
+        return net_payment(foot);
+    for (const struct entry *above = foot->entries; above < foot->entries + foot->count; above++) {
+        for (unsigned choice = 1u << foot->extra_count; above->label == LABEL_SUBTOTAL && choice-- > 0;) {
+            double sum = to_cents(above->value + sum_of_extras(foot, choice));
+            bool is_whole_sum = choice + 1 == 1u << foot->extra_count && choice > 0;
+
+            if (could_be_misread(sum, read) && (is_whole_sum || read > sum * 50 || was_paid(foot, sum)))
+                return sum;
+        }
+    }
+    return could_be_misread(foot->goods, read) && read > foot->goods * 50 ? to_cents(foot->goods) : read;
+}
+
+static void note_mending(json_object *bill, double read, double total)
+{
+    g_autofree char *warning = g_strdup_printf(
+        "The total was read as %.2f, but the other figures make it %.2f. Check it against the bill.", read, total);
+
+    json_set(bill, "warnings", json_object_new_array());
+    json_object_array_add(json_get(bill, "warnings"), json_object_new_string(warning));
+}
+
+void totals_read(const GArray *lines, bool is_scanned, json_object *bill)
 {
     struct foot foot = {0};
-    double total = 0, extras = 0;
+    double extras = 0;
     bool is_confirmed = false;
 
     JSON_FOREACH (row, json_get(bill, "rows"))
@@ -174,16 +256,20 @@ void totals_read(const GArray *lines, json_object *bill)
     collect(lines, &foot);
 
     const struct entry *subtotal = first_of(&foot, LABEL_SUBTOTAL);
+    double read = find_total(&foot, &is_confirmed);
+    double total = is_scanned && !is_confirmed && read > 0 ? mend_total(&foot, read) : read;
 
+    if (total != read)
+        note_mending(bill, read, total);
     json_set(bill, "total", NULL);
     json_set(bill, "subtotal", NULL);
     if (subtotal)
         json_set_double(bill, "subtotal", subtotal->value);
-    if (find_total(&foot, &total, &is_confirmed))
+    if (total > 0)
         json_set_double(bill, "total", total);
     /* If nothing bridges the gap, the last choice tried stands: all of the extras. */
-    if (!bridges(&foot, foot.goods, total, &extras) && subtotal)
-        bridges(&foot, subtotal->value, total, &extras);
-    json_set_double(bill, "extras", round(extras * 100) / 100);
+    if (!bridges(&foot, foot.goods, total, 0.015, &extras) && subtotal)
+        bridges(&foot, subtotal->value, total, 0.015, &extras);
+    json_set_double(bill, "extras", to_cents(extras));
     json_set_bool(bill, "is_confirmed", is_confirmed);
 }

@@ -5,4 +5,4 @@
 #include "intake/bill/lines.h"
 
 /* Sets total, subtotal, extras and is_confirmed on a bill that has its rows. */
-void totals_read(const GArray *lines, json_object *bill);
+void totals_read(const GArray *lines, bool is_scanned, json_object *bill);

@@ -1,0 +1,59 @@
+"""Stock commands, a bill and a reorder draft among 50,000 products, through nginx."""
+
+import random
+import statistics
+import tempfile
+import time
+
+from bench_import import PRODUCTS, product_name, write_products
+from harness import Shop
+
+ROUNDS = 60
+
+
+def mistyped(name):
+    line, material, thing, number = name.split()
+    return f"{line} {material[:2]}{material[3:] if len(material) > 5 else material[2:]} {thing}s {number}"
+
+
+def bill(names):
+    return "\n".join(f"{name.upper()}  2 x 5.00  10.00" for name in names)
+
+
+def main(folder):
+    shop = Shop(folder, DEMO=0).start()
+    try:
+        with open(f"{folder}/products.csv", "w") as out:
+            write_products(out)
+        shop.cli("import", "products", out.name)
+        shop.sql("vacuum analyze")
+        owner = shop.staff()
+        owner.event_hooks = {}
+        rng = random.Random(1)
+
+        def name():
+            return product_name(rng.randrange(PRODUCTS))
+
+        print(f"{'request':32}{'median ms':>10}{'95% ms':>8}{'proposed':>10}")
+        for title, path, make, rounds in [
+            ("command, whole name", "command", lambda: f"received 12 {name()}", ROUNDS),
+            ("command, mistyped", "command", lambda: f"sold two {mistyped(name())}", ROUNDS),
+            ("command, three products", "command", lambda: f"add 1 {name()}, 2 {name()} and 3 {name()}", ROUNDS),
+            ("command, 5,000 products fit", "command", lambda: "add 5 kettles", ROUNDS),
+            ("bill of 20 rows", "receipt", lambda: bill(name() for _ in range(20)), 10),
+            ("reorder draft", "reorder", lambda: "", 3),
+        ]:
+            times, proposed = [], 0
+            for _ in range(rounds):
+                body, started = {"text": make()}, time.perf_counter()
+                proposed += bool(owner.post(f"/api/stock/{path}", json=body).json()["proposal"])
+                times.append((time.perf_counter() - started) * 1000)
+            slow = sorted(times)[int(rounds * 0.95)]
+            print(f"{title:32}{statistics.median(times):10.1f}{slow:8.1f}{f'{proposed}/{rounds}':>10}")
+    finally:
+        shop.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(scratch)
