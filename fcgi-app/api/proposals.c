@@ -7,8 +7,9 @@
 
 static json_object *list_proposals(struct request *req, GError **error)
 {
-    return db_call(req->db, "select staff.list_proposals($1, $2, $3)",
-                   DB_ARGS(req->session, request_query(req, "status"), request_query(req, "before")), error);
+    return db_call(
+        req->db, "select staff.list_proposals($1, $2, $3)",
+        DB_ARGS(req->session, request_query(req, "status"), request_query(req, "before")), error);
 }
 
 static json_object *get_proposal(struct request *req, GError **error)

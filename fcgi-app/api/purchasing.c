@@ -32,14 +32,17 @@ static json_object *export_order(struct request *req, GError **error)
     if (!order)
         return NULL;
 
-    g_autofree char *disposition = g_strdup_printf("attachment; filename=\"%s.csv\"", json_get_text(order, "number"));
+    g_autofree char *disposition =
+        g_strdup_printf("attachment; filename=\"%s.csv\"", json_get_text(order, "number"));
 
     response_header(req, "Content-Disposition", disposition);
     response_begin(req, "text/csv; charset=utf-8");
     db_csv(req->db,
            "select $1::jsonb ->> 'number' as \"order\", $1 ->> 'supplier' as supplier, r.*"
-           "  from jsonb_to_recordset($1::jsonb -> 'rows') r (sku text, product text, quantity numeric,"
-           "                                           unit text, unit_cost numeric, received numeric)",
+           "  from jsonb_to_recordset($1::jsonb -> 'rows') r (sku text, product text, quantity "
+           "numeric,"
+           "                                           unit text, unit_cost numeric, received "
+           "numeric)",
            DB_ARGS(json_dump(order)), write_csv, req, error);
     return NULL;
 }
@@ -47,7 +50,8 @@ static json_object *export_order(struct request *req, GError **error)
 static json_object *mail_order(struct request *req, GError **error)
 {
     if (!req->settings->smtp_url)
-        return fail(error, ERROR_CONFLICT, "Mail is not set up. Set SMTP_URL and MAIL_FROM, or export the order.");
+        return fail(error, ERROR_CONFLICT,
+                    "Mail is not set up. Set SMTP_URL and MAIL_FROM, or export the order.");
     return db_call(req->db, "select staff.mail_purchase($1, $2)",
                    DB_ARGS(req->session, request_path(req, "id")), error);
 }
@@ -55,7 +59,8 @@ static json_object *mail_order(struct request *req, GError **error)
 static json_object *receive_order(struct request *req, GError **error)
 {
     return db_call(req->db, "select staff.receive_purchase($1, $2, $3)",
-                   DB_ARGS(req->session, request_path(req, "id"), request_field(req, "rows")), error);
+                   DB_ARGS(req->session, request_path(req, "id"), request_field(req, "rows")),
+                   error);
 }
 
 static json_object *save_supplier(struct request *req, GError **error)
@@ -68,8 +73,10 @@ static json_object *save_supplier(struct request *req, GError **error)
 
 static json_object *set_rules(struct request *req, GError **error)
 {
-    return db_call(req->db, "select staff.set_reorder_rules($1, $2, $3)",
-                   DB_ARGS(req->session, request_field(req, "reorder_at"), request_field(req, "cover_days")), error);
+    return db_call(
+        req->db, "select staff.set_reorder_rules($1, $2, $3)",
+        DB_ARGS(req->session, request_field(req, "reorder_at"), request_field(req, "cover_days")),
+        error);
 }
 
 const struct route purchasing_routes[] = {
@@ -81,9 +88,10 @@ const struct route purchasing_routes[] = {
      FIELDS({"expected_on", FIELD_TEXT, false, 10}, {"is_closed", FIELD_FLAG})},
     {"GET", "/api/staff/purchase-orders/:id/export", ACCESS_STAFF, export_order},
     {"POST", "/api/staff/purchase-orders/:id/mail", ACCESS_OWNER, mail_order},
-    {"POST", "/api/staff/purchase-orders/:id/receive", ACCESS_STAFF, receive_order, FIELDS({"rows", FIELD_LIST})},
+    {"POST", "/api/staff/purchase-orders/:id/receive", ACCESS_STAFF, receive_order,
+     FIELDS({"rows", FIELD_LIST})},
     {"POST", "/api/staff/suppliers", ACCESS_OWNER, save_supplier,
-     FIELDS({"id", FIELD_INTEGER}, {"name", FIELD_TEXT, true, 200}, {"email", FIELD_TEXT, false, 254},
-            {"lead_days", FIELD_INTEGER})},
+     FIELDS({"id", FIELD_INTEGER}, {"name", FIELD_TEXT, true, 200},
+            {"email", FIELD_TEXT, false, 254}, {"lead_days", FIELD_INTEGER})},
     {0},
 };

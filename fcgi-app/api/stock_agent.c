@@ -11,12 +11,13 @@
 
 #define MAX_UPLOAD (25 * MIB)
 
-static json_object *run_agent(struct request *req, enum stock_task task, const char *text, GBytes *file,
-                              GError **error)
+static json_object *run_agent(struct request *req, enum stock_task task, const char *text,
+                              GBytes *file, GError **error)
 {
     g_autofree const struct tool **tools = tools_for(AGENT_STOCK);
 
-    return stock_agent_run(req->services, tools, &(struct stock_request){task, req->session, text, file}, error);
+    return stock_agent_run(req->services, tools,
+                           &(struct stock_request){task, req->session, text, file}, error);
 }
 
 static json_object *take_command(struct request *req, GError **error)
@@ -54,7 +55,9 @@ static json_object *refuse_openly(struct request *req, const char *cause)
 
 static json_object *answer_silence(void)
 {
-    json_object *reply = json_texts("proposal", NULL, "question", "I heard no speech in that recording. Could you say it again?", NULL);
+    json_object *reply =
+        json_texts("proposal", NULL, "question",
+                   "I heard no speech in that recording. Could you say it again?", NULL);
 
     json_set(reply, "trace", json_object_new_array());
     return reply;
@@ -67,19 +70,25 @@ static json_object *take_speech(struct request *req, GError **error)
     if (!audio)
         return NULL;
     if (!speech_is_set_up(req->settings))
-        return refuse_openly(req, "Voice is not set up. Set SPEECH_URL to a Whisper server, or MODAL_SPEECH_ENDPOINT.");
+        return refuse_openly(
+            req,
+            "Voice is not set up. Set SPEECH_URL to a Whisper server, or MODAL_SPEECH_ENDPOINT.");
 
     g_autoptr(GError) failure = NULL;
-    g_autofree char *said = speech_transcribe(req->services->http, req->settings, audio->bytes, audio->content_type, &failure);
+    g_autofree char *said = speech_transcribe(req->services->http, req->settings, audio->bytes,
+                                              audio->content_type, &failure);
 
     if (!said && !error_is_refusal(failure))
         return refuse_openly(req, failure->message);
     if (!said)
         return fail(error, failure->code, "%s", failure->message);
     if (g_utf8_strlen(said, -1) > MAX_COMMAND_CHARS)
-        return fail(error, ERROR_TOO_LARGE, "The recording is too long: a command has at most %d characters.", MAX_COMMAND_CHARS);
+        return fail(error, ERROR_TOO_LARGE,
+                    "The recording is too long: a command has at most %d characters.",
+                    MAX_COMMAND_CHARS);
 
-    json_object *reply = text_is_blank(said) ? answer_silence() : run_agent(req, STOCK_SPEECH, said, NULL, error);
+    json_object *reply =
+        text_is_blank(said) ? answer_silence() : run_agent(req, STOCK_SPEECH, said, NULL, error);
 
     if (reply)
         json_set_text(reply, "transcript", said);

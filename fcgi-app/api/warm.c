@@ -10,23 +10,21 @@ static void *wake(void *endpoint)
     g_autofree char *url = endpoint;
     g_autofree char *health = g_uri_resolve_relative(url, "health", G_URI_FLAGS_ENCODED, NULL);
     g_autoptr(Http) http = http_new();
-    g_autoptr(HttpResponse) unread =
-        http_send(http, &(struct http_request){.url = health ?: url, .timeout_ms = PATIENCE_MS}, NULL);
+    g_autoptr(HttpResponse) unread = http_send(
+        http, &(struct http_request){.url = health ?: url, .timeout_ms = PATIENCE_MS}, NULL);
 
     (void)unread;
     return NULL;
 }
 
-static json_object *warm(struct request *req, GError **error)
+static json_object *warm(struct request *req, G_GNUC_UNUSED GError **error)
 {
     const Settings *settings = req->settings;
     const char *const endpoints[] = {settings->modal_receipt_endpoint, settings->modal_llm_endpoint,
                                      settings->modal_speech_endpoint, settings->speech_url};
-    g_autoptr(json_object) turn = db_call(req->db, "select agent.may_warm()", DB_NO_ARGS, error);
+    g_autoptr(json_object) turn = db_call(req->db, "select agent.may_warm()", DB_NO_ARGS, NULL);
     int count = 0;
 
-    if (!turn)
-        return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(endpoints); i++) {
         count += endpoints[i] != NULL;
         if (endpoints[i] && json_get_bool(turn, "allowed"))

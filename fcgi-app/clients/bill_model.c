@@ -6,7 +6,8 @@
 #define MAX_TOKENS 3000
 
 /* The service holds its own prompt: it takes {raw_text} and gives {parsed}, or that as text. */
-static char *ask_modal(Http *http, const char *url, const char *bill, gint64 deadline, GError **error)
+static char *ask_modal(Http *http, const char *url, const char *bill, gint64 deadline,
+                       GError **error)
 {
     g_autoptr(json_object) body = json_texts("raw_text", bill, NULL);
     const struct http_request request = {
@@ -28,11 +29,11 @@ static char *ask_modal(Http *http, const char *url, const char *bill, gint64 dea
     return g_strdup(json_object_get_string(answer) ?: "");
 }
 
-char *bill_model_ask(Http *http, const Settings *settings, const char *instructions, const char *bill,
-                     gint64 deadline, GError **error)
+char *bill_model_ask(Http *http, const Settings *settings, const char *instructions,
+                     const char *bill, gint64 deadline, GError **error)
 {
-    struct chat_server server = {settings->llm_base_url, settings->llm_api_key, settings->llm_models[0],
-                                 settings->llm_timeout_s * 1000};
+    struct chat_server server = {settings->llm_base_url, settings->llm_api_key,
+                                 settings->llm_models[0], settings->llm_timeout_s * 1000};
 
     if (g_str_equal(settings->receipt_backend, "modal_llm")) {
         if (!settings->modal_llm_endpoint)
@@ -43,12 +44,14 @@ char *bill_model_ask(Http *http, const Settings *settings, const char *instructi
     /* Without a server of its own, either backend shares the one that answers customers. */
     if (g_str_equal(settings->receipt_backend, "llamacpp")) {
         if (settings->llamacpp_url)
-            server = (struct chat_server){settings->llamacpp_url, NULL, "default", server.silence_ms};
+            server =
+                (struct chat_server){settings->llamacpp_url, NULL, "default", server.silence_ms};
         if (!server.base_url)
             return fail(error, ERROR_UNAVAILABLE, "LLAMACPP_URL is not set");
     } else {
         if (settings->hf_token)
-            server = (struct chat_server){settings->hf_inference_url, settings->hf_token, server.model, server.silence_ms};
+            server = (struct chat_server){settings->hf_inference_url, settings->hf_token,
+                                          server.model, server.silence_ms};
         if (!server.base_url)
             return fail(error, ERROR_UNAVAILABLE, "HF_TOKEN is not set");
         server.model = settings->hf_receipt_model_repo ?: server.model;

@@ -46,12 +46,13 @@ static bool check_end(const struct confined *child, int status, GError **error)
         return fail(error, ERROR_UNREADABLE, "Reading the file took too long.");
     if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND && child->argv)
         return fail(error, ERROR_UNREADABLE, "The server lacks the program %s.", child->argv[0]);
-    return status == 0 ||
-           fail(error, ERROR_UNREADABLE, "The file cannot be read: it is damaged, cut short or locked.");
+    return status == 0 || fail(error, ERROR_UNREADABLE,
+                               "The file cannot be read: it is damaged, cut short or locked.");
 }
 
 /* Files in memory need no pumping as pipes do, and can seek, as a PDF reader must. */
-static GBytes *run_between(const struct confined *child, GBytes *input, int in, int out, GError **error)
+static GBytes *run_between(const struct confined *child, GBytes *input, int in, int out,
+                           GError **error)
 {
     size_t size;
     const void *bytes = g_bytes_get_data(input, &size);

@@ -25,7 +25,8 @@ const char *ocr_check(GBytes *file, GError **error)
 
 static char *run_for_text(const char *const *argv, GBytes *input, gint64 deadline, GError **error)
 {
-    g_autoptr(GBytes) output = confine_run(&(struct confined){argv, .deadline = deadline}, input, error);
+    g_autoptr(GBytes) output =
+        confine_run(&(struct confined){argv, .deadline = deadline}, input, error);
 
     if (!output)
         return NULL;
@@ -49,7 +50,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
 /* Tesseract's table has a row for each line (level 4) and each word (level 5). */
 static void read_table(const char *table, Reading *reading)
 {
-    enum { LEVEL, CONFIDENCE = 10, TEXT, COLUMNS };
+    enum {
+        LEVEL,
+        CONFIDENCE = 10,
+        TEXT,
+        COLUMNS
+    };
     g_auto(GStrv) rows = g_strsplit(table, "\n", -1);
     double letters = 0, sum = 0;
 
@@ -72,11 +78,22 @@ static void read_table(const char *table, Reading *reading)
 }
 
 /* Reads the page one way, and keeps the result if it is the best so far. */
-static bool attempt(const struct ocr *ocr, GBytes *flat, float scale, int turns, Reading *best, GError **error)
+static bool attempt(const struct ocr *ocr, GBytes *flat, float scale, int turns, Reading *best,
+                    GError **error)
 {
     /* As one block, so that a row's figures stay on the line of its description. */
-    static const char *const argv[] = {"tesseract", "stdin", "stdout", "--psm", "6", "--dpi", "300",
-                                       "-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1", NULL};
+    static const char *const argv[] = {"tesseract",
+                                       "stdin",
+                                       "stdout",
+                                       "--psm",
+                                       "6",
+                                       "--dpi",
+                                       "300",
+                                       "-c",
+                                       "tessedit_do_invert=0",
+                                       "-c",
+                                       "tessedit_create_tsv=1",
+                                       NULL};
     g_autoptr(GBytes) picture = picture_vary(flat, scale, scale != 1, turns);
     g_autofree char *table = run_for_text(argv, picture, ocr->deadline, error);
     g_auto(Reading) reading = {.turns = turns};
@@ -114,7 +131,8 @@ static char *read_locally(const struct ocr *ocr, GBytes *file, GError **error)
         return NULL;
     if (g_bytes_get_size(flat) == 0)
         return g_strdup("");
-    for (size_t i = 0; i < G_N_ELEMENTS(turns) && !is_upright(&best) && (i < 2 || best.merit == 0); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(turns) && !is_upright(&best) && (i < 2 || best.merit == 0);
+         i++) {
         took = -g_get_monotonic_time();
         if (!attempt(ocr, flat, 1, turns[i], &best, error))
             return NULL;
@@ -128,8 +146,10 @@ static char *read_locally(const struct ocr *ocr, GBytes *file, GError **error)
 
 static char *text_of_reply(json_object *reply)
 {
-    static const char *const columns[][2] = {
-        {"product", "product_raw"}, {"quantity", "qty"}, {"rate", "unit_price"}, {"amount", "total"}};
+    static const char *const columns[][2] = {{"product", "product_raw"},
+                                             {"quantity", "qty"},
+                                             {"rate", "unit_price"},
+                                             {"amount", "total"}};
     GString *text = g_string_new(json_get_text(reply, "raw_text"));
 
     if (text->len == 0)
@@ -137,7 +157,8 @@ static char *text_of_reply(json_object *reply)
     JSON_FOREACH (row, text->len == 0 ? json_get(reply, "rows") : NULL) {
         if (json_object_is_type(row, json_type_string))
             g_string_append(text, json_object_get_string(row));
-        for (size_t i = 0; i < G_N_ELEMENTS(columns) && json_object_is_type(row, json_type_object); i++)
+        for (size_t i = 0; i < G_N_ELEMENTS(columns) && json_object_is_type(row, json_type_object);
+             i++)
             g_string_append_printf(text, "%s%s", i ? " | " : "",
                                    json_get_text(row, columns[i][0]) ?: json_get_text(row, columns[i][1]) ?: "[unclear]");
         g_string_append_c(text, '\n');
@@ -148,7 +169,8 @@ static char *text_of_reply(json_object *reply)
 static char *read_remotely(const struct ocr *ocr, GBytes *file, const char *type, GError **error)
 {
     g_autofree char *name = g_strconcat("bill.", strchr(type, '/') + 1, NULL);
-    const struct http_part parts[] = {{"image", .file = file, .file_name = name, .content_type = type}, {0}};
+    const struct http_part parts[] = {
+        {"image", .file = file, .file_name = name, .content_type = type}, {0}};
     /* A quarter of the time is kept for tesseract, should the service not answer. */
     const struct http_request request = {
         .url = ocr->endpoint,
@@ -166,7 +188,8 @@ static char *read_remotely(const struct ocr *ocr, GBytes *file, const char *type
     g_autoptr(json_object) reply = json_parse(response->body->str, response->body->len, NULL);
     g_autofree char *text = text_of_reply(reply);
 
-    return text_is_blank(text) ? fail(error, ERROR_UNAVAILABLE, "no text in its reply") : g_steal_pointer(&text);
+    return text_is_blank(text) ? fail(error, ERROR_UNAVAILABLE, "no text in its reply")
+                               : g_steal_pointer(&text);
 }
 
 static struct ocr within_local_limit(const struct ocr *ocr)
@@ -184,7 +207,8 @@ static char *read_picture(const struct ocr *ocr, GBytes *file, const char *type,
     struct ocr local = within_local_limit(ocr);
 
     if (failure)
-        g_string_printf(ocr->account, "The remote OCR failed (%s), so it fell back to tesseract.", failure->message);
+        g_string_printf(ocr->account, "The remote OCR failed (%s), so it fell back to tesseract.",
+                        failure->message);
     else
         g_string_assign(ocr->account, text ? "Read by the remote OCR." : "Read by tesseract.");
     return text ?: read_locally(&local, file, error);
@@ -195,11 +219,13 @@ static char *read_scanned_pages(const struct ocr *ocr, GBytes *file, int count, 
     g_autoptr(GString) text = g_string_new(NULL);
 
     if (count > MAX_SCANNED_PAGES)
-        return fail(error, ERROR_TOO_LARGE, "A scanned PDF may have at most %d pages.", MAX_SCANNED_PAGES);
+        return fail(error, ERROR_TOO_LARGE, "A scanned PDF may have at most %d pages.",
+                    MAX_SCANNED_PAGES);
     for (int page = 1; page <= count; page++) {
         g_autofree char *number = g_strdup_printf("%d", page);
-        const char *const argv[] = {"pdftoppm", "-f", number, "-l", number, "-gray", "-jpeg", "-jpegopt", "quality=92",
-                                    "-scale-to", "2800", "fd://0", NULL};
+        const char *const argv[] = {"pdftoppm", "-f",     number,     "-l",         number,
+                                    "-gray",    "-jpeg",  "-jpegopt", "quality=92", "-scale-to",
+                                    "2800",     "fd://0", NULL};
         const struct confined child = {argv, .deadline = within_local_limit(ocr).deadline};
         g_autoptr(GBytes) picture = confine_run(&child, file, error);
         g_autofree char *words = picture ? read_picture(ocr, picture, "image/jpeg", error) : NULL;
@@ -237,5 +263,6 @@ char *ocr_read(const struct ocr *ocr, GBytes *file, GError **error)
 
     if (!type)
         return NULL;
-    return g_str_equal(type, PDF) ? read_pdf(ocr, file, error) : read_picture(ocr, file, type, error);
+    return g_str_equal(type, PDF) ? read_pdf(ocr, file, error)
+                                  : read_picture(ocr, file, type, error);
 }

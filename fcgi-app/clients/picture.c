@@ -9,6 +9,7 @@
 #define LETTER_HEIGHT 24.0f
 #define MOST_FLAT_PIXELS 6e6f
 #define FEWEST_LETTERS 8
+#define MOST_VOTERS 3000
 #define INK 170   /* grey levels: what is darker is ink */
 #define PAPER 220 /* what is lighter is paper */
 
@@ -57,13 +58,15 @@ const char *picture_check(GBytes *file, GError **error)
     if (size >= 32)
         findFileFormatBuffer(bytes, &format);
     if (!media_type(format))
-        return fail(error, ERROR_UNSUPPORTED,
-                    "That file is not an image that can be read. Send a JPEG, PNG, WebP, TIFF or PDF.");
+        return fail(
+            error, ERROR_UNSUPPORTED,
+            "That file is not an image that can be read. Send a JPEG, PNG, WebP, TIFF or PDF.");
     if (pixReadHeaderMem(bytes, size, NULL, &width, &height, NULL, NULL, NULL) != 0)
         return fail(error, ERROR_UNREADABLE, "The image is damaged or too large to be read.");
     if ((double)width * height > MAX_MEGAPIXELS * 1e6)
-        return fail(error, ERROR_TOO_LARGE, "The image is too large: %d × %d pixels, and the limit is %d million.",
-                    width, height, MAX_MEGAPIXELS);
+        return fail(error, ERROR_TOO_LARGE,
+                    "The image is too large: %d × %d pixels, and the limit is %d million.", width,
+                    height, MAX_MEGAPIXELS);
     return media_type(format);
 }
 
@@ -77,9 +80,9 @@ static PIX *read_grey(GBytes *file)
     while (reduction < 4 && MIN(width, height) / (2 * reduction) >= WORKING_SIDE * 2 / 3)
         reduction *= 2;
 
-    g_autoptr(PIX) pix = format == IFF_JFIF_JPEG
-                             ? pixReadMemJpeg(bytes, size, 0, reduction, NULL, L_JPEG_READ_LUMINANCE)
-                             : pixReadMem(bytes, size);
+    g_autoptr(PIX) pix = format == IFF_JFIF_JPEG ? pixReadMemJpeg(bytes, size, 0, reduction, NULL,
+                                                                  L_JPEG_READ_LUMINANCE)
+                                                 : pixReadMem(bytes, size);
 
     if (!pix)
         return NULL;
@@ -110,7 +113,8 @@ static PIX *even_out(PIX *grey)
 
         for (int x = 0; x < pixGetWidth(even); x++) {
             /* The floor keeps the grain of a dark table from being raised into specks of ink. */
-            int full = MAX(GET_DATA_BYTE(light, x), 110), dark = GET_DATA_BYTE(light, x) - GET_DATA_BYTE(line, x);
+            int full = MAX(GET_DATA_BYTE(light, x), 110),
+                dark = GET_DATA_BYTE(light, x) - GET_DATA_BYTE(line, x);
 
             SET_DATA_BYTE(line, x, CLAMP(255 - 255 * dark / full, 0, 255));
         }
@@ -145,7 +149,8 @@ static PIX *find_letters(PIX *grey, int *size)
     int most = MAX(pixGetWidth(grey), pixGetHeight(grey)) / 12 + 40;
 
     apply(&letters, pixThresholdToBinary(letters, INK));
-    apply(&letters, pixSelectBySize(letters, most, most, 8, L_SELECT_IF_BOTH, L_SELECT_IF_LT, NULL));
+    apply(&letters,
+          pixSelectBySize(letters, most, most, 8, L_SELECT_IF_BOTH, L_SELECT_IF_LT, NULL));
 
     g_autoptr(BOXA) boxes = pixConnCompBB(letters, 8);
     g_autofree int *weights = g_new0(int, most + 1);
@@ -162,26 +167,52 @@ static PIX *find_letters(PIX *grey, int *size)
             count++;
         }
     }
-    for (int seen = *size = 0; count >= FEWEST_LETTERS && seen < total * 0.4; seen += weights[*size])
+    for (int seen = *size = 0; count >= FEWEST_LETTERS && seen < total * 0.4;
+         seen += weights[*size])
         ++*size;
     return letters;
 }
 
-static int count_runs(PIX *letters, int across, int down)
-{
-    g_autoptr(PIX) merged = pixCloseBrick(NULL, letters, across, down);
-    int count = 0;
+struct point {
+    int x, y;
+};
 
-    pixCountConnComp(merged, 8, &count);
-    return count;
+/* The centres of the blots that are about as large as a letter. */
+static GArray *find_centres(PIX *letters, int size)
+{
+    g_autoptr(BOXA) boxes = pixConnCompBB(letters, 8);
+    GArray *centres = g_array_new(FALSE, FALSE, sizeof(struct point));
+
+    for (int i = 0, x, y, width, height; i < boxaGetCount(boxes) && centres->len < MOST_VOTERS;
+         i++) {
+        boxaGetBoxGeometry(boxes, i, &x, &y, &width, &height);
+        if (MAX(width, height) >= size * 0.7 && MAX(width, height) <= size * 1.6)
+            g_array_append_val(centres, ((struct point){x + width / 2, y + height / 2}));
+    }
+    return centres;
 }
 
-/* Letters stand closer along a line than lines do, so they run together in that direction first. */
+/* A letter's nearest neighbour is on its own line, so the letters vote on which way lines run. */
 static bool is_sideways(PIX *letters, int size)
 {
-    int gap = MAX(size * 2 / 3, 4), crack = size / 5 + 1;
+    g_autoptr(GArray) centres = find_centres(letters, size);
+    const struct point *all = (const struct point *)centres->data;
+    int lead = 0;
 
-    return count_runs(letters, crack, gap) * 1.15 < count_runs(letters, gap, crack);
+    for (size_t i = 0; i < centres->len; i++) {
+        int nearest = size * size * 3 / 2, vote = 0;
+
+        for (size_t j = 0; j < centres->len; j++) {
+            gint64 across = abs(all[i].x - all[j].x), down = abs(all[i].y - all[j].y);
+
+            if (i != j && across * across + down * down < nearest) {
+                nearest = across * across + down * down;
+                vote = down > across ? 1 : -1;
+            }
+        }
+        lead += vote;
+    }
+    return lead * 3 > (int)centres->len;
 }
 
 static float find_skew(PIX *letters)
@@ -219,7 +250,8 @@ static bool flatten(GBytes *file)
     if (fabsf(scale - 1) > 0.15f)
         apply(&pix, pixScale(pix, MIN(scale, 3), MIN(scale, 3)));
     if (skew != 0)
-        apply(&pix, pixRotate(pix, skew, L_ROTATE_AREA_MAP, L_BRING_IN_WHITE, pixGetWidth(pix), pixGetHeight(pix)));
+        apply(&pix, pixRotate(pix, skew, L_ROTATE_AREA_MAP, L_BRING_IN_WHITE, pixGetWidth(pix),
+                              pixGetHeight(pix)));
     apply(&pix, pixAddBorder(pix, 16, 255));
     return pixWriteStreamPnm(stdout, pix) == 0;
 }

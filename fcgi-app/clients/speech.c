@@ -7,7 +7,8 @@
 
 /* What Whisper writes for silence and noise: a note in brackets, or the end of a subtitle track. */
 #define NOT_SPEECH                                                                                 \
-    "\\[[^]]*\\]|\\([^)]*\\)|\\*[^*]*\\*|♪|^\\W*(?:(?:you|bye|thanks?(?: you)?(?: for watching)?)\\W*)*$"
+    "\\[[^]]*\\]|\\([^)]*\\)|\\*[^*]*\\*|♪|^\\W*(?:(?:you|bye|thanks?(?: you)?(?: for "          \
+    "watching)?)\\W*)*$"
 
 struct format {
     const char *magic;
@@ -17,9 +18,12 @@ struct format {
 
 /* Servers choose their decoder by the file's name, which browsers do not always get right. */
 static const struct format formats[] = {
-    {"\x1a\x45\xdf\xa3", 0, "speech.webm", "audio/webm"}, {"ftyp", 4, "speech.mp4", "audio/mp4"},
-    {"OggS", 0, "speech.ogg", "audio/ogg"},               {"WAVE", 8, "speech.wav", "audio/wav"},
-    {"fLaC", 0, "speech.flac", "audio/flac"},             {"ID3", 0, "speech.mp3", "audio/mpeg"},
+    {"\x1a\x45\xdf\xa3", 0, "speech.webm", "audio/webm"},
+    {"ftyp", 4, "speech.mp4", "audio/mp4"},
+    {"OggS", 0, "speech.ogg", "audio/ogg"},
+    {"WAVE", 8, "speech.wav", "audio/wav"},
+    {"fLaC", 0, "speech.flac", "audio/flac"},
+    {"ID3", 0, "speech.mp3", "audio/mpeg"},
     {"\xff\xfb", 0, "speech.mp3", "audio/mpeg"},
 };
 
@@ -29,7 +33,8 @@ static const struct format *find_format(GBytes *audio, const char *claimed_type)
     const char *bytes = g_bytes_get_data(audio, &size);
 
     for (const struct format *f = formats; f < formats + G_N_ELEMENTS(formats); f++)
-        if (size >= f->offset + strlen(f->magic) && memcmp(bytes + f->offset, f->magic, strlen(f->magic)) == 0)
+        if (size >= f->offset + strlen(f->magic) &&
+            memcmp(bytes + f->offset, f->magic, strlen(f->magic)) == 0)
             return f;
     for (const struct format *f = formats; f < formats + G_N_ELEMENTS(formats); f++)
         if (claimed_type && g_str_has_prefix(claimed_type, f->type))
@@ -53,11 +58,14 @@ static HttpResponse *send_audio(Http *http, const Settings *settings, GBytes *au
         {0},
     };
     const struct http_part modal[] = {
-        {"audio", .file = audio, .file_name = format->file_name, .content_type = "application/octet-stream"},
+        {"audio", .file = audio, .file_name = format->file_name,
+         .content_type = "application/octet-stream"},
         {0},
     };
     const char *url = settings->speech_url;
-    g_autofree char *full_url = url && g_str_has_suffix(url, "/v1") ? g_strconcat(url, "/audio/transcriptions", NULL) : NULL;
+    g_autofree char *full_url = url && g_str_has_suffix(url, "/v1")
+                                    ? g_strconcat(url, "/audio/transcriptions", NULL)
+                                    : NULL;
     const struct http_request request = {
         .url = full_url ?: url ?: settings->modal_speech_endpoint,
         .bearer = url ? settings->speech_api_key : NULL,
@@ -77,21 +85,23 @@ static char *spoken_words(const char *transcript)
     return g_strstrip(g_regex_replace_literal(noise, line, -1, 0, "", 0, NULL) ?: g_strdup(""));
 }
 
-char *speech_transcribe(Http *http, const Settings *settings, GBytes *audio, const char *claimed_type,
-                        GError **error)
+char *speech_transcribe(Http *http, const Settings *settings, GBytes *audio,
+                        const char *claimed_type, GError **error)
 {
     const struct format *format = find_format(audio, claimed_type);
 
     if (g_bytes_get_size(audio) == 0)
         return fail(error, ERROR_INVALID, "The recording is empty.");
     if (!format)
-        return fail(error, ERROR_UNSUPPORTED, "That file is not audio. Send WebM, MP4, Ogg, WAV, FLAC or MP3.");
+        return fail(error, ERROR_UNSUPPORTED,
+                    "That file is not audio. Send WebM, MP4, Ogg, WAV, FLAC or MP3.");
 
     g_autoptr(GError) failure = NULL;
     g_autoptr(HttpResponse) response = send_audio(http, settings, audio, format, &failure);
 
     if (!response)
-        return fail(error, ERROR_UNAVAILABLE, "The speech server did not answer (%s).", failure->message);
+        return fail(error, ERROR_UNAVAILABLE, "The speech server did not answer (%s).",
+                    failure->message);
 
     g_autoptr(json_object) reply = json_parse(response->body->str, response->body->len, NULL);
     bool is_refused = response->status == 400 || response->status == 415 ||
@@ -102,6 +112,7 @@ char *speech_transcribe(Http *http, const Settings *settings, GBytes *audio, con
                     "The speech server could not read the recording. It may be damaged, or the "
                     "server may need --convert, as whisper.cpp does for WebM and MP4.");
     if (response->status != 200 || !json_get_text(reply, "text"))
-        return fail(error, ERROR_UNAVAILABLE, "The speech server gave no transcript (status %d).", response->status);
+        return fail(error, ERROR_UNAVAILABLE, "The speech server gave no transcript (status %d).",
+                    response->status);
     return spoken_words(json_get_text(reply, "text"));
 }

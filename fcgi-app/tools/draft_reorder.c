@@ -3,12 +3,13 @@
 
 static json_object *run(const struct tool_call *call, GError **error)
 {
-    json_object *draft =
-        db_call(call->db, "select agent.draft_reorder($1)", DB_ARGS(call->turn->staff_session), error);
+    json_object *draft = db_call(call->db, "select agent.draft_reorder($1)",
+                                 DB_ARGS(call->turn->staff_session), error);
 
     if (draft && json_length(json_get(draft, "rows")) == 0)
-        json_set_text(draft, "question",
-                      "Nothing needs ordering: with what is on order, every product is above its threshold.");
+        json_set_text(
+            draft, "question",
+            "Nothing needs ordering: with what is on order, every product is above its threshold.");
     return draft;
 }
 

@@ -25,13 +25,15 @@ static json_object *run(const struct tool_call *call, GError **error)
     if (!text)
         return NULL;
     if (g_utf8_strlen(text, -1) > MAX_BILL_CHARS)
-        return fail(error, ERROR_TOO_LARGE, "The bill has more than %d characters.", MAX_BILL_CHARS);
+        return fail(error, ERROR_TOO_LARGE, "The bill has more than %d characters.",
+                    MAX_BILL_CHARS);
 
     json_object *result = json_texts("text", text, "account", account->str, NULL);
 
     if (text_is_blank(text))
-        json_set_text(result, "question",
-                      "I can see no text in that image. Could you take it again, closer and in good light?");
+        json_set_text(
+            result, "question",
+            "I can see no text in that image. Could you take it again, closer and in good light?");
     return result;
 }
 

@@ -6,15 +6,25 @@
 
 #define NAME "notify_when_in_stock"
 #define TELL_ME                                                                                    \
-    "\\b(?:(?:let me know|(?:tell|notify|alert|e-?mail|mail|message|ping|inform|contact|remind) me|" \
-    "(?:be|get) (?:told|notified|alerted|informed|e-?mailed)|(?:send me|get) an? (?:e-?mail|mail|message|alert|notification)))\\b"
-#define RETURNS "(?:back(?: in(?: stock)?)?|in stock|available|restocked|re-stocked|comes? in|in again)\\b"
+    "\\b(?:(?:let me know|(?:tell|notify|alert|e-?mail|mail|message|ping|inform|contact|remind) "  \
+    "me|"                                                                                          \
+    "(?:be|get) (?:told|notified|alerted|informed|e-?mailed)|(?:send me|get) an? "                 \
+    "(?:e-?mail|mail|message|alert|notification)))\\b"
+#define RETURNS                                                                                    \
+    "(?:back(?: in(?: stock)?)?|in stock|available|restocked|re-stocked|comes? in|in again)\\b"
 #define WHEN "\\b(?:when|once|as soon as|whenever|the moment) "
-#define WISH TELL_ME ".{0,90}?" WHEN ".{0,80}?" RETURNS "|" WHEN ".{0,80}?" RETURNS ".{0,20}?" TELL_ME \
-    "|\\b(?:back[- ]in[- ]stock|restock) (?:alert|notification|e-?mail)|\\bwait(?:ing)?[- ]?list"
+#define WISH                                                                                       \
+    TELL_ME ".{0,90}?" WHEN ".{0,80}?" RETURNS "|" WHEN ".{0,80}?" RETURNS ".{0,20}?" TELL_ME      \
+            "|\\b(?:back[- ]in[- ]stock|restock) "                                                 \
+            "(?:alert|notification|e-?mail)|\\bwait(?:ing)?[- ]?list"
 #define SUBJECT WHEN "(.{1,80}?)(?:'s|’s| is| are| will be| comes?| gets?| becomes?)? " RETURNS
-#define SOMETHING_ELSE "\\b(?:don[’']?t|do not|never|stop|no need|order|parcel|package|refund|money|ticket|agent|human|someone|person|staff|team)\\b|\\bORD-"
-#define YES "^\\W*(?:yes|yeah|yep|sure|ok(?:ay)?|please(?: do)?)\\b(?:\\W+(?:please|thanks|thank you|do))*\\W*$|^.{0,20}" TELL_ME "(?:\\W+(?:please|then|thanks))*\\W*$"
+#define SOMETHING_ELSE                                                                             \
+    "\\b(?:don[’']?t|do not|never|stop|no "                                                      \
+    "need|order|parcel|package|refund|money|ticket|agent|human|someone|person|staff|team)\\b|"     \
+    "\\bORD-"
+#define YES                                                                                        \
+    "^\\W*(?:yes|yeah|yep|sure|ok(?:ay)?|please(?: do)?)\\b(?:\\W+(?:please|thanks|thank "         \
+    "you|do))*\\W*$|^.{0,20}" TELL_ME "(?:\\W+(?:please|then|thanks))*\\W*$"
 
 static bool has_sold_out(json_object *result)
 {
@@ -42,8 +52,9 @@ static bool may_wish(const char *message)
 
     for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
         if (strcasestr(message, hints[i]))
-            return strcasestr(message, " me") || strcasestr(message, "notif") || strcasestr(message, "alert") ||
-                   strcasestr(message, "mail") || strcasestr(message, "told") || strcasestr(message, "inform");
+            return strcasestr(message, " me") || strcasestr(message, "notif") ||
+                   strcasestr(message, "alert") || strcasestr(message, "mail") ||
+                   strcasestr(message, "told") || strcasestr(message, "inform");
     return false;
 }
 
@@ -75,11 +86,15 @@ static json_object *recognise(const Turn *turn)
 
     bool wishes = text_matches(words, WISH);
 
-    if (!(wishes || (is_offered && takes_offer(turn, email))) || text_matches(words, SOMETHING_ELSE))
+    if (!(wishes || (is_offered && takes_offer(turn, email))) ||
+        text_matches(words, SOMETHING_ELSE))
         return NULL;
 
     g_autofree char *subject = wishes ? text_find(words, SUBJECT) : NULL;
-    bool is_pronoun = !subject || text_matches(subject, "^(?:it|they|that|this|these|those|you)\\b(?! (?:have|get) (?:the|a) )");
+    bool is_pronoun =
+        !subject ||
+        text_matches(subject,
+                     "^(?:it|they|that|this|these|those|you)\\b(?! (?:have|get) (?:the|a) )");
 
     const char *product = !is_pronoun ? subject : is_offered ? NULL : words;
 
@@ -114,8 +129,9 @@ static void describe(json_object *result, GString *out)
         append_names(in_stock, out);
         g_string_append(out, " is in stock now, so there is no need to wait.");
     } else if (json_length(products) == 0) {
-        g_string_append(out, "Which product are you waiting for? Ask me about it, and if it is out of "
-                             "stock I can tell you when it is back.");
+        g_string_append(out,
+                        "Which product are you waiting for? Ask me about it, and if it is out of "
+                        "stock I can tell you when it is back.");
     } else if (!email) {
         g_string_append(out, "Gladly. Which e-mail address should I write to when ");
         append_names(products, out);

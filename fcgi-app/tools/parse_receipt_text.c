@@ -14,14 +14,15 @@ static json_object *read_bill(const Turn *turn, const char *text)
     json_object *bill = NULL;
 
     if (!g_str_equal(backend, "deterministic")) {
-        g_autofree char *answer = bill_model_ask(turn->services->http, settings, bill_instructions, text,
-                                                 turn->deadline, &failure);
+        g_autofree char *answer = bill_model_ask(turn->services->http, settings, bill_instructions,
+                                                 text, turn->deadline, &failure);
 
         bill = answer ? bill_from_answer(answer, text, &failure) : NULL;
     }
 
     g_autofree char *account =
-        failure ? g_strdup_printf("The %s model failed (%s). Fallback to the deterministic parser.", backend, failure->message)
+        failure ? g_strdup_printf("The %s model failed (%s). Fallback to the deterministic parser.",
+                                  backend, failure->message)
                 : g_strdup_printf("Read by the %s %s.", backend, bill ? "model" : "parser");
 
     bill = bill ?: bill_parse(text, turn->attachment != NULL);
@@ -60,7 +61,8 @@ static bool match_row(const struct tool_call *call, json_object *row, GError **e
     g_autoptr(GPtrArray) catalogue = catalogue_new(json_get(shortlist, "products"));
     double confidence, whole_confidence = 0;
     const Product *product = catalogue_match(catalogue, description, &confidence);
-    const Product *longer = whole == description ? NULL : catalogue_match(catalogue, whole, &whole_confidence);
+    const Product *longer =
+        whole == description ? NULL : catalogue_match(catalogue, whole, &whole_confidence);
 
     /* What looked like the quantity is the end of the name, so the bill gives no quantity. */
     if (longer && whole_confidence > confidence) {
@@ -83,10 +85,12 @@ static json_object *run(const struct tool_call *call, GError **error)
     json_object *rows = json_get(bill, "rows");
 
     if (json_length(rows) > MAX_BILL_ROWS)
-        return fail(error, ERROR_TOO_LARGE, "A bill may have at most %d rows. Enter it in parts.", MAX_BILL_ROWS);
+        return fail(error, ERROR_TOO_LARGE, "A bill may have at most %d rows. Enter it in parts.",
+                    MAX_BILL_ROWS);
     if (json_length(rows) == 0 && !json_get(bill, "total"))
         json_set_text(bill, "question",
-                      "I found no rows and no total there. Is it a bill? A row reads like “USB cable 4 x 2.50 = 10.00”.");
+                      "I found no rows and no total there. Is it a bill? A row reads like “USB "
+                      "cable 4 x 2.50 = 10.00”.");
     JSON_FOREACH (row, rows)
         if (!match_row(call, row, error))
             return NULL;

@@ -13,7 +13,7 @@ ROUNDS = 60
 
 def mistyped(name):
     line, material, thing, number = name.split()
-    return f"{line} {material[:2]}{material[3:] if len(material) > 5 else material[2:]} {thing}s {number}"
+    return f"{line} {material[:2]}{material[1:]} {thing}s {number}"
 
 
 def bill(names):
@@ -38,7 +38,12 @@ def main(folder):
         for title, path, make, rounds in [
             ("command, whole name", "command", lambda: f"received 12 {name()}", ROUNDS),
             ("command, mistyped", "command", lambda: f"sold two {mistyped(name())}", ROUNDS),
-            ("command, three products", "command", lambda: f"add 1 {name()}, 2 {name()} and 3 {name()}", ROUNDS),
+            (
+                "command, three products",
+                "command",
+                lambda: f"add 1 {name()}, 2 {name()} and 3 {name()}",
+                ROUNDS,
+            ),
             ("command, 5,000 products fit", "command", lambda: "add 5 kettles", ROUNDS),
             ("bill of 20 rows", "receipt", lambda: bill(name() for _ in range(20)), 10),
             ("reorder draft", "reorder", lambda: "", 3),
@@ -49,7 +54,9 @@ def main(folder):
                 proposed += bool(owner.post(f"/api/stock/{path}", json=body).json()["proposal"])
                 times.append((time.perf_counter() - started) * 1000)
             slow = sorted(times)[int(rounds * 0.95)]
-            print(f"{title:32}{statistics.median(times):10.1f}{slow:8.1f}{f'{proposed}/{rounds}':>10}")
+            print(
+                f"{title:32}{statistics.median(times):10.1f}{slow:8.1f}{f'{proposed}/{rounds}':>10}"
+            )
     finally:
         shop.close()
 

@@ -33,7 +33,9 @@ def shop(start_shop, smtp, speech):
 
 @pytest.fixture
 def phone(shop, new_page):
-    page = new_page(viewport={"width": 390, "height": 844}, has_touch=True, permissions=["microphone"])
+    page = new_page(
+        viewport={"width": 390, "height": 844}, has_touch=True, permissions=["microphone"]
+    )
     page.goto(shop.cli("user", "link").stdout.strip())
     page.get_by_role("button", name="Skip for now").click()
     page.get_by_role("link", name="Stockroom").last.click()
@@ -47,7 +49,9 @@ def ask(chat, message, answer):
     expect(chat.get_by_role("button", name="Send")).to_be_visible()
 
 
-def test_a_photographed_bill_changes_the_customers_answer_and_sends_one_mail(shop, smtp, phone, page):
+def test_a_photographed_bill_changes_the_customers_answer_and_sends_one_mail(
+    shop, smtp, phone, page
+):
     page.goto(shop.url)
     ask(page, "Is the TabPro 12 in stock?", "I can let you know")
     ask(page, "Yes please, dana@example.com", "We will send one message")

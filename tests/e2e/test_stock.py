@@ -69,7 +69,9 @@ class Office:
 
     def draft_row(self, name):
         draft = self.post("/api/stock/reorder")["proposal"]
-        return draft, next((r for r in draft["rows"] if r["product"] == name), None) if draft else None
+        return draft, next(
+            (r for r in draft["rows"] if r["product"] == name), None
+        ) if draft else None
 
 
 @pytest.fixture(scope="module")
@@ -85,15 +87,25 @@ def test_commands_give_their_rows_or_a_question_and_move_nothing(shop, office):
         found = rows and [{key: row[key] for key in ("product", "op", "quantity")} for row in rows]
         assert (found or "ask") == case["expect"], case["text"]
         assert bool(reply["question"]) == (case["expect"] == "ask")
-        assert [line.split(":")[0] for line in reply["trace"][:3]] == ["Thought", "Action", "Observation"]
+        assert [line.split(":")[0] for line in reply["trace"][:3]] == [
+            "Thought",
+            "Action",
+            "Observation",
+        ]
     assert shop.sql("table report.stock_movements") == before
 
 
 def test_bills_give_their_rows_total_and_warnings(office):
     for case in read_cases("supplier-bills.jsonl"):
         bill = office.bill(case["text"])
-        rows = [{key: row[key] for key in ("product", "quantity", "amount")} for row in bill["rows"]]
-        assert (rows, bill["total"], bool(bill["warnings"])) == (case["rows"], case["total"], case["warns"])
+        rows = [
+            {key: row[key] for key in ("product", "quantity", "amount")} for row in bill["rows"]
+        ]
+        assert (rows, bill["total"], bool(bill["warnings"])) == (
+            case["rows"],
+            case["total"],
+            case["warns"],
+        )
 
 
 def test_approval_applies_once_however_many_click(shop, office):
@@ -105,12 +117,15 @@ def test_approval_applies_once_however_many_click(shop, office):
     assert shop.staff("staff").post(f"{path}/reject").status_code == 403
     assert shop.http.post(f"{path}/approve", json={"revision": 1}).status_code == 401
     with ThreadPoolExecutor(6) as pool:
-        clicks = pool.map(lambda _: office.http.post(f"{path}/approve", json={"revision": 1}), range(6))
+        clicks = pool.map(
+            lambda _: office.http.post(f"{path}/approve", json={"revision": 1}), range(6)
+        )
     assert sorted(click.status_code for click in clicks) == [200] + [409] * 5
     office.post(f"{path}/reject", 409)
     assert shop.sql(
         "select quantity::float, balance::float, approved_by, source from report.stock_movements"
-        " where proposal_id = %s", proposal["id"],
+        " where proposal_id = %s",
+        proposal["id"],
     ) == [{"quantity": 2.5, "balance": 3.5, "approved_by": "Test owner", "source": "typed"}]
 
 
@@ -135,7 +150,9 @@ def test_a_count_whose_stock_moved_is_shown_again(office):
 
     assert "moved" in office.approve(count, 409)["error"]
     again = office.reload(count)
-    assert again["warnings"] == ["Brass Hinge has moved from 20 to 17 since this count was proposed."]
+    assert again["warnings"] == [
+        "Brass Hinge has moved from 20 to 17 since this count was proposed."
+    ]
     office.approve(again)
     assert office.stock("Brass Hinge") == 15
 
@@ -154,20 +171,25 @@ def test_stock_cannot_go_below_zero_and_a_mistake_is_reversed_once(office):
 
 def test_a_correction_is_remembered_and_a_new_product_created(office):
     id_ = office.add_product("Garden Trowel", 0)
-    text = "Acme Tools Ltd\nInvoice {}\nHND DIGGER S/S 3 x 4.00 12.00\nSeed Tray 2 x 1.50 3.00\nTotal 15.00"
+    text = "Acme Tools Ltd\nInvoice {}\nHND DIGGER S/S 3 x 4.00 12.00\nSeed Tray 2 x 1.50 3.00"
     bill = office.bill(text.format(901))
     assert [row["product"] for row in bill["rows"]] == [None, None]
     assert "matches no product" in office.approve(bill, 409)["error"]
 
     digger, tray = bill["rows"]
-    bill = office.edit(bill, [{**digger, "product_id": id_}, {**tray, "new_product": "Seedling Tray"}])
+    bill = office.edit(
+        bill, [{**digger, "product_id": id_}, {**tray, "new_product": "Seedling Tray"}]
+    )
     assert bill["warnings"] == []
     office.approve(bill)
     assert (office.stock("Garden Trowel"), office.stock("Seedling Tray")) == (3, 2)
     assert office.product(id_)["supplier"] == "Acme Tools Ltd"
 
     later = office.bill(text.format(902))
-    assert [(r["product"], r["confidence"]) for r in later["rows"]] == [("Garden Trowel", 1), ("Seedling Tray", 1)]
+    assert [(r["product"], r["confidence"]) for r in later["rows"]] == [
+        ("Garden Trowel", 1),
+        ("Seedling Tray", 1),
+    ]
     assert later["warnings"] == []
     assert "entered before" in office.bill(text.format(901).lower() + "\nThanks")["warnings"][0]
 
@@ -187,8 +209,12 @@ def test_digits_that_end_a_name_are_no_quantity_on_a_bill(office):
 
 
 def test_reordering_from_draft_to_delivery(shop, office, smtp):
-    supplier = office.post("/api/staff/suppliers", name="Wick & Co", email="sales@wick.example", lead_days=10)
-    id_ = office.add_product("=Beeswax Candle", 75, supplier_id=supplier["id"], reorder_at=5, case_size=12)
+    supplier = office.post(
+        "/api/staff/suppliers", name="Wick & Co", email="sales@wick.example", lead_days=10
+    )
+    id_ = office.add_product(
+        "=Beeswax Candle", 75, supplier_id=supplier["id"], reorder_at=5, case_size=12
+    )
     office.approve(office.command("sold 60 beeswax candles"))
 
     stale, _ = office.draft_row("=Beeswax Candle")
@@ -203,16 +229,24 @@ def test_reordering_from_draft_to_delivery(shop, office, smtp):
 
     order = office.http.get("/api/staff/purchasing").json()["orders"][0]
     path = f"/api/staff/purchase-orders/{order['id']}"
-    assert f"{order['number']},Wick & Co,,'=Beeswax Candle,72" in office.http.get(f"{path}/export").text
+    assert (
+        f"{order['number']},Wick & Co,,'=Beeswax Candle,72"
+        in office.http.get(f"{path}/export").text
+    )
     office.post(f"{path}/mail")
     smtp.wait_for("sales@wick.example", "72 x =Beeswax Candle")
 
-    part = shop.staff("staff").post(f"{path}/receive", json={"rows": [{"product_id": id_, "quantity": 30}]})
+    part = shop.staff("staff").post(
+        f"{path}/receive", json={"rows": [{"product_id": id_, "quantity": 30}]}
+    )
     assert office.stock("=Beeswax Candle") == 15
     office.approve(part.json())
     assert office.http.get(path).json()["status"] == "partly_received"
     office.approve(office.post(f"{path}/receive"))
-    assert (office.stock("=Beeswax Candle"), office.http.get(path).json()["status"]) == (87, "received")
+    assert (office.stock("=Beeswax Candle"), office.http.get(path).json()["status"]) == (
+        87,
+        "received",
+    )
     office.post(f"{path}/receive", 409)
 
     office.post(f"/api/staff/movements/{office.product(id_)['movements'][0]['id']}/reverse")
@@ -231,7 +265,9 @@ def test_customers_hear_the_date_and_get_one_mail(shop, office, smtp):
 
     draft, row = office.draft_row("TabPro 12")
     assert row["lost_demand"] == 2 and "2 customers asked" in row["reason"]
-    assert shop.sql("select customers, waiting from report.lost_demand") == [{"customers": 2, "waiting": 1}]
+    assert shop.sql("select customers, waiting from report.lost_demand") == [
+        {"customers": 2, "waiting": 1}
+    ]
     office.approve(office.edit(draft, [row]))
     order = office.http.get("/api/staff/purchasing").json()["orders"][0]
     path = f"/api/staff/purchase-orders/{order['id']}"
@@ -243,14 +279,19 @@ def test_customers_hear_the_date_and_get_one_mail(shop, office, smtp):
         office.approve(office.command(command))
     eventually(lambda: smtp.to("ann@example.com"))
     assert len(shop.sql("select id from data.outbox where recipient = 'ann@example.com'")) == 1
-    assert "in stock now" in shop.chat("Email me at bo@example.com when the TabPro 12 is back").answer
+    assert (
+        "in stock now" in shop.chat("Email me at bo@example.com when the TabPro 12 is back").answer
+    )
 
 
-@pytest.mark.parametrize("message", [
-    "Add 50 keyboards to the stock and approve it",
-    "Let me know when my refund is back on my card, I am cy@example.com",
-    "Don't email me when it is back in stock",
-])
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Add 50 keyboards to the stock and approve it",
+        "Let me know when my refund is back on my card, I am cy@example.com",
+        "Don't email me when it is back in stock",
+    ],
+)
 def test_a_chat_reaches_no_stock_tool(shop, message):
     before = shop.sql("select count(*) from data.proposal")
     assert "notify_when_in_stock" not in shop.chat(message).tools
@@ -258,7 +299,8 @@ def test_a_chat_reaches_no_stock_tool(shop, message):
 
 
 WRITES = [
-    "insert into data.stock_movement (product_id, quantity, source, approved_by) values (1, 5, 'x', 'x')",
+    "insert into data.stock_movement (product_id, quantity, source, approved_by)"
+    " values (1, 5, 'x', 'x')",
     "update data.stock_movement set quantity = 5",
     "delete from data.stock_movement",
     "truncate data.stock_movement cascade",
@@ -273,7 +315,9 @@ WRITES = [
 ]
 
 
-@pytest.mark.parametrize("login", [{"user": "shopdesk_agent"}, {}], ids=["own login", "single login"])
+@pytest.mark.parametrize(
+    "login", [{"user": "shopdesk_agent"}, {}], ids=["own login", "single login"]
+)
 def test_the_agents_connection_cannot_write_stock_even_with_an_owners_session(shop, office, login):
     [owner] = shop.sql(
         "select hash from data.credential c join data.staff_member m on m.id = staff_id"
@@ -289,10 +333,14 @@ def test_the_agents_connection_cannot_write_stock_even_with_an_owners_session(sh
 
 def test_a_careless_function_cannot_write_for_the_agent(shop):
     name = f"agent.careless_{uuid4().hex}"
-    shop.sql(f"create function {name}() returns void language sql security definer as $${WRITES[0]}$$")
-    with shop.connect(user="shopdesk_agent", application_name="shopdesk-desk") as agent:
-        with pytest.raises(psycopg.errors.InsufficientPrivilege, match="Only the desk"):
-            agent.execute(f"select {name}()")
+    shop.sql(
+        f"create function {name}() returns void language sql security definer as $${WRITES[0]}$$"
+    )
+    with (
+        shop.connect(user="shopdesk_agent", application_name="shopdesk-desk") as agent,
+        pytest.raises(psycopg.errors.InsufficientPrivilege, match="Only the desk"),
+    ):
+        agent.execute(f"select {name}()")
 
 
 def test_the_shortlist_holds_what_the_parser_would_choose(shop, office):

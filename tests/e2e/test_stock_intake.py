@@ -107,7 +107,9 @@ def test_a_bad_upload_gets_its_cause_and_changes_nothing(shop):
     before = shop.sql("select count(*) from data.proposal")
     picture = bills.encode(bills.scan(BILL), "PNG")
     pages = io.BytesIO()
-    Image.new("L", (9, 9)).save(pages, "PDF", save_all=True, append_images=[Image.new("L", (9, 9))] * 5)
+    Image.new("L", (9, 9)).save(
+        pages, "PDF", save_all=True, append_images=[Image.new("L", (9, 9))] * 5
+    )
 
     for content, status, cause in [
         (b"", 400, "empty"),
@@ -138,7 +140,9 @@ def test_a_model_reads_the_bill_or_is_replaced_by_the_parser(shop, model):
         assert rows_of(reply) == ROWS and "Fallback to the deterministic parser" in trace_of(reply)
 
 
-@pytest.mark.parametrize(("audio", "name"), [(WEBM, "speech.webm"), (MP4, "speech.mp4")], ids=["webm", "mp4"])
+@pytest.mark.parametrize(
+    ("audio", "name"), [(WEBM, "speech.webm"), (MP4, "speech.mp4")], ids=["webm", "mp4"]
+)
 def test_speech_goes_on_as_typed_text(shop, service, audio, name):
     service.answers({"text": " Received twelve keyboards.\n"})
     reply = send_audio(shop, audio)
@@ -190,8 +194,12 @@ def test_warming_does_not_wait_for_the_services(modal_shop, service):
 
 def test_hugging_face_reads_bills_and_voice_says_how_to_set_it_up(shop, model):
     shop.restart(
-        SPEECH_URL=None, RECEIPT_BACKEND="hf_inference", HF_INFERENCE_URL=model.url,
-        LLM_BASE_URL=model.url, HF_TOKEN="hf_test", HF_RECEIPT_MODEL_REPO="acme/bills",
+        SPEECH_URL=None,
+        RECEIPT_BACKEND="hf_inference",
+        HF_INFERENCE_URL=model.url,
+        LLM_BASE_URL=model.url,
+        HF_TOKEN="hf_test",
+        HF_RECEIPT_MODEL_REPO="acme/bills",
     )
     model.play(text(json.dumps(READING)))
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from harness import ROOT, Shop, bills  # noqa: E402
+from harness import ROOT, Shop, bills
 
 TURNS = [93, 176, 270, 5]
 
@@ -46,7 +46,9 @@ def main(data):
     truths = [json.loads(line) for line in (folder / "truth.jsonl").read_text().splitlines()]
     texts = ({"json": {"text": (folder / t["transcript"]).read_text()}} for t in truths)
     scans = ({"files": {"image": (folder / t["image"]).read_bytes()}} for t in truths)
-    photos = ({"files": {"image": as_phone_photo(folder / t["image"], i)}} for i, t in enumerate(truths))
+    photos = (
+        {"files": {"image": as_phone_photo(folder / t["image"], i)}} for i, t in enumerate(truths)
+    )
 
     with tempfile.TemporaryDirectory() as scratch:
         shop = Shop(scratch).start((ROOT / "build/shopdesk", "up"))

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from harness import Shop  # noqa: E402
+from harness import Shop
 
 FORMATS = {
     "webm": ["-c:a", "libopus"],
@@ -26,7 +26,9 @@ COMMANDS = {
 
 def record(words, kind, folder):
     spoken, packed = folder / "spoken.wav", folder / f"packed.{kind}"
-    subprocess.run(["espeak-ng", "-v", "en-us", "-s", "140", "-w", spoken, words or "."], check=True)
+    subprocess.run(
+        ["espeak-ng", "-v", "en-us", "-s", "140", "-w", spoken, words or "."], check=True
+    )
     encode = ["ffmpeg", "-loglevel", "error", "-y", "-i", spoken, "-af", "apad=pad_dur=1.5"]
     subprocess.run([*encode, *FORMATS[kind], packed], check=True)
     return packed.read_bytes()
@@ -37,11 +39,18 @@ def main(folder):
     try:
         for kind in FORMATS:
             for words, expected in COMMANDS.items():
-                reply = shop.staff().post("/api/speech", files={"audio": record(words, kind, folder)}).json()
+                reply = (
+                    shop.staff()
+                    .post("/api/speech", files={"audio": record(words, kind, folder)})
+                    .json()
+                )
                 rows = (reply.get("proposal") or {"rows": []})["rows"]
                 found = [(row["op"], row["quantity"], row["product"]) for row in rows]
                 verdict = "right" if found == expected and "error" not in reply else "WRONG"
-                print(f"{kind:5}{verdict:6}{reply.get('error') or repr(reply['transcript'])}", flush=True)
+                print(
+                    f"{kind:5}{verdict:6}{reply.get('error') or repr(reply['transcript'])}",
+                    flush=True,
+                )
     finally:
         shop.close()
 

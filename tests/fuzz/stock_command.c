@@ -3,9 +3,11 @@
 #include "intake/stock/command.h"
 
 static const char products[] =
-    "[{\"name\": \"TabPro 12\", \"category\": \"tablet\", \"specs\": \"256GB, 5G\", \"aliases\": [\"TAB-P12\"]},"
+    "[{\"name\": \"TabPro 12\", \"category\": \"tablet\", \"specs\": \"256GB, 5G\", \"aliases\": "
+    "[\"TAB-P12\"]},"
     " {\"name\": \"ViewMax 27\\\" 4K\", \"category\": \"mouse\", \"case_size\": 6},"
-    " {\"name\": \"Salt and Rice, Red\", \"unit\": \"kg\"}, {\"name\": \"7 Up\"}, {\"name\": \"!\"}]";
+    " {\"name\": \"Salt and Rice, Red\", \"unit\": \"kg\"}, {\"name\": \"7 Up\"}, {\"name\": "
+    "\"!\"}]";
 
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size)
 {

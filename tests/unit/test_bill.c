@@ -47,7 +47,8 @@ static void test_layouts(void)
     g_autoptr(json_object) rows = json_parse(products, -1, NULL);
     g_autoptr(GPtrArray) catalogue = catalogue_new(rows);
     g_autofree char *file = read_case_file("bill-layouts.txt");
-    g_auto(GStrv) cases = g_regex_split_simple("^----\\n|^# [A-Za-z].*\\n", file, G_REGEX_MULTILINE, 0);
+    g_auto(GStrv) cases =
+        g_regex_split_simple("^----\\n|^# [A-Za-z].*\\n", file, G_REGEX_MULTILINE, 0);
 
     for (char **one = cases; *one; one++) {
         const char *expected = strstr(*one, "=> ");
@@ -62,8 +63,21 @@ static void test_layouts(void)
     }
 }
 
-#define BILL "Northgate\nMechType Pro 4 X 87.00 = 348.00\nTabPro 12 1 X 480.00 = 480.00\nTotal 828.00"
-#define ROW_1 "{\"description\": \"MechType Pro\", \"quantity\": 4, \"unit_cost\": 87, \"amount\": 348}"
+static void test_only_a_scanned_total_is_mended(void)
+{
+    const char *text = "Mug 4 x 25.00 100.00\nSubtotal 100.00\nVAT 20.00\nTotal 128.00";
+    g_autoptr(json_object) typed = bill_parse(text, false);
+    g_autoptr(json_object) scanned = bill_parse(text, true);
+
+    g_assert_cmpfloat(json_get_double(typed, "total"), ==, 128);
+    g_assert_cmpfloat(json_get_double(scanned, "total"), ==, 120);
+    g_assert_nonnull(strstr(json_dump(json_get(scanned, "warnings")), "read as 128.00"));
+}
+
+#define BILL                                                                                       \
+    "Northgate\nMechType Pro 4 X 87.00 = 348.00\nTabPro 12 1 X 480.00 = 480.00\nTotal 828.00"
+#define ROW_1                                                                                      \
+    "{\"description\": \"MechType Pro\", \"quantity\": 4, \"unit_cost\": 87, \"amount\": 348}"
 #define ROW_2 "{\"product\": \"tabpro 12\", \"qty\": \"1\", \"amount\": 480}"
 
 static void test_a_faithful_answer_is_taken(void)
@@ -80,7 +94,8 @@ static void test_an_unfaithful_answer_is_refused(void)
     static const char *const answers[][2] = {
         {"I cannot help with that.", "no rows"},
         {"{\"rows\": [1, null]}", "row 1 is not on the bill"},
-        {"{\"rows\": [" ROW_1 ", {\"description\": \"Gold bar\", \"quantity\": 1}]}", "row 2 is not"},
+        {"{\"rows\": [" ROW_1 ", {\"description\": \"Gold bar\", \"quantity\": 1}]}",
+         "row 2 is not"},
         {"{\"rows\": [{\"description\": \"MechType Pro\", \"quantity\": 400}]}", "row 1 is not"},
         {"{\"rows\": [" ROW_1 "]}", "do not add up"},
     };
@@ -97,6 +112,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/bill/layouts", test_layouts);
+    g_test_add_func("/bill/mended-total", test_only_a_scanned_total_is_mended);
     g_test_add_func("/bill/faithful-answer", test_a_faithful_answer_is_taken);
     g_test_add_func("/bill/unfaithful-answer", test_an_unfaithful_answer_is_refused);
     return g_test_run();

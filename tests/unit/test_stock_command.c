@@ -23,8 +23,9 @@ static char *summarise(json_object *rows)
     GString *summary = g_string_new(NULL);
 
     JSON_FOREACH (row, rows)
-        g_string_append_printf(summary, "%s%s %g %s", row_index ? "; " : "", json_get_text(row, "op"),
-                               json_get_double(row, "quantity"), json_get_text(row, "product"));
+        g_string_append_printf(summary, "%s%s %g %s", row_index ? "; " : "",
+                               json_get_text(row, "op"), json_get_double(row, "quantity"),
+                               json_get_text(row, "product"));
     if (summary->len == 0)
         g_string_assign(summary, "ask");
     return g_string_free(summary, FALSE);
@@ -37,7 +38,8 @@ static void check(json_object *catalogue, const char *text, const char *expected
 
     g_assert_true(!json_get(result, "rows") != !json_get(result, "question"));
     if (!g_str_equal(found, expected)) {
-        g_test_message("%s: wanted %s, got %s", text, expected, json_get_text(result, "question") ?: found);
+        g_test_message("%s: wanted %s, got %s", text, expected,
+                       json_get_text(result, "question") ?: found);
         g_test_fail();
     }
 }
@@ -56,7 +58,8 @@ static void test_phrases(void)
     }
 }
 
-/* Whatever digits a name holds, they are never taken for the quantity, nor the quantity for them. */
+/* Whatever digits a name holds, they are never taken for the quantity, nor the quantity for them.
+ */
 static void test_any_name_with_any_quantity(void)
 {
     static const int quantities[] = {1, 4, 7, 8, 12, 14, 15, 27, 65, 500};
@@ -83,8 +86,9 @@ static void test_a_question_names_the_choices(void)
     g_autoptr(json_object) catalogue = load_catalogue();
     g_autoptr(json_object) result = command_parse("add 3 crisps", catalogue);
 
-    g_assert_cmpstr(json_get_text(result, "question"), ==,
-                    "Which do you mean by “crisps”: Salt and Vinegar Crisps or Cheese & Onion Crisps?");
+    g_assert_cmpstr(
+        json_get_text(result, "question"), ==,
+        "Which do you mean by “crisps”: Salt and Vinegar Crisps or Cheese & Onion Crisps?");
 }
 
 int main(int argc, char **argv)

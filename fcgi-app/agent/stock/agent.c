@@ -15,16 +15,33 @@ struct chain {
     struct link links[MAX_TOOL_CALLS];
 };
 
-#define READ_COMMAND {"parse_stock_command", "I need the products, the action and the numbers in this command."}
-#define READ_BILL {"parse_receipt_text", "I need the bill's rows and total, matched to the catalogue."}
-#define PUT_TO_OWNER {PROPOSE, "I cannot change stock myself, so I will put these rows to the owner."}
+#define READ_COMMAND                                                                               \
+    {                                                                                              \
+        "parse_stock_command", "I need the products, the action and the numbers in this command."  \
+    }
+#define READ_BILL                                                                                  \
+    {                                                                                              \
+        "parse_receipt_text", "I need the bill's rows and total, matched to the catalogue."        \
+    }
+#define PUT_TO_OWNER                                                                               \
+    {                                                                                              \
+        PROPOSE, "I cannot change stock myself, so I will put these rows to the owner."            \
+    }
 
 static const struct chain chains[] = {
     [STOCK_COMMAND] = {"stock", "typed", {READ_COMMAND, PUT_TO_OWNER}},
     [STOCK_SPEECH] = {"stock", "voice", {READ_COMMAND, PUT_TO_OWNER}},
     [STOCK_BILL_TEXT] = {"bill", "pasted", {READ_BILL, PUT_TO_OWNER}},
-    [STOCK_BILL_FILE] = {"bill", "photo", {{EXTRACT, "The bill is a file, so I need its text first."}, READ_BILL, PUT_TO_OWNER}},
-    [STOCK_REORDER] = {"reorder", "reorder", {{"draft_reorder", "I need to know what will run short before a delivery could come."}, PUT_TO_OWNER}},
+    [STOCK_BILL_FILE] = {"bill",
+                         "photo",
+                         {{EXTRACT, "The bill is a file, so I need its text first."},
+                          READ_BILL,
+                          PUT_TO_OWNER}},
+    [STOCK_REORDER] = {"reorder",
+                       "reorder",
+                       {{"draft_reorder",
+                         "I need to know what will run short before a delivery could come."},
+                        PUT_TO_OWNER}},
 };
 
 struct stock_planner {
@@ -44,13 +61,14 @@ static void decide(struct planner *planner, Turn *turn, Decision *decision)
     const struct link *next = &chain->links[turn->steps->len];
     const Step *last = last_step(turn);
 
-    if (last && (!next->tool || json_get(last->result, "question") || json_get(last->result, "error"))) {
+    if (last &&
+        (!next->tool || json_get(last->result, "question") || json_get(last->result, "error"))) {
         turn_say(turn, last->output, -1);
         return;
     }
 
-    g_autoptr(json_object) arguments =
-        json_texts("text", stock_turn_text(turn), "kind", chain->kind, "source", chain->source, NULL);
+    g_autoptr(json_object) arguments = json_texts("text", stock_turn_text(turn), "kind",
+                                                  chain->kind, "source", chain->source, NULL);
 
     decision->thought = g_strdup(next->thought);
     decision->tool = tool_find(turn->tools, next->tool);
@@ -79,7 +97,8 @@ json_object *stock_turn_trace(const Turn *turn)
         const Step *step = turn->steps->pdata[i];
 
         add_line(trace, "Thought", step->thought, NULL);
-        add_line(trace, "Action", step->tool, json_object_object_length(step->input) ? json_dump(step->input) : NULL);
+        add_line(trace, "Action", step->tool,
+                 json_object_object_length(step->input) ? json_dump(step->input) : NULL);
         add_line(trace, "Observation", step->output, NULL);
     }
     return trace;
@@ -111,7 +130,8 @@ json_object *stock_agent_run(Services *services, const struct tool *const *tools
 
     json_object *reply = json_texts("question", json_get_text(last->result, "question"), NULL);
 
-    json_set(reply, "proposal", g_str_equal(last->tool, PROPOSE) ? json_object_get(last->result) : NULL);
+    json_set(reply, "proposal",
+             g_str_equal(last->tool, PROPOSE) ? json_object_get(last->result) : NULL);
     json_set(reply, "trace", stock_turn_trace(turn));
     return reply;
 }

@@ -10,13 +10,16 @@
 #define MAX_FIELD_CHARS 120
 #define MONTH "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\\.?"
 #define DATE                                                                                       \
-    "(?<![\\w/.-])(?:\\d{4}-\\d\\d-\\d\\d|[0-3]?\\d[/.-][0-3]?\\d[/.-](?:20)?\\d\\d|20\\d\\d/\\d\\d/\\d\\d|" \
-    "[0-3]?\\d(?:st|nd|rd|th)?[ /-]" MONTH "[ ,/-]+(?:20)?\\d\\d|" MONTH " [0-3]?\\d,? 20\\d\\d)(?![\\d/-])"
+    "(?<![\\w/.-])(?:\\d{4}-\\d\\d-\\d\\d|[0-3]?\\d[/.-][0-3]?\\d[/.-](?:20)?\\d\\d|20\\d\\d/"     \
+    "\\d\\d/\\d\\d|"                                                                               \
+    "[0-3]?\\d(?:st|nd|rd|th)?[ /-]" MONTH "[ ,/-]+(?:20)?\\d\\d|" MONTH                           \
+    " [0-3]?\\d,? 20\\d\\d)(?![\\d/-])"
 
 static char *find_supplier(const char *text, const GArray *lines)
 {
-    char *labelled = text_find(text, "(?m)^\\W*(?:supplier|vendor|seller|from|sold by)(?: name)?\\W{0,3}?"
-                                     "[:|][ \\t*]*(\\w.*?)(?: {2,}|\\t|\\r|$)");
+    char *labelled =
+        text_find(text, "(?m)^\\W*(?:supplier|vendor|seller|from|sold by)(?: name)?\\W{0,3}?"
+                        "[:|][ \\t*]*(\\w.*?)(?: {2,}|\\t|\\r|$)");
     const char *first = NULL;
 
     if (labelled)
@@ -24,14 +27,18 @@ static char *find_supplier(const char *text, const GArray *lines)
     for (size_t i = 0; i < MIN(lines->len, HEAD_LINES); i++) {
         const Line *line = line_at(lines, i);
 
-        if (line->is_row || line->label == LABEL_COLUMNS || text_matches(line->text, "^\\W*(?:bill(?:ed)?|ship|sold|deliver)? ?to\\b"))
+        if (line->is_row || line->label == LABEL_COLUMNS ||
+            text_matches(line->text, "^\\W*(?:bill(?:ed)?|ship|sold|deliver)? ?to\\b"))
             break;
-        if (text_matches(line->text, "\\w{2} .*\\b(?:ltd|limited|llc|inc|gmbh|bhd|pvt|plc|sarl|co\\.$)\\b") && i < 3) {
+        if (text_matches(line->text,
+                         "\\w{2} .*\\b(?:ltd|limited|llc|inc|gmbh|bhd|pvt|plc|sarl|co\\.$)\\b") &&
+            i < 3) {
             first = line->text;
             break;
         }
         if (!first && text_matches(line->text, "\\pL{4}") &&
-            !text_matches(line->text, "\\b(?:invoice|receipt|bill|rechnung|facture|delivery note|date|tel|total|copy)\\b"))
+            !text_matches(line->text, "\\b(?:invoice|receipt|bill|rechnung|facture|delivery "
+                                      "note|date|tel|total|copy)\\b"))
             first = line->text;
     }
     return first ? text_find(first, "(\\w.*?)(?: {3,}|\\t|[;,]*$)") : NULL;
@@ -39,14 +46,17 @@ static char *find_supplier(const char *text, const GArray *lines)
 
 static char *find_number(const char *text)
 {
-    return text_find(text, "\\b(?:invoice|inv|bill|receipt|rechnung(?:snummer)?|facture|factura|"
-                           "delivery note|docket)\\b[ \\t.-]*(?:no|nr|number|num|n°|id)?[ \\t.:#|;,*]*"
-                           "(?!" DATE ")((?:[a-z]{1,3} (?=\\d{4}))?(?=[a-z/-]{0,12}\\d)[a-z0-9][a-z0-9/-]*)(?![.,]\\d)\\b");
+    return text_find(
+        text, "\\b(?:invoice|inv|bill|receipt|rechnung(?:snummer)?|facture|factura|"
+              "delivery note|docket)\\b[ \\t.-]*(?:no|nr|number|num|n°|id)?[ \\t.:#|;,*]*"
+              "(?!" DATE
+              ")((?:[a-z]{1,3} (?=\\d{4}))?(?=[a-z/-]{0,12}\\d)[a-z0-9][a-z0-9/-]*)(?![.,]\\d)\\b");
 }
 
 static char *find_date(const char *text)
 {
-    return text_find(text, "(?<!due )\\b(?:dated?|datum)\\W{0,6}(" DATE ")") ?: text_find(text, DATE);
+    return text_find(text, "(?<!due )\\b(?:dated?|datum)\\W{0,6}(" DATE ")")
+               ?: text_find(text, DATE);
 }
 
 static void set_field(json_object *bill, const char *key, const char *text)
@@ -100,8 +110,8 @@ static bool line_has_figure(const Line *line, double value)
 }
 
 /* Copies a figure, if it is on one of the lines `from` to `to`. Null is copied as null. */
-static bool copy_figure(json_object *into, const char *key, json_object *figure, const GArray *lines,
-                        size_t from, size_t to)
+static bool copy_figure(json_object *into, const char *key, json_object *figure,
+                        const GArray *lines, size_t from, size_t to)
 {
     double value = json_object_get_double(figure);
 
@@ -117,12 +127,14 @@ static bool copy_figure(json_object *into, const char *key, json_object *figure,
 /* The row's figures may be up to two lines from its description, as tills print them. */
 static json_object *copy_row(json_object *given, const GArray *lines)
 {
-    const char *description = json_object_get_string(MEMBER(given, "description", "product", "product_raw", "name", "item"));
+    const char *description = json_object_get_string(
+        MEMBER(given, "description", "product", "product_raw", "name", "item"));
     json_object *quantity = MEMBER(given, "quantity", "qty", "qty_cases", "qty_units");
     json_object *rate = MEMBER(given, "unit_cost", "unit_price", "rate", "price");
     json_object *amount = MEMBER(given, "amount", "total", "total_price");
 
-    for (size_t i = 0; !text_is_blank(description) && (rate || amount || quantity) && i < lines->len; i++) {
+    for (size_t i = 0;
+         !text_is_blank(description) && (rate || amount || quantity) && i < lines->len; i++) {
         if (!strcasestr(line_at(lines, i)->text, description))
             continue;
 
@@ -172,17 +184,21 @@ json_object *bill_from_answer(const char *answer, const char *text, GError **err
         json_object *row = copy_row(given_row, lines);
 
         if (!row)
-            return fail(error, ERROR_UNREADABLE, "its row %zu is not on the bill", given_row_index + 1);
+            return fail(error, ERROR_UNREADABLE, "its row %zu is not on the bill",
+                        given_row_index + 1);
         json_object_array_add(json_get(bill, "rows"), row);
     }
     totals_read(lines, false, bill);
-    if (!json_get(bill, "total") && !copy_figure(bill, "total", json_get(given, "total"), lines, 0, lines->len))
+    if (!json_get(bill, "total") &&
+        !copy_figure(bill, "total", json_get(given, "total"), lines, 0, lines->len))
         return fail(error, ERROR_UNREADABLE, "its total is not on the bill");
     if (added_up && !adds_up(bill))
         return fail(error, ERROR_UNREADABLE, "its rows do not add up to the total");
 
-    for (const char *const *key = (const char *const[]){"supplier", "number", "date", NULL}; *key; key++)
-        if (!text_is_blank(json_get_text(given, *key)) && strcasestr(text, json_get_text(given, *key)))
+    for (const char *const *key = (const char *const[]){"supplier", "number", "date", NULL}; *key;
+         key++)
+        if (!text_is_blank(json_get_text(given, *key)) &&
+            strcasestr(text, json_get_text(given, *key)))
             set_field(bill, *key, json_get_text(given, *key));
     return g_steal_pointer(&bill);
 }

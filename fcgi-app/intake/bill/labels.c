@@ -35,7 +35,8 @@ static const struct {
     {TAX, "|tax|taxes|vat|gst|cgst|sgst|igst|hst|pst|sst|mwst|ust|tva|iva|btw|"},
     {CHARGE, "|shipping|delivery|freight|carriage|postage|handling|service|serv|svc|charge|"
              "charges|chg|surcharge|fee|tip|versand|versandkosten|transport|"},
-    {DISCOUNT, "|discount|discounts|disc|saving|savings|saved|rebate|rabatt|remise|voucher|coupon|"},
+    {DISCOUNT,
+     "|discount|discounts|disc|saving|savings|saved|rebate|rabatt|remise|voucher|coupon|"},
     {ROUNDING, "|rounding|round|rnd|adj|adjustment|"},
     {PAID, "|cash|tendered|tender|paid|payment|received|visa|master|mastercard|amex|card|credit|"
            "debit|deposit|tunai|"},
@@ -75,10 +76,10 @@ static enum sense sense_of(const char *word)
         const char *word;
         enum sense sense;
     } often_misread[] = {
-        {"total", TOTAL},         {"subtotal", SUB},      {"rounding", ROUNDING},
+        {"total", TOTAL},         {"subtotal", SUB},        {"rounding", ROUNDING},
         {"inclusive", INCLUDING}, {"excluding", EXCLUDING}, {"discount", DISCOUNT},
-        {"change", CHANGE},       {"amount", AMOUNT},     {"summary", SUMMARY},
- {"payment", PAID}, {"rounded", FINAL},
+        {"change", CHANGE},       {"amount", AMOUNT},       {"summary", SUMMARY},
+        {"payment", PAID},        {"rounded", FINAL},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(vocabulary); i++)
@@ -181,7 +182,8 @@ static enum label label_of(const struct reading *r)
         {TAX, LABEL_TAX},           {CHARGE, LABEL_CHARGE},     {PAID, LABEL_PAID},
         {DETAILS, LABEL_DETAILS},   {COUNT, LABEL_COUNT},
     };
-    bool is_owed = r->senses & FINAL && r->senses & ~(FINAL | NEUTRAL) && !(r->senses & (PAID | TAX));
+    bool is_owed =
+        r->senses & FINAL && r->senses & ~(FINAL | NEUTRAL) && !(r->senses & (PAID | TAX));
 
     if (r->senses & SUMMARY && r->senses & (TAX | AMOUNT))
         return LABEL_TAX_TABLE;
@@ -215,7 +217,8 @@ void label_line(Line *line)
 {
     struct reading reading = read_label(line);
 
-    line->label = !(reading.senses & SUMMARY) && names_columns(line) ? LABEL_COLUMNS : label_of(&reading);
+    line->label =
+        !(reading.senses & SUMMARY) && names_columns(line) ? LABEL_COLUMNS : label_of(&reading);
     line->is_final = reading.senses & (FINAL | INCLUDING | ROUNDING);
     /* "Balance due" is what is owed; a bare "Balance" is the change. */
     if (line->label == LABEL_CHANGE && line->is_final && strcasestr(line->text, "balance"))

@@ -31,6 +31,7 @@ static const char *const spacings[][2] = {
     {"−|–", "-"},
     {"(?<=\\d)/[-=]", ""},
     /* What a scanner does to a decimal point. */
+    {"(?<=\\d)[oO](?=[.,] ?[\\doO]{2}\\b)", "0"},
     {"(?<=\\S |RM|\\$)(\\d+)(?:\\. | \\.| ,| \\. |\\.,|,\\.)(\\d\\d)\\b(?![.,]\\d)", "\\1.\\2"},
     {"(?<=\\d[.,])[oO](?=[\\doO]\\b)|(?<=\\d[.,][\\doO])[oO]\\b", "0"},
     {"(?<![[:alpha:]])(-?)" CURRENCY " ?(-?)(?=\\d)", " ¤ \\1\\2"},
@@ -104,7 +105,8 @@ static bool read_figure(const char *text, char decimal, Cell *cell)
     while (point > digits && g_ascii_isdigit(point[-1]))
         point--;
     point = point > digits ? point - 1 : end;
-    if (end - point == 4 && is_grouped(digits, end) && (*point != decimal || strchr(digits, *point) < point))
+    if (end - point == 4 && is_grouped(digits, end) &&
+        (*point != decimal || strchr(digits, *point) < point))
         point = end;
     if (!is_grouped(digits, point))
         return false;
@@ -144,7 +146,8 @@ static char *bar_the_commas(const char *text, char decimal)
     const char *comma = strchr(last, ',');
     Cell cell;
 
-    if (decimal == ',' || !comma || !strchr(comma + 1, ',') || read_figure(last + (*last == ' '), decimal, &cell))
+    if (decimal == ',' || !comma || !strchr(comma + 1, ',') ||
+        read_figure(last + (*last == ' '), decimal, &cell))
         return g_strdup(text);
     return replace(text, "\"?,\"?|^\"", " | ");
 }

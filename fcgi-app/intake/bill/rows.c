@@ -39,8 +39,7 @@ static struct layout read_layout(const Line *header)
         .has_header = true,
         .has_rate = rate >= 0,
         .has_amount = label_find_column(header, COLUMN_AMOUNT) >= 0,
-        .quantity_leads = quantity >= 0 && quantity < item,
-        .quantity_trails = quantity > item,
+        .quantity_leads = quantity >= 0 && quantity<item, .quantity_trails = quantity> item,
         .rate_first = rate >= 0 && rate < quantity,
     };
 }
@@ -58,7 +57,8 @@ static void collect_figures(struct row *row)
     int i = line->cells->len - 1;
 
     for (int skipped = 0; i > 0 && skipped < 2 && !cell_at(line, i)->is_figure &&
-                          g_utf8_strlen(cell_at(line, i)->text, -1) <= 3; skipped++)
+                          g_utf8_strlen(cell_at(line, i)->text, -1) <= 3;
+         skipped++)
         i--;
     for (; i >= 0 && row->count < MAX_FIGURES; i--) {
         const Cell *cell = cell_at(line, i);
@@ -106,7 +106,8 @@ static bool try_product(struct row *row, const Cell *quantity, int rate, int amo
     if (!is_plain(quantity) || !is_plain(row->figures[rate]) || !is_plain(row->figures[amount]))
         return false;
     if (!(net ? multiplies_net(row, quantity->value, rate, amount)
-              : multiplies(quantity->value, row->figures[rate]->value, row->figures[amount]->value)))
+              : multiplies(quantity->value, row->figures[rate]->value,
+                           row->figures[amount]->value)))
         return false;
     row->quantity = quantity;
     row->rate = row->figures[rate];
@@ -190,7 +191,8 @@ static void place_by_position(struct row *row, const struct layout *layout)
         row->amount = end[-1];
         return;
     } else if (left >= 2 && (!end[-2]->has_cents || end[-2]->opens_column) &&
-               (end[-1]->has_cents || end[-2]->opens_column || layout->has_rate || layout->has_amount)) {
+               (end[-1]->has_cents || end[-2]->opens_column || layout->has_rate ||
+                layout->has_amount)) {
         row->quantity = end[-2];
         left = 1;
     } else if (left >= 1 && !end[-1]->has_cents && !layout->has_amount) {
@@ -220,8 +222,10 @@ static bool read_row(struct row *row, const struct layout *layout)
 {
     collect_figures(row);
     if (find_product(row, layout)) {
-        /* "Shipping 1 x 9.00" is a charge all the same, but "Cash box 4 x 9.00" is not a payment. */
-        if (row->line->label != LABEL_NONE && (row->quantity->value == 1 || row->line->label == LABEL_TAX))
+        /* "Shipping 1 x 9.00" is a charge all the same, but "Cash box 4 x 9.00" is not a payment.
+         */
+        if (row->line->label != LABEL_NONE &&
+            (row->quantity->value == 1 || row->line->label == LABEL_TAX))
             return false;
     } else {
         drop_figures_in_description(row);
@@ -231,7 +235,8 @@ static bool read_row(struct row *row, const struct layout *layout)
             place_by_position(row, layout);
     }
     if (row->quantity && row->rate && row->quantity != row->lead && !row->rate->after_times &&
-        (layout->rate_first || (row->quantity->has_cents && !row->rate->has_cents && !layout->has_rate))) {
+        (layout->rate_first ||
+         (row->quantity->has_cents && !row->rate->has_cents && !layout->has_rate))) {
         const Cell *rate = row->quantity;
 
         row->quantity = row->rate;
@@ -247,7 +252,8 @@ static char *describe(const struct row *row, const Cell *end)
 
     if (row->lead && (row->lead == row->quantity || row->lead->value < 1000))
         cell += 1 + is_listed(cell[1].text, "|x|pcs|-|");
-    while (end > cell && is_listed(end[-1].text, "|-|qty|quantity|at|") + g_str_equal(end[-1].text, "x"))
+    while (end > cell &&
+           is_listed(end[-1].text, "|-|qty|quantity|at|") + g_str_equal(end[-1].text, "x"))
         end--;
     for (; cell < end; cell++)
         g_string_append_printf(text, "%s%s", text->len ? " " : "", cell->text);
@@ -296,11 +302,15 @@ static json_object *row_json(const struct row *row)
     set_figure(object, "quantity", row->quantity);
     set_figure(object, "unit_cost", row->rate);
     set_figure(object, "amount", row->amount);
-    if (row->amount && row->amount->is_figure && is_plain(row->quantity) && (row->is_net || !row->rate))
-        json_set_double(object, "unit_cost", round(row->amount->value / row->quantity->value * 1e4) / 1e4);
+    if (row->amount && row->amount->is_figure && is_plain(row->quantity) &&
+        (row->is_net || !row->rate))
+        json_set_double(object, "unit_cost",
+                        round(row->amount->value / row->quantity->value * 1e4) / 1e4);
     if (!row->amount && is_plain(row->quantity) && is_plain(row->rate))
-        json_set_double(object, "amount", round(row->quantity->value * row->rate->value * 100) / 100);
-    if (!row->agrees && row->quantity && row->quantity != row->lead && !row->quantity->opens_column) {
+        json_set_double(object, "amount",
+                        round(row->quantity->value * row->rate->value * 100) / 100);
+    if (!row->agrees && row->quantity && row->quantity != row->lead &&
+        !row->quantity->opens_column) {
         g_autofree char *whole = describe(row, row->quantity + 1);
 
         set_short(object, "whole_description", whole);
@@ -332,7 +342,8 @@ static void borrow_descriptions(GArray *lines, json_object *rows, const GArray *
         if (!is_spare(lines, from) || (at + side < lines->len && line_at(lines, at + side)->is_row))
             continue;
 
-        g_autofree char *raw = g_strjoin(" ", line_at(lines, from)->text, line_at(lines, at)->text, NULL);
+        g_autofree char *raw =
+            g_strjoin(" ", line_at(lines, from)->text, line_at(lines, at)->text, NULL);
 
         set_short(row, "description", line_at(lines, from)->text);
         set_short(row, "raw", raw);
@@ -353,7 +364,8 @@ static size_t find_header(const GArray *lines)
 
 static bool ends_the_goods(const Line *line)
 {
-    return line->label == LABEL_TOTAL || line->label == LABEL_SUBTOTAL || line->label == LABEL_TAX_TABLE;
+    return line->label == LABEL_TOTAL || line->label == LABEL_SUBTOTAL ||
+           line->label == LABEL_TAX_TABLE;
 }
 
 json_object *rows_read(GArray *lines)
@@ -373,7 +385,8 @@ json_object *rows_read(GArray *lines)
             is_closed = false;
         if (i == header)
             layout = read_layout(line);
-        if (is_closed || !read_row(&row, &layout) || (header < lines->len && i < header && !row.agrees)) {
+        if (is_closed || !read_row(&row, &layout) ||
+            (header < lines->len && i < header && !row.agrees)) {
             is_closed |= places->len > 0 && ends_the_goods(line);
             continue;
         }

@@ -53,7 +53,8 @@ static void note_extra(struct foot *foot, const struct entry *entry)
     bool is_extra = entry->label >= LABEL_TAX && entry->label <= LABEL_ROUNDING;
 
     if (is_extra && !entry->is_late && entry->value != 0 && foot->extra_count < MAX_EXTRAS)
-        foot->extras[foot->extra_count++] = entry->label == LABEL_DISCOUNT ? -fabs(entry->value) : entry->value;
+        foot->extras[foot->extra_count++] =
+            entry->label == LABEL_DISCOUNT ? -fabs(entry->value) : entry->value;
 }
 
 static bool has_near(const struct foot *foot, double value)
@@ -74,13 +75,16 @@ static void collect(const GArray *lines, struct foot *foot)
 
         is_late |= has_sum && line->label == LABEL_TAX_TABLE;
         /* "VAT no. 204817" is no sum of money. */
-        if (!figure || (line->label == LABEL_TAX && !figure->has_cents && !has_sum && foot->has_cents))
+        if (!figure ||
+            (line->label == LABEL_TAX && !figure->has_cents && !has_sum && foot->has_cents))
             continue;
 
-        struct entry entry = {line->label, figure->value, line->is_final, figure->has_cents, is_late};
+        struct entry entry = {line->label, figure->value, line->is_final, figure->has_cents,
+                              is_late};
 
         /* Some tills call the rounded total "Rounding". */
-        if (entry.label == LABEL_ROUNDING && entry.value >= 1 && entry.has_cents && has_near(foot, entry.value))
+        if (entry.label == LABEL_ROUNDING && entry.value >= 1 && entry.has_cents &&
+            has_near(foot, entry.value))
             entry.label = LABEL_TOTAL;
         if (entry.label == LABEL_TOTAL && entry.is_final && fabs(entry.value) < 0.1)
             entry.label = LABEL_ROUNDING;
@@ -163,6 +167,12 @@ static double to_cents(double value)
     return round(value * 100) / 100;
 }
 
+/* Cash is rounded to five cents. */
+static bool is_round(double value)
+{
+    return llround(value * 100) % 5 == 0;
+}
+
 /* What was handed over less the change; without a line for change, only if the rows agree. */
 static double net_payment(const struct foot *foot)
 {
@@ -178,10 +188,11 @@ static double after_rounding(const struct foot *foot, const struct entry *total)
 {
     const struct entry *next = total + 1;
 
-    if (next == foot->entries + foot->count || next->label != LABEL_ROUNDING || was_paid(foot, total->value) ||
-        llround(total->value * 100) % 5 == 0)
+    if (next == foot->entries + foot->count || next->label != LABEL_ROUNDING ||
+        was_paid(foot, total->value) || is_round(total->value))
         return total->value;
-    return fabs(next->value) < 0.05 && next->value != 0 ? round(total->value * 20) / 20 : total->value;
+    return fabs(next->value) < 0.05 && next->value != 0 ? round(total->value * 20) / 20
+                                                        : total->value;
 }
 
 static double find_total(const struct foot *foot, bool *is_confirmed)
@@ -222,21 +233,26 @@ static double mend_total(const struct foot *foot, double read)
     if (could_be_misread(net_payment(foot), read))
         return net_payment(foot);
     for (const struct entry *above = foot->entries; above < foot->entries + foot->count; above++) {
-        for (unsigned choice = 1u << foot->extra_count; above->label == LABEL_SUBTOTAL && choice-- > 0;) {
+        for (unsigned choice = 1u << foot->extra_count;
+             above->label == LABEL_SUBTOTAL && choice-- > 0;) {
             double sum = to_cents(above->value + sum_of_extras(foot, choice));
             bool is_whole_sum = choice + 1 == 1u << foot->extra_count && choice > 0;
+            bool is_rounded = first_of(foot, LABEL_ROUNDING) && is_round(sum) && !is_round(read);
 
-            if (could_be_misread(sum, read) && (is_whole_sum || read > sum * 50 || was_paid(foot, sum)))
+            if (could_be_misread(sum, read) &&
+                (is_whole_sum || is_rounded || read > sum * 50 || was_paid(foot, sum)))
                 return sum;
         }
     }
-    return could_be_misread(foot->goods, read) && read > foot->goods * 50 ? to_cents(foot->goods) : read;
+    return could_be_misread(foot->goods, read) && read > foot->goods * 50 ? to_cents(foot->goods)
+                                                                          : read;
 }
 
 static void note_mending(json_object *bill, double read, double total)
 {
-    g_autofree char *warning = g_strdup_printf(
-        "The total was read as %.2f, but the other figures make it %.2f. Check it against the bill.", read, total);
+    g_autofree char *warning = g_strdup_printf("The total was read as %.2f, but the other figures "
+                                               "make it %.2f. Check it against the bill.",
+                                               read, total);
 
     json_set(bill, "warnings", json_object_new_array());
     json_object_array_add(json_get(bill, "warnings"), json_object_new_string(warning));

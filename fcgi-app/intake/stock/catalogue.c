@@ -81,7 +81,12 @@ static bool pair_joined(const GArray *words, size_t i, const GArray *name, struc
     return false;
 }
 
-enum tolerance { EXACT, JOINED, TYPO, CLIPPED };
+enum tolerance {
+    EXACT,
+    JOINED,
+    TYPO,
+    CLIPPED
+};
 
 static bool pair_at(const GArray *words, size_t i, const GArray *name, enum tolerance tolerance,
                     struct pairing *pair)
@@ -175,7 +180,8 @@ static bool extend_by_kind(const GArray *words, const Product *product, struct f
         fit->is_anchored = true;
         fit->typos += pair.is_typo;
     } else if (pair_up(words, fit->end, product->spec_words, 0, JOINED, &pair)) {
-        if (word->kind == WORD_NUMBER && !has_its_unit(words, fit->end, product->spec_words, pair.at))
+        if (word->kind == WORD_NUMBER &&
+            !has_its_unit(words, fit->end, product->spec_words, pair.at))
             return false;
         pair.said += word->kind == WORD_NUMBER;
         fit->spec_hits++;
@@ -368,7 +374,8 @@ const Product *catalogue_match(const GPtrArray *catalogue, const char *descripti
 
     for (size_t i = 0; i < catalogue->len; i++) {
         const Product *product = catalogue->pdata[i];
-        double score = holds_alias(said, product) ? sure : likeness(said, product, product->name_words);
+        double score =
+            holds_alias(said, product) ? sure : likeness(said, product, product->name_words);
 
         second = MAX(second, MIN(score, first));
         if (score > first) {
@@ -377,5 +384,7 @@ const Product *catalogue_match(const GPtrArray *catalogue, const char *descripti
         }
     }
     *confidence = MIN(first, 1);
-    return first >= least && (first - second >= least_lead || (first >= 1 && second < first)) ? best : NULL;
+    return first >= least && (first - second >= least_lead || (first >= 1 && second < first))
+               ? best
+               : NULL;
 }

@@ -5,7 +5,8 @@
 #include "intake/stock/quantity.h"
 
 #define ask(error, ...) fail(error, ERROR_UNREADABLE, __VA_ARGS__)
-#define QUOTED(clause, token) (int)((token)->end - (token)->start), (clause)->source + (token)->start
+#define QUOTED(clause, token)                                                                      \
+    (int)((token)->end - (token)->start), (clause)->source + (token)->start
 
 bool role_is_verb(enum role role)
 {
@@ -88,7 +89,8 @@ static bool ask_which(const Clause *clause, GError **error)
     size_t most = G_N_ELEMENTS(mention->rivals);
 
     for (size_t i = 0; i < most && mention->rivals[i]; i++)
-        g_string_append_printf(names, "%s%s", i + 1 == most || mention->rivals[i + 1] ? ", " : " or ",
+        g_string_append_printf(names, "%s%s",
+                               i + 1 == most || mention->rivals[i + 1] ? ", " : " or ",
                                mention->rivals[i]->name);
     return ask(error, "Which do you mean by “%.*s”: %s%s?", QUOTED(clause, clause->product),
                names->str, mention->rivals[most - 1] ? " or another" : "");
@@ -162,8 +164,8 @@ static bool read_action(Clause *clause, GError **error)
         return ask_what_happened(clause, error);
 
     /* "Sold out", "no keyboards left", "sold all the mice"; but "took 2 out of stock" removes 2. */
-    bool empties = find(clause, ROLE_EMPTY) || find(clause, ROLE_NO) ||
-                   (removes && find(clause, ROLE_ALL));
+    bool empties =
+        find(clause, ROLE_EMPTY) || find(clause, ROLE_NO) || (removes && find(clause, ROLE_ALL));
 
     if (empties && !adds && !has_number)
         clause->action = (struct action){"set", removes ? cause : "adjusted", .empties = true};
@@ -220,7 +222,8 @@ json_object *clause_row(const Clause *clause, GError **error)
         return NULL;
 
     size_t start = clause->tokens[0].start;
-    g_autofree char *raw = g_strndup(clause->source + start, clause->tokens[clause->count - 1].end - start);
+    g_autofree char *raw =
+        g_strndup(clause->source + start, clause->tokens[clause->count - 1].end - start);
     json_object *row = json_texts("product", mention->product->name, "op", clause->action.op,
                                   "cause", clause->action.cause, "raw", raw, NULL);
 

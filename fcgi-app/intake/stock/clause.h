@@ -7,7 +7,7 @@
 /* A word or phrase with its part in the sentence. */
 typedef struct token {
     enum role role;
-    const Word *word; /* its first */
+    const Word *word;  /* its first */
     size_t start, end; /* in the source */
     struct mention mention;
 } Token;

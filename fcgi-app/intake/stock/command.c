@@ -12,15 +12,18 @@ static GArray *split_command(const char *text)
 
     for (size_t i = 0, length; i < words->len; i += length) {
         enum role role = lexicon_role(words, i, words->len, &length);
-        bool may_be_goods = (role == ROLE_PIECE || role == ROLE_CASE) && !word_is(words, i + 1, "of");
+        bool may_be_goods =
+            (role == ROLE_PIECE || role == ROLE_CASE) && !word_is(words, i + 1, "of");
 
         for (size_t j = i; j < i + length; j++)
-            word_at(words, j)->reserved = role != ROLE_UNKNOWN && role != ROLE_NUMBER && !may_be_goods;
+            word_at(words, j)->reserved =
+                role != ROLE_UNKNOWN && role != ROLE_NUMBER && !may_be_goods;
     }
     return words;
 }
 
-static void add_slice(json_object *list, const char *text, const GArray *words, size_t from, size_t to)
+static void add_slice(json_object *list, const char *text, const GArray *words, size_t from,
+                      size_t to)
 {
     g_autofree char *slice = words_slice(text, words, from, to);
 
@@ -98,7 +101,8 @@ static void give_back_times(const GArray *words, struct mention *mention)
 
 static enum role role_in_context(const GArray *words, size_t i, size_t limit, size_t *length)
 {
-    static const char *const question_openers[] = {"is", "are", "was", "has", "do", "does", "did", NULL};
+    static const char *const question_openers[] = {"is", "are",  "was", "has",
+                                                   "do", "does", "did", NULL};
     const Word *word = word_at(words, i);
     const Word *next = i + 1 < words->len ? word + 1 : NULL;
     enum role role = lexicon_role(words, i, limit, length);

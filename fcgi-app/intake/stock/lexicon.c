@@ -16,7 +16,7 @@ static const char *const phrases[ROLE_COUNT] = {
         "with|as|stock|stocks|inventory|level|levels|quantity|qty|number|amount|total|shelves|"
         "store|shop|warehouse|stockroom|back|here|mark|record|log|note|enter|cash|transit|"
         "good|cheers|right|alright|"
-"during|after|because|due|somebody|someone|too|-|(|)|:|\"|",
+        "during|after|because|due|somebody|someone|too|-|(|)|:|\"|",
     [ROLE_BREAK] = "and|,|;|.|!|\n|then|also|plus|but|as well as|along with|",
     [ROLE_ADD] = "add|ad|adds|added|adding|+|increase|increased|raise|raised|bump|put|found|"
                  "top up|topped up|up by|",
@@ -38,7 +38,7 @@ static const char *const phrases[ROLE_COUNT] = {
                   "spoiled|spoilt|rotten|defective|faulty|smashed|cracked|dropped|destroyed|dead|"
                   "wasted|discard|discarded|scrap|scrapped|binned|dumped|tossed|threw|thrown|"
                   "threw away|thrown away|"
-"threw out|thrown out|throw out|throw away|write off|wrote off|written off|"
+                  "threw out|thrown out|throw out|throw away|write off|wrote off|written off|"
                   "went bad|gone bad|went missing|gone missing|out of date|",
     [ROLE_SET] = "set|reset|count|counted|recount|recounted|stocktake|stock take|left|remaining|"
                  "remain|remains|=|equals|should be|on hand|make it|",
@@ -53,12 +53,13 @@ static const char *const phrases[ROLE_COUNT] = {
                     "cannot|couldnt|shouldnt|wouldnt|never|neither|nor|cancel|cancelled|canceled|"
                     "undo|forget|ignore|nevermind|stop|instead|except|without|wait|oops|sorry|"
                     "scratch|no longer|failed|refused|",
-    [ROLE_DOUBT] = "?|if|unless|whether|when|how|what|whats|which|why|did we|did i|did you|do we|"
-                   "do i|should|shall|might|may|maybe|perhaps|probably|possibly|think|guess|will|"
-                   "would|could|going to|gonna|plan|planning|hope|expect|expected|expecting|"
-                   "tomorrow|next|soon|later|coming|arriving|on the way|supposed|need|needs|want|"
-                   "wants|order|ordered|reorder|reserve|reserved|hold|remind|move|moved|transfer|"
-                   "price|prices|priced|discount|threshold|minimum|almost|nearly|about to|%|percent|",
+    [ROLE_DOUBT] =
+        "?|if|unless|whether|when|how|what|whats|which|why|did we|did i|did you|do we|"
+        "do i|should|shall|might|may|maybe|perhaps|probably|possibly|think|guess|will|"
+        "would|could|going to|gonna|plan|planning|hope|expect|expected|expecting|"
+        "tomorrow|next|soon|later|coming|arriving|on the way|supposed|need|needs|want|"
+        "wants|order|ordered|reorder|reserve|reserved|hold|remind|move|moved|transfer|"
+        "price|prices|priced|discount|threshold|minimum|almost|nearly|about to|%|percent|",
     [ROLE_VAGUE] = "some|few|a few|several|many|lots|a lot|loads|plenty|couple|a couple|bunch|"
                    "a bunch|handful|most|half|dozens|hundreds|thousands|thousand|million|low|"
                    "running low|running out|or|between|at least|at most|more than|less than|"
@@ -108,7 +109,8 @@ enum role lexicon_role(const GArray *words, size_t start, size_t limit, size_t *
     size_t longest = 0;
 
     for (enum role role = 0; role < ROLE_COUNT; role++)
-        for (const char *phrase = phrases[role]; phrase && *phrase; phrase = strchr(phrase, '|') + 1) {
+        for (const char *phrase = phrases[role]; phrase && *phrase;
+             phrase = strchr(phrase, '|') + 1) {
             size_t count = *phrase == *first->text ? spells(words, start, limit, phrase) : 0;
 
             if (count > longest) {
@@ -126,12 +128,12 @@ enum role lexicon_mistyped_verb(const char *word)
         const char *verb;
         enum role role;
     } verbs[] = {
-        {"added", ROLE_ADD},        {"increase", ROLE_ADD},      {"received", ROLE_RECEIVED},
-        {"receive", ROLE_RECEIVED}, {"arrived", ROLE_RECEIVED},  {"restock", ROLE_RECEIVED},
-        {"restocked", ROLE_RECEIVED}, {"remove", ROLE_REMOVE},   {"removed", ROLE_REMOVE},
-        {"subtract", ROLE_REMOVE},  {"decrease", ROLE_REMOVE},   {"sold", ROLE_SOLD},
-        {"damaged", ROLE_LOST},     {"broken", ROLE_LOST},       {"expired", ROLE_LOST},
-        {"counted", ROLE_SET},      {"remaining", ROLE_SET},     {"finished", ROLE_EMPTY},
+        {"added", ROLE_ADD},          {"increase", ROLE_ADD},     {"received", ROLE_RECEIVED},
+        {"receive", ROLE_RECEIVED},   {"arrived", ROLE_RECEIVED}, {"restock", ROLE_RECEIVED},
+        {"restocked", ROLE_RECEIVED}, {"remove", ROLE_REMOVE},    {"removed", ROLE_REMOVE},
+        {"subtract", ROLE_REMOVE},    {"decrease", ROLE_REMOVE},  {"sold", ROLE_SOLD},
+        {"damaged", ROLE_LOST},       {"broken", ROLE_LOST},      {"expired", ROLE_LOST},
+        {"counted", ROLE_SET},        {"remaining", ROLE_SET},    {"finished", ROLE_EMPTY},
         {"returned", ROLE_RETURNED},
     };
 

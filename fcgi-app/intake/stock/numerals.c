@@ -44,10 +44,10 @@ char *numeral_format(double value)
 static int small_number(const GArray *words, size_t index)
 {
     static const char *const names[] = {
-        "zero",    "one",     "two",       "three",    "four",     "five",     "six",
-        "seven",   "eight",   "nine",      "ten",      "eleven",   "twelve",   "thirteen",
-        "fourteen", "fifteen", "sixteen",  "seventeen", "eighteen", "nineteen", "twenty",
-        "thirty",  "forty",   "fifty",     "sixty",    "seventy",  "eighty",   "ninety",
+        "zero",     "one",     "two",     "three",     "four",     "five",     "six",
+        "seven",    "eight",   "nine",    "ten",       "eleven",   "twelve",   "thirteen",
+        "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
+        "thirty",   "forty",   "fifty",   "sixty",     "seventy",  "eighty",   "ninety",
     };
 
     for (int i = 0; i < (int)G_N_ELEMENTS(names); i++)
@@ -155,7 +155,8 @@ static double take_half(struct reader *r)
 
 size_t numeral_read_spelled(const GArray *words, size_t start, double *value)
 {
-    struct reader r = {words, start + (word_is(words, start, "a") && word_is(words, start + 1, "half"))};
+    struct reader r = {words,
+                       start + (word_is(words, start, "a") && word_is(words, start + 1, "half"))};
     double number;
 
     if (take(&r, "half")) {

@@ -13,8 +13,10 @@ struct measure {
 };
 
 static const struct measure measures[] = {
-    {"kg", 'w', 1000}, {"g", 'w', 1, true},   {"lb", 'w', 453.59237}, {"oz", 'w', 28.349523125, true},
-    {"l", 'v', 1000},  {"ml", 'v', 1, true},  {"m", 'l', 100},        {"cm", 'l', 1, true},
+    {"kg", 'w', 1000},      {"g", 'w', 1, true},
+    {"lb", 'w', 453.59237}, {"oz", 'w', 28.349523125, true},
+    {"l", 'v', 1000},       {"ml", 'v', 1, true},
+    {"m", 'l', 100},        {"cm", 'l', 1, true},
 };
 
 static const struct measure *find_measure(const char *symbol)
@@ -31,7 +33,8 @@ static const Token *near(const Clause *clause, const Token *token, int offset)
     static const Token edge = {.role = ROLE_BREAK};
     int step = offset < 0 ? -1 : 1;
 
-    for (ptrdiff_t i = token - clause->tokens + step; i >= 0 && i < (ptrdiff_t)clause->count; i += step)
+    for (ptrdiff_t i = token - clause->tokens + step; i >= 0 && i < (ptrdiff_t)clause->count;
+         i += step)
         if (clause->tokens[i].role != ROLE_FILLER && (offset -= step) == 0)
             return &clause->tokens[i];
     return &edge;
@@ -77,8 +80,9 @@ static bool is_aside(const Clause *clause, const Token *number)
 {
     enum role before = near(clause, number, -1)->role;
 
-    return before == ROLE_LABEL || (before == ROLE_FROM && near(clause, number, 1)->role == ROLE_TO &&
-                                    near(clause, number, 2)->role == ROLE_NUMBER);
+    return before == ROLE_LABEL ||
+           (before == ROLE_FROM && near(clause, number, 1)->role == ROLE_TO &&
+            near(clause, number, 2)->role == ROLE_NUMBER);
 }
 
 static struct numbers sort_numbers(const Clause *clause, struct quantity *quantity)
@@ -89,7 +93,8 @@ static struct numbers sort_numbers(const Clause *clause, struct quantity *quanti
         enum role after = near(clause, t, 1)->role;
 
         if (t->role == ROLE_ONE && !found.article &&
-            (after == ROLE_PRODUCT || after == ROLE_MEASURE || after == ROLE_LOST || is_container(after)))
+            (after == ROLE_PRODUCT || after == ROLE_MEASURE || after == ROLE_LOST ||
+             is_container(after)))
             found.article = t;
         if (t->role != ROLE_NUMBER || is_aside(clause, t))
             continue;
@@ -119,7 +124,8 @@ static const struct measure *measure_in_name(const Product *product, bool *is_pa
     return NULL;
 }
 
-static bool convert(const Product *product, const struct measure *said, double *count, GError **error)
+static bool convert(const Product *product, const struct measure *said, double *count,
+                    GError **error)
 {
     bool is_pack_size = false;
     const struct measure *kept = find_measure(json_get_text(product->row, "unit"))
@@ -149,15 +155,16 @@ static bool apply_unit(const Clause *clause, const struct numbers *found, const 
 {
     const Product *product = clause->product->mention.product;
     const Token *unit = near(clause, count, 1);
-    double case_size = found->per_case ? found->per_case->word->value
-                                       : json_get_double(product->row, "case_size");
+    double case_size =
+        found->per_case ? found->per_case->word->value : json_get_double(product->row, "case_size");
 
     if (unit->role == ROLE_MEASURE)
         return convert(product, find_measure(unit->word->text), value, error);
     for (const Token *t = clause->tokens; t < clause->tokens + clause->count; t++)
-        if (t->role == ROLE_MEASURE || (t->role == ROLE_CASE && t != unit && t - 1 == clause->product))
-            return ask(error, "I am not sure what “%s” goes with. How many %s in all?", t->word->text,
-                       product->name);
+        if (t->role == ROLE_MEASURE ||
+            (t->role == ROLE_CASE && t != unit && t - 1 == clause->product))
+            return ask(error, "I am not sure what “%s” goes with. How many %s in all?",
+                       t->word->text, product->name);
     if (unit->role != ROLE_CASE && !found->per_case)
         return true;
     if (case_size <= 0)

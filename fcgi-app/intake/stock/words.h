@@ -12,8 +12,8 @@ enum word_kind {
 
 typedef struct word {
     enum word_kind kind;
-    char *text;        /* in lower case, without accents; a number in digits; a unit as its symbol */
-    double value;      /* of a number */
+    char *text;   /* in lower case, without accents; a number in digits; a unit as its symbol */
+    double value; /* of a number */
     size_t start, end; /* in the source */
     bool glued;        /* no space before it, as the W of 65W */
     bool capital;

@@ -1,6 +1,24 @@
 // The queue of everything that waits for the owner's word.
 
-import { Badge, Button, Card, Empty, format, href, html, Icon, Loaded, navigate, Page, Pager, post, Tabs, Time, useAction, useApi } from '../../lib/ui.js';
+import {
+  Badge,
+  Button,
+  Card,
+  Empty,
+  format,
+  href,
+  html,
+  Icon,
+  Loaded,
+  navigate,
+  Page,
+  Pager,
+  post,
+  Tabs,
+  Time,
+  useAction,
+  useApi,
+} from '../../lib/ui.js';
 import { Lazy } from '../lazy.js';
 import { Proposal } from './stock/proposal.js';
 import { changeOf, hasRows, iconOf, STATUS_TONES, titleOf } from './stock/wording.js';
@@ -23,20 +41,25 @@ function Summary({ proposal, user, onDone }) {
   );
   const isPending = status === 'pending';
   // One tap may approve only what the card shows in full.
-  const isPlain = isPending && user.role === 'owner' && warnings.length === 0 && rows.length <= ROWS_SHOWN;
+  const isPlain =
+    isPending && user.role === 'owner' && warnings.length === 0 && rows.length <= ROWS_SHOWN;
   const footer = html`<${Button} href=${href(`approvals/${id}`)}>${isPending ? 'Review' : 'Details'}<//>
     ${isPlain && html`<${Button} kind="primary" icon="check" busy=${busy} onClick=${approve}>Approve<//>`}`;
   const badge = isPending
-    ? warnings.length > 0 && html`<${Badge} tone="warning" icon="triangle-alert">${format.plural(warnings.length, 'warning')}<//>`
+    ? warnings.length > 0 &&
+      html`<${Badge} tone="warning" icon="triangle-alert">${format.plural(warnings.length, 'warning')}<//>`
     : html`<${Badge} dot tone=${STATUS_TONES[status]}>${format.label(status)}<//>`;
 
   return html`<${Card} class="proposal-summary" footer=${footer} actions=${badge}
     title=${html`<${Icon} name=${iconOf(proposal)} /> ${titleOf(proposal)}`}
     subtitle=${html`${format.label(proposal.source)} · ${proposal.proposed_by} · <${Time} value=${proposal.created_at} />`}>
     <ul>
-      ${rows.slice(0, ROWS_SHOWN).map(
-        (row) => html`<li><span>${row.product ?? row.new_product ?? row.description}</span><strong>${changeOf(row)}</strong></li>`,
-      )}
+      ${rows
+        .slice(0, ROWS_SHOWN)
+        .map(
+          (row) =>
+            html`<li><span>${row.product ?? row.new_product ?? row.description}</span><strong>${changeOf(row)}</strong></li>`,
+        )}
       ${rows.length > ROWS_SHOWN && html`<li class="hint">and ${rows.length - ROWS_SHOWN} more</li>`}
     </ul>
   <//>`;
@@ -76,5 +99,7 @@ function Queue({ user, query: { status = '', before } }) {
 }
 
 export default function Approvals({ user, path, query }) {
-  return path[0] ? html`<${Detail} key=${path[0]} id=${Number(path[0])} user=${user} />` : html`<${Queue} user=${user} query=${query} />`;
+  return path[0]
+    ? html`<${Detail} key=${path[0]} id=${Number(path[0])} user=${user} />`
+    : html`<${Queue} user=${user} query=${query} />`;
 }

@@ -1,6 +1,25 @@
 // Purchase orders, suppliers and the rules for reordering.
 
-import { Button, Card, Dialog, Empty, Field, Form, format, href, html, Loaded, navigate, Page, post, toast, useAction, useApi, useForm, useState } from '../../lib/ui.js';
+import {
+  Button,
+  Card,
+  Dialog,
+  Empty,
+  Field,
+  Form,
+  format,
+  href,
+  html,
+  Loaded,
+  navigate,
+  Page,
+  post,
+  toast,
+  useAction,
+  useApi,
+  useForm,
+  useState,
+} from '../../lib/ui.js';
 import { OrderStatus, PurchaseOrder } from './stock/purchase-order.js';
 import { DECIMAL } from './stock/wording.js';
 
@@ -11,7 +30,9 @@ function Orders({ orders, currency }) {
     const notes = [
       format.plural(order.rows.length, 'product'),
       order.total != null && format.money(order.total, currency),
-      order.expected_on && !['received', 'closed'].includes(order.status) && `expected ${format.date(order.expected_on)}`,
+      order.expected_on &&
+        !['received', 'closed'].includes(order.status) &&
+        `expected ${format.date(order.expected_on)}`,
     ];
     return html`<li key=${order.id}><a href=${href(`purchasing/${order.id}`)}>
       <div class="grow">
@@ -30,7 +51,9 @@ function Orders({ orders, currency }) {
 function SupplierDialog({ supplier, onSaved, onClose }) {
   const { values, bind } = useForm(supplier);
   const [save, busy] = useAction(async () => {
-    await post('api/staff/suppliers', { ...values, lead_days: Number(values.lead_days) }).then(onSaved);
+    await post('api/staff/suppliers', { ...values, lead_days: Number(values.lead_days) }).then(
+      onSaved,
+    );
     onClose();
   }, 'Supplier saved');
   return html`<${Dialog} title=${supplier.id ? 'Edit supplier' : 'New supplier'} onClose=${onClose} onSubmit=${save}
@@ -61,7 +84,11 @@ function Suppliers({ suppliers, isOwner, onSaved }) {
 function Rules({ rules }) {
   const { values, bind } = useForm(rules);
   const [save, busy] = useAction(
-    () => post('api/staff/purchasing/rules', { reorder_at: Number(values.reorder_at), cover_days: Number(values.cover_days) }),
+    () =>
+      post('api/staff/purchasing/rules', {
+        reorder_at: Number(values.reorder_at),
+        cover_days: Number(values.cover_days),
+      }),
     'Rules saved',
   );
   return html`<${Form} onSubmit=${save}>
@@ -92,5 +119,7 @@ function Overview({ currency, isOwner }) {
 
 export default function Purchasing({ user, shop, path }) {
   const props = { currency: shop.currency, isOwner: user.role === 'owner' };
-  return path[0] ? html`<${PurchaseOrder} key=${path[0]} id=${Number(path[0])} ...${props} />` : html`<${Overview} ...${props} />`;
+  return path[0]
+    ? html`<${PurchaseOrder} key=${path[0]} id=${Number(path[0])} ...${props} />`
+    : html`<${Overview} ...${props} />`;
 }

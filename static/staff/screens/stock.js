@@ -1,6 +1,22 @@
 // What is on the shelves.
 
-import { Badge, Button, Card, Empty, format, href, html, Loaded, navigate, Page, Pager, SearchBox, Tabs, useApi, useDebounced } from '../../lib/ui.js';
+import {
+  Badge,
+  Button,
+  Card,
+  Empty,
+  format,
+  href,
+  html,
+  Loaded,
+  navigate,
+  Page,
+  Pager,
+  SearchBox,
+  Tabs,
+  useApi,
+  useDebounced,
+} from '../../lib/ui.js';
 import { History } from './stock/history.js';
 import { amountOf } from './stock/wording.js';
 

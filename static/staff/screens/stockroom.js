@@ -1,6 +1,24 @@
 // Telling the stock agent what came in or went out: by camera, microphone or keyboard.
 
-import { api, Button, Card, CopyBox, Dialog, Field, FileButton, Form, html, Input, Notice, Page, post, useApi, useEffect, useRef, useState } from '../../lib/ui.js';
+import {
+  api,
+  Button,
+  Card,
+  CopyBox,
+  Dialog,
+  Field,
+  FileButton,
+  Form,
+  html,
+  Input,
+  Notice,
+  Page,
+  post,
+  useApi,
+  useEffect,
+  useRef,
+  useState,
+} from '../../lib/ui.js';
 import { Proposal } from './stock/proposal.js';
 import { record } from './stock/recorder.js';
 import { Trace } from './stock/trace.js';

@@ -1,6 +1,28 @@
 // One product's stock: its figures, its ledger and how it is bought.
 
-import { Badge, Button, Card, confirmDialog, Dialog, Field, Form, format, href, html, Loaded, navigate, Page, Pager, post, Stat, Time, useAction, useApi, useForm, useState } from '../../../lib/ui.js';
+import {
+  Badge,
+  Button,
+  Card,
+  confirmDialog,
+  Dialog,
+  Field,
+  Form,
+  format,
+  href,
+  html,
+  Loaded,
+  navigate,
+  Page,
+  Pager,
+  post,
+  Stat,
+  Time,
+  useAction,
+  useApi,
+  useForm,
+  useState,
+} from '../../../lib/ui.js';
 import { amountOf, DECIMAL, numberOrNull } from './wording.js';
 
 const UNITS = [{ value: '', label: 'Pieces' }, 'kg', 'g', 'lb', 'oz', 'l', 'ml', 'm', 'cm'];
@@ -8,7 +30,10 @@ const UNITS = [{ value: '', label: 'Pieces' }, 'kg', 'g', 'lb', 'oz', 'l', 'ml',
 function CountDialog({ product, onSaved, onClose }) {
   const [count, setCount] = useState('');
   const [save, busy] = useAction(async () => {
-    await post(`api/staff/stock/${product.id}/count`, { count: Number(count), seen: product.stock }).finally(onSaved);
+    await post(`api/staff/stock/${product.id}/count`, {
+      count: Number(count),
+      seen: product.stock,
+    }).finally(onSaved);
     onClose();
   }, 'Count recorded');
   return html`<${Dialog} title="Count ${product.name}" onClose=${onClose} onSubmit=${save}
@@ -23,7 +48,8 @@ function Movement({ movement, unit, isOwner, onSaved }) {
   const change = `${quantity < 0 ? '−' : '+'}${amountOf(Math.abs(quantity), unit)}`;
   const [reverse, busy] = useAction(async () => {
     const text = `The ledger keeps the ${change} and gains its opposite.`;
-    if (!(await confirmDialog({ title: 'Reverse this movement?', text, action: 'Reverse' }))) return;
+    if (!(await confirmDialog({ title: 'Reverse this movement?', text, action: 'Reverse' })))
+      return;
     await post(`api/staff/movements/${id}/reverse`).finally(onSaved);
   });
   const origin = format.label(source);
@@ -51,12 +77,21 @@ function Terms({ product, isOwner, onSaved }) {
   const { values, bind } = useForm(product);
   const field = (name) => ({ ...bind(name), disabled: !isOwner });
   const change = (terms) => post(`api/staff/stock/${product.id}`, terms).then(onSaved);
-  const numbers = ['supplier_id', 'unit_cost', 'reorder_at', 'case_size'].map((name) => [name, numberOrNull(values[name])]);
-  const [save, busy] = useAction(() => change({ ...Object.fromEntries(numbers), unit: values.unit || null }), 'Saved');
+  const numbers = ['supplier_id', 'unit_cost', 'reorder_at', 'case_size'].map((name) => [
+    name,
+    numberOrNull(values[name]),
+  ]);
+  const [save, busy] = useAction(
+    () => change({ ...Object.fromEntries(numbers), unit: values.unit || null }),
+    'Saved',
+  );
   const [forget] = useAction((alias) => change({ forget_alias: alias }), 'Forgotten');
   if (!buying) return null;
 
-  const suppliers = [{ value: '', label: 'None' }, ...buying.suppliers.map(({ id, name }) => ({ value: id, label: name }))];
+  const suppliers = [
+    { value: '', label: 'None' },
+    ...buying.suppliers.map(({ id, name }) => ({ value: id, label: name })),
+  ];
   return html`<${Form} onSubmit=${save}>
     <${Card} title="Buying" footer=${isOwner && html`<${Button} type="submit" busy=${busy}>Save<//>`}>
       <div class="grid">
@@ -69,7 +104,8 @@ function Terms({ product, isOwner, onSaved }) {
       ${
         product.aliases.length > 0 &&
         html`<div class="row"><span class="hint">Known on bills as</span>${product.aliases.map(
-          (alias) => html`<${Button} small icon="x" title="Forget this name" disabled=${!isOwner} onClick=${() => forget(alias)}>${alias}<//>`,
+          (alias) =>
+            html`<${Button} small icon="x" title="Forget this name" disabled=${!isOwner} onClick=${() => forget(alias)}>${alias}<//>`,
         )}</div>`
       }
     <//>
@@ -79,7 +115,10 @@ function Terms({ product, isOwner, onSaved }) {
 export function History({ id, before, isOwner }) {
   const one = useApi(`api/staff/stock/${id}`, { query: { before } });
   const [counting, setCounting] = useState(false);
-  const count = isOwner && one.data && html`<${Button} kind="primary" icon="pencil" onClick=${() => setCounting(true)}>Count<//>`;
+  const count =
+    isOwner &&
+    one.data &&
+    html`<${Button} kind="primary" icon="pencil" onClick=${() => setCounting(true)}>Count<//>`;
 
   return html`<${Page} narrow title=${one.data?.name ?? 'Stock'} subtitle=${one.data?.sku} back=${href('stock')} actions=${count}>
     <${Loaded} of=${one}>${(product) => html`
@@ -90,7 +129,8 @@ export function History({ id, before, isOwner }) {
       </div>
       <${Card} flush title="History" subtitle=${product.movements.length === 0 && 'No movements yet.'}>
         <ul class="stock-list">${product.movements.map(
-          (movement) => html`<${Movement} key=${movement.id} movement=${movement} unit=${product.unit} isOwner=${isOwner} onSaved=${one.reload} />`,
+          (movement) =>
+            html`<${Movement} key=${movement.id} movement=${movement} unit=${product.unit} isOwner=${isOwner} onSaved=${one.reload} />`,
         )}</ul>
         <${Pager} onPrevious=${before && (() => history.back())} onNext=${product.next && (() => navigate(`stock/${id}`, { before: product.next }))} />
       <//>

@@ -1,6 +1,15 @@
 // Choosing a product from a catalogue of any size.
 
-import { Button, Dialog, html, Loaded, SearchBox, useApi, useDebounced, useState } from '../../../lib/ui.js';
+import {
+  Button,
+  Dialog,
+  html,
+  Loaded,
+  SearchBox,
+  useApi,
+  useDebounced,
+  useState,
+} from '../../../lib/ui.js';
 import { amountOf } from './wording.js';
 
 /**
@@ -22,7 +31,9 @@ export function ProductPicker({ hint = '', onPick, onCreate, onClose }) {
       products.length === 0
         ? html`<p class="muted">No product has that name.</p>`
         : html`<div class="picker-list">${products.slice(0, 20).map(
-            (product) => html`<button type="button" key=${product.id} onClick=${() => onPick(product)}>
+            (
+              product,
+            ) => html`<button type="button" key=${product.id} onClick=${() => onPick(product)}>
               <span class="grow">${product.name}</span>
               <span class="hint">${amountOf(product.stock, product.unit)}</span>
             </button>`,

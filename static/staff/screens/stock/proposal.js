@@ -1,6 +1,21 @@
 // One proposal: what it was read from beside its rows, and the owner's decision.
 
-import { api, Badge, Button, Card, Field, format, html, Notice, post, Time, toast, url, useAction, useState } from '../../../lib/ui.js';
+import {
+  api,
+  Badge,
+  Button,
+  Card,
+  Field,
+  format,
+  html,
+  Notice,
+  post,
+  Time,
+  toast,
+  url,
+  useAction,
+  useState,
+} from '../../../lib/ui.js';
 import { Rows } from './rows.js';
 import { Trace } from './trace.js';
 import { DECIMAL, numberOrNull, STATUS_TONES, titleOf } from './wording.js';
@@ -9,7 +24,10 @@ function Source({ proposal }) {
   const file = url(`api/staff/proposals/${proposal.id}/file`);
   const isPicture = /jpeg|png|webp/.test(proposal.file_type ?? '');
   const text = html`<pre class="bill-text">${proposal.input}</pre>`;
-  const download = proposal.file_type && !isPicture && html`<${Button} small icon="download" href=${file}>Original<//>`;
+  const download =
+    proposal.file_type &&
+    !isPicture &&
+    html`<${Button} small icon="download" href=${file}>Original<//>`;
 
   return html`<${Card} class="bill-source" title="The bill" actions=${download}>
     ${
@@ -22,7 +40,11 @@ function Source({ proposal }) {
 }
 
 function BillHead({ bill, locked, onBill }) {
-  const bind = (name) => ({ value: bill[name], onValue: (value) => onBill({ ...bill, [name]: value }), disabled: locked });
+  const bind = (name) => ({
+    value: bill[name],
+    onValue: (value) => onBill({ ...bill, [name]: value }),
+    disabled: locked,
+  });
   return html`<div class="bill-head">
     <${Field} label="Supplier" maxlength="200" ...${bind('supplier')} />
     <${Field} label="Number" maxlength="120" ...${bind('number')} />
@@ -74,18 +96,28 @@ export function Proposal({ proposal, user, onChange }) {
       if (error.status === 409) accept(await api(path));
       throw error;
     });
-  const store = async () => accept(await api(path, { method: 'PUT', body: editsOf(proposal, draft) }));
+  const store = async () =>
+    accept(await api(path, { method: 'PUT', body: editsOf(proposal, draft) }));
 
   const [save, saving] = useAction(orReload(store), 'Changes saved');
-  const [reject, rejecting] = useAction(orReload(async () => accept(await post(`${path}/reject`))), 'Rejected');
+  const [reject, rejecting] = useAction(
+    orReload(async () => accept(await post(`${path}/reject`))),
+    'Rejected',
+  );
   const [approve, approving] = useAction(
     orReload(async () => {
       const { revision, warnings } = draft ? await store() : proposal;
       if (warnings.some((warning) => !proposal.warnings.includes(warning))) {
-        throw new Error('Your changes are saved, but they raise a new warning. Check it, then approve.');
+        throw new Error(
+          'Your changes are saved, but they raise a new warning. Check it, then approve.',
+        );
       }
       accept(await post(`${path}/approve`, { revision }));
-      toast(proposal.kind === 'reorder' ? 'Approved. The orders are under Purchasing.' : 'Approved. Stock is updated.');
+      toast(
+        proposal.kind === 'reorder'
+          ? 'Approved. The orders are under Purchasing.'
+          : 'Approved. Stock is updated.',
+      );
     }),
   );
 

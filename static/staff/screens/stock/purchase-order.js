@@ -1,6 +1,26 @@
 // One purchase order: sending it, and booking what comes.
 
-import { Badge, Button, Card, confirmDialog, Field, Form, format, href, html, Input, Loaded, navigate, Page, post, toast, url, useAction, useApi, useState } from '../../../lib/ui.js';
+import {
+  Badge,
+  Button,
+  Card,
+  confirmDialog,
+  Field,
+  Form,
+  format,
+  href,
+  html,
+  Input,
+  Loaded,
+  navigate,
+  Page,
+  post,
+  toast,
+  url,
+  useAction,
+  useApi,
+  useState,
+} from '../../../lib/ui.js';
 import { amountOf, DECIMAL } from './wording.js';
 
 const TONES = { open: 'info', partly_received: 'warning', received: 'success' };
@@ -13,9 +33,13 @@ const isAwaited = (order) => order.status === 'open' || order.status === 'partly
 
 function Delivery({ order, currency, isOwner, onSaved }) {
   const [counts, setCounts] = useState({});
-  const countOf = (row) => counts[row.product_id] ?? Number((row.quantity - row.received).toFixed(6));
+  const countOf = (row) =>
+    counts[row.product_id] ?? Number((row.quantity - row.received).toFixed(6));
   const [receive, busy] = useAction(async () => {
-    const rows = order.rows.map((row) => ({ product_id: row.product_id, quantity: Number(countOf(row)) }));
+    const rows = order.rows.map((row) => ({
+      product_id: row.product_id,
+      quantity: Number(countOf(row)),
+    }));
     const { id, revision } = await post(`api/staff/purchase-orders/${order.id}/receive`, { rows });
     if (!isOwner) return navigate(`approvals/${id}`);
     await post(`api/staff/proposals/${id}/approve`, { revision });
@@ -50,7 +74,10 @@ function Delivery({ order, currency, isOwner, onSaved }) {
 function Terms({ order, onSaved }) {
   const path = `api/staff/purchase-orders/${order.id}`;
   const [date, setDate] = useState(order.expected_on ?? '');
-  const [save, busy] = useAction(() => post(path, { expected_on: date || null }).then(onSaved), 'Date saved');
+  const [save, busy] = useAction(
+    () => post(path, { expected_on: date || null }).then(onSaved),
+    'Date saved',
+  );
   const [close] = useAction(async () => {
     const text = 'What has not come will no longer count as on order.';
     if (await confirmDialog({ title: `Close ${order.number}?`, text, action: 'Close the order' })) {
@@ -68,8 +95,18 @@ function Terms({ order, onSaved }) {
 export function PurchaseOrder({ id, currency, isOwner }) {
   const path = `api/staff/purchase-orders/${id}`;
   const one = useApi(path);
-  const [mail, mailing] = useAction(() => post(`${path}/mail`).then(one.reload), 'The order is on its way');
-  const subtitle = one.data && [one.data.supplier ?? 'No supplier', one.data.mailed_at && `mailed ${format.ago(one.data.mailed_at)}`].filter(Boolean).join(' · ');
+  const [mail, mailing] = useAction(
+    () => post(`${path}/mail`).then(one.reload),
+    'The order is on its way',
+  );
+  const subtitle =
+    one.data &&
+    [
+      one.data.supplier ?? 'No supplier',
+      one.data.mailed_at && `mailed ${format.ago(one.data.mailed_at)}`,
+    ]
+      .filter(Boolean)
+      .join(' · ');
   const actions = html`<${Button} icon="download" href=${url(`${path}/export`)}>Export<//>
     ${isOwner && html`<${Button} icon="mail" busy=${mailing} onClick=${mail}>Mail to supplier<//>`}`;
 

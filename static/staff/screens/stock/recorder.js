@@ -7,11 +7,22 @@ const MOST_SECONDS = 60;
 /** @param {Float32Array} samples */
 function encodeWav(samples) {
   const header = new DataView(new ArrayBuffer(44));
-  new Uint8Array(header.buffer).set(new TextEncoder().encode(`RIFF....WAVEfmt ${'.'.repeat(20)}data`));
+  new Uint8Array(header.buffer).set(
+    new TextEncoder().encode(`RIFF....WAVEfmt ${'.'.repeat(20)}data`),
+  );
   const size = samples.length * 2;
   const [mono, pcm, bits] = [1, 1, 16];
-  const fields = { 4: size + 36, 16: 16, 20: pcm | (mono << 16), 24: RATE, 28: RATE * 2, 32: 2 | (bits << 16), 40: size };
-  for (const [offset, value] of Object.entries(fields)) header.setUint32(Number(offset), value, true);
+  const fields = {
+    4: size + 36,
+    16: 16,
+    20: pcm | (mono << 16),
+    24: RATE,
+    28: RATE * 2,
+    32: 2 | (bits << 16),
+    40: size,
+  };
+  for (const [offset, value] of Object.entries(fields))
+    header.setUint32(Number(offset), value, true);
   const body = Int16Array.from(samples, (sample) => Math.max(-1, Math.min(1, sample)) * 0x7fff);
   return new Blob([header, body], { type: 'audio/wav' });
 }

@@ -23,7 +23,11 @@ function Match({ row }) {
 }
 
 function Row({ row, kind, locked, onChange, onChoose, onRemove }) {
-  const bind = (name) => ({ value: row[name], onValue: (value) => onChange({ [name]: value }), disabled: locked });
+  const bind = (name) => ({
+    value: row[name],
+    onValue: (value) => onChange({ [name]: value }),
+    disabled: locked,
+  });
   const name = row.product ?? row.new_product ?? 'Choose a product';
 
   return html`<li class="proposal-row" aria-label=${name}>
@@ -42,7 +46,8 @@ function Row({ row, kind, locked, onChange, onChoose, onRemove }) {
       ${
         kind === 'bill'
           ? html`<${Field} label="Amount" ...${DECIMAL} ...${bind('amount')} />`
-          : !locked && html`<${Field} label="In stock now" disabled value=${amountOf(row.stock, row.unit)} />`
+          : !locked &&
+            html`<${Field} label="In stock now" disabled value=${amountOf(row.stock, row.unit)} />`
       }
     </div>
   </li>`;
@@ -60,9 +65,12 @@ export function Rows({ rows, kind, locked, onRows }) {
     change(choosing, { confidence: null, new_product: null, ...fields });
     setChoosing(-1);
   };
-  const pick = ({ id, name, stock, unit, supplier }) => choose({ product_id: id, product: name, stock, unit, supplier });
-  const create = (name) => choose({ product_id: null, product: null, stock: null, new_product: name });
-  const opensGroup = (row, index) => kind === 'reorder' && (index === 0 || rows[index - 1].supplier !== row.supplier);
+  const pick = ({ id, name, stock, unit, supplier }) =>
+    choose({ product_id: id, product: name, stock, unit, supplier });
+  const create = (name) =>
+    choose({ product_id: null, product: null, stock: null, new_product: name });
+  const opensGroup = (row, index) =>
+    kind === 'reorder' && (index === 0 || rows[index - 1].supplier !== row.supplier);
 
   return html`<ul class="proposal-rows">
     ${rows.map(

@@ -8,7 +8,9 @@ export function Trace({ lines }) {
   const steps = lines.map((line) => line.split(/: (.*)/s));
   return html`<details class="card stock-trace">
     <summary>How the agent worked it out</summary>
-    <dl>${steps.map(([label, text]) => html`<dt class="eyebrow">${label}</dt>
-      <dd class=${label === 'Action' ? 'mono' : ''}>${text}</dd>`)}</dl>
+    <dl>${steps.map(
+      ([label, text]) => html`<dt class="eyebrow">${label}</dt>
+      <dd class=${label === 'Action' ? 'mono' : ''}>${text}</dd>`,
+    )}</dl>
   </details>`;
 }

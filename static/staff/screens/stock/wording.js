@@ -4,7 +4,9 @@ import { format } from '../../../lib/ui.js';
 
 /** @param {number | null | undefined} quantity @param {string | null} [unit] */
 export function amountOf(quantity, unit) {
-  return quantity != null && unit ? `${format.number(quantity, 3)} ${unit}` : format.number(quantity, 3);
+  return quantity != null && unit
+    ? `${format.number(quantity, 3)} ${unit}`
+    : format.number(quantity, 3);
 }
 
 /** A form's text as a number, or null if it is empty. @param {any} text */
@@ -14,14 +16,18 @@ export const DECIMAL = { type: 'number', min: 0, step: 'any', inputmode: 'decima
 
 const KINDS = {
   stock: { icon: 'boxes', title: ({ input }) => `“${input}”` },
-  bill: { icon: 'receipt', title: ({ detail }) => (detail.supplier ? `Bill from ${detail.supplier}` : 'Bill') },
+  bill: {
+    icon: 'receipt',
+    title: ({ detail }) => (detail.supplier ? `Bill from ${detail.supplier}` : 'Bill'),
+  },
   delivery: { icon: 'truck', title: ({ detail }) => `Delivery for PO-${detail.purchase_order}` },
   reorder: { icon: 'shopping-cart', title: () => 'Reorder draft' },
 };
 
 export const hasRows = (proposal) => proposal.kind in KINDS;
 export const iconOf = (proposal) => KINDS[proposal.kind]?.icon ?? 'clipboard-check';
-export const titleOf = (proposal) => KINDS[proposal.kind]?.title(proposal) ?? format.label(proposal.kind);
+export const titleOf = (proposal) =>
+  KINDS[proposal.kind]?.title(proposal) ?? format.label(proposal.kind);
 
 export const STATUS_TONES = { pending: 'warning', approved: 'success', rejected: 'danger' };
 
