@@ -1,6 +1,7 @@
 #include "clients/ocr.h"
 
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/json.h"
 #include "base/text.h"
@@ -8,8 +9,8 @@
 #include "clients/picture.h"
 
 #define PDF "application/pdf"
-#define LOCAL_LIMIT_US (30 * G_USEC_PER_SEC)
-#define PATIENCE_US (4 * G_USEC_PER_SEC)
+#define LOCAL_LIMIT_US ((gint64)30 * G_USEC_PER_SEC)
+#define PATIENCE_US ((gint64)3500 * 1000)
 #define LEGIBLE 62 /* tesseract's mean confidence; text upside down stays below it */
 #define NOISE 30
 
@@ -118,12 +119,22 @@ static bool is_upright(const Reading *reading)
            (reading->merit > 0 && reading->confidence >= LEGIBLE - 12);
 }
 
+/* Patience is counted in processor time, so that a busy machine reads a bill no worse. */
+static gint64 children_time(void)
+{
+    struct rusage used;
+
+    getrusage(RUSAGE_CHILDREN, &used);
+    return (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * G_USEC_PER_SEC + used.ru_utime.tv_usec +
+           used.ru_stime.tv_usec;
+}
+
 /* Tesseract's mistakes change with the size of the letters, so a doubtful page gets other sizes. */
 static char *read_locally(const struct ocr *ocr, GBytes *file, GError **error)
 {
     static const int turns[] = {0, 2, 1, 3};
-    static const float scales[] = {0.7f, 1.35f};
-    gint64 started = g_get_monotonic_time(), took = 0;
+    static const float scales[] = {0.75f, 1.3f};
+    gint64 started = children_time(), took = 0;
     g_autoptr(GBytes) flat = picture_flatten(file, ocr->deadline, error);
     g_auto(Reading) best = {0};
 
@@ -133,13 +144,13 @@ static char *read_locally(const struct ocr *ocr, GBytes *file, GError **error)
         return g_strdup("");
     for (size_t i = 0; i < G_N_ELEMENTS(turns) && !is_upright(&best) && (i < 2 || best.merit == 0);
          i++) {
-        took = -g_get_monotonic_time();
+        took = -children_time();
         if (!attempt(ocr, flat, 1, turns[i], &best, error))
             return NULL;
-        took += g_get_monotonic_time();
+        took += children_time();
     }
     for (size_t i = 0; i < G_N_ELEMENTS(scales) && best.merit < OCR_CERTAIN; i++)
-        if (g_get_monotonic_time() + took < started + PATIENCE_US)
+        if (children_time() + took < started + PATIENCE_US)
             attempt(ocr, flat, scales[i], best.turns, &best, NULL);
     return g_strdup(best.confidence >= NOISE || best.merit > 0 ? best.text->str : "");
 }

@@ -73,15 +73,19 @@ begin
       from (select hit.id, array_remove(array_agg(hit.alias), null) as aliases
               from jsonb_array_elements_text(p_names) given, lateral (
                    (select id, null as alias from data.product
-                     where internal.name_key(name) = internal.name_key(given) limit 8)
+                     where internal.name_key(name) = internal.name_key(given) and is_active limit 8)
                    union all
                    select id, given from data.product where upper(sku) = upper(given)
                    union all
                    select product_id, given from data.product_alias
                     where alias = internal.name_key(given)) hit
              group by hit.id) hits;
-    v_ids := v_ids || array(select unnest(internal.shortlist(phrase))
-                              from jsonb_array_elements_text(p_phrases) phrase);
+    -- A whole name beats whatever else its words could find.
+    v_ids := v_ids || array(
+        select unnest(internal.shortlist(phrase)) from jsonb_array_elements_text(p_phrases) phrase
+         where internal.name_key(phrase) <> all (array(
+                   select internal.name_key(name) from data.product
+                    where id = any (v_ids) and is_active)));
 
     return jsonb_build_object('products', array(
         select jsonb_build_object('id', id, 'name', name, 'category', category,

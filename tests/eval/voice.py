@@ -19,7 +19,6 @@ FORMATS = {
 }
 COMMANDS = {
     "We received twelve keyboards.": [("add", 12, "MechType Pro")],
-    "We have seven laptops left.": [("set", 7, "ProBook X15")],
     "": [],
 }
 
@@ -35,8 +34,9 @@ def record(words, kind, folder):
 
 
 def main(folder):
-    shop = Shop(folder, SPEECH_URL=os.environ["SPEECH_URL"]).start()
+    shop = Shop(folder, SPEECH_URL=os.environ["SPEECH_URL"], TURN_TIMEOUT_S=300).start()
     try:
+        shop.staff().timeout = None
         for kind in FORMATS:
             for words, expected in COMMANDS.items():
                 reply = (

@@ -99,7 +99,7 @@ export default function Stockroom({ user }) {
   return html`<${Page} title="Stockroom" subtitle="Say what came in or went out. Stock changes only when an owner approves.">
     <${Card}>
       <${Form} class="stockroom-command" onSubmit=${() => ask('Reading…', () => post('api/stock/command', { text }))}>
-        <${Input} aria-label="Stock command" placeholder="Received 12 keyboards, sold 2 mice" required
+        <${Input} aria-label="Stock command" placeholder="Received 12 keyboards" required
           maxlength="1000" enterkeyhint="send" autocomplete="off" value=${text} onValue=${setText} />
         <${Button} kind="primary" type="submit" icon="arrow-right" label="Send" disabled=${busy} />
       <//>

@@ -122,10 +122,10 @@ export function History({ id, before, isOwner }) {
 
   return html`<${Page} narrow title=${one.data?.name ?? 'Stock'} subtitle=${one.data?.sku} back=${href('stock')} actions=${count}>
     <${Loaded} of=${one}>${(product) => html`
-      <div class="grid stats">
+      <div class="grid stock-figures">
         <${Stat} label="In stock" value=${amountOf(product.stock, product.unit)} hint=${product.stock == null && 'Never counted'} />
-        <${Stat} label="On order" value=${amountOf(product.on_order, product.unit)} hint=${product.expected_on && `Expected ${format.date(product.expected_on)}`} />
-        <${Stat} label="Asked while out" value=${product.lost_demand} hint=${product.waiting > 0 ? `${product.waiting} waiting for a mail` : 'Last 90 days'} />
+        <${Stat} label="On order" value=${amountOf(product.on_order, product.unit)} hint=${product.expected_on && `Due ${format.date(product.expected_on)}`} />
+        <${Stat} label="Missed sales" value=${product.lost_demand} hint=${product.waiting > 0 ? `${product.waiting} waiting for a mail` : 'Last 90 days'} />
       </div>
       <${Card} flush title="History" subtitle=${product.movements.length === 0 && 'No movements yet.'}>
         <ul class="stock-list">${product.movements.map(
