@@ -20,6 +20,10 @@ CONVERSATIONS = {
     "not sold": [("do you sell microphones", [PRODUCT], "couldn't find")],
     "danger": [("My charger is smoking!", [TICKET], "urgent")],
     "fault in an order": [("My laptop from order #482910 arrived broken", [TICKET], "TKT-")],
+    "ticket first, details after": [
+        ("file a ticket", [TICKET], "TKT-"),
+        ("my keyboard is broken", [], "already with our team"),
+    ],
     "product follow-ups": [
         ("Do you have laptops in stock?", [PRODUCT], "$1,299"),
         ("and its warranty?", [PRODUCT], "**ProBook X15** is 2 years."),

@@ -12,6 +12,7 @@
     "leak\\w*|(?:not|stopped) working"
 #define PRICE_WORD "prices?|costs?|how much"
 #define WARRANTY_WORD "warranty|guarantee"
+#define OPEN_WORD "open|create|raise|file|log|submit|make|start"
 #define STAFF_WORD                                                                                 \
     "humans?|person|people|agents?|someone|somebody|anyone|anybody|representative|operator|"       \
     "manager|supervisor|staff|tickets?|escalat\\w+|transfer\\w*|complain\\w*"
@@ -32,7 +33,7 @@ static const char *const patterns[CUE_COUNT] = {
         "open (?:one|it|a ticket)|would be (?:great|good|nice|helpful)"),
     [CUE_NO] = "^\\W*(?=n)" ONLY("n|no|nope|nah|not now|not really|never ?mind|need|thanks|"
                                  "thank you|(?:it|that)['’]?s (?:ok|okay|fine|all)"),
-    [CUE_WANTS_TICKET] = WORDS("(?:open|create|raise|file|log|submit|make|start)"
+    [CUE_WANTS_TICKET] = WORDS("(?:" OPEN_WORD ")"
                                "(?: (?:me|up|a|an|another|new|support|priority|" PRIORITY_WORD
                                "))+ (?:ticket|case)"),
     [CUE_STAFF] = WORDS(STAFF_WORD),
@@ -103,8 +104,9 @@ static const char *const patterns[CUE_COUNT] = {
         "there|these|they|this|those|to|today|u|want|warranty|with|you|your)"
         "(?:['’](?:s|m|d|re))?(?![\\w-])",
     [CUE_FAULT] =
-        WORDS("arrived|broken?|came|cracked|create|damaged|dead|defective|does ?n['’]?t|"
-              "faulty|fix|help|is ?n['’]?t|issue|not|open|problem|really|report|stopped|"
+        WORDS(OPEN_WORD
+              "|case|support|arrived|broken?|came|cracked|damaged|dead|defective|does ?n['’]?t|"
+              "faulty|fix|help|is ?n['’]?t|issue|not|problem|really|report|stopped|"
               "ticket|urgent|again|new|order|ord|item|thing|talk|speak|someone|human|person|agent|"
               "very|was|wo ?n['’]?t|work\\w*"),
     [CUE_STATED_PRIORITY] = WORDS(
