@@ -177,8 +177,10 @@ def test_a_listed_proxy_is_believed(site):
     assert post(second, "Hi").status_code == 200
 
 
-@pytest.mark.parametrize(("door", "is_secure"), [("proxy", True), ("host_site", False)])
-def test_only_a_listed_proxy_may_say_that_the_link_is_secure(site, door, is_secure):
+@pytest.mark.parametrize(
+    ("door", "is_secure"), [("https", True), ("proxy", True), ("host_site", False)]
+)
+def test_only_tls_or_a_listed_proxy_makes_the_cookie_secure(site, door, is_secure):
     link = site.run(site.binary, "user", "add", f"{door}@example.com", **site.settings).stdout
     client = site.client(door, X_Forwarded_Proto="https")
     reply = client.post("api/sign-in-link", json={"token": link.strip().rpartition("/")[2]})
