@@ -610,7 +610,7 @@ components:
             properties:
               kind: {enum: [staff, customer, note]}
         transcript: {$ref: '#/components/schemas/Transcript'}
-        mail_error: {type: [string, 'null'], description: Why the latest mail has not gone out.}
+        mail_error: {type: [string, 'null'], description: Why the latest mail has not arrived.}
         typing: {type: array, items: {type: string}, description: Colleagues writing a reply.}
     Transcript:
       description: The latest 300 messages.

@@ -31,11 +31,17 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
     g_autoptr(json_object) letter = raw ? letter_read(raw, error) : NULL;
     if (!letter)
         return false;
+
+    g_autoptr(Db) db = db_new(settings->database_url, "shopdesk-admin");
+    json_object *bounce = json_get(letter, "bounce");
+    if (bounce &&
+        !db_run(db, "select admin.note_bounce($1, $2)",
+                DB_ARGS(json_get_text(bounce, "id"), json_get_text(bounce, "cause")), error))
+        return false;
     /* Success, since a failure would bounce, and a bounce is one more automatic mail. */
     if (json_get_bool(letter, "is_automatic"))
         return puts("ignored: an automatic mail") != EOF;
 
-    g_autoptr(Db) db = db_new(settings->database_url, "shopdesk-admin");
     g_autoptr(json_object) receipt =
         db_call(db, "select admin.receive_mail($1)", DB_ARGS(json_dump(letter)), error);
     return receipt && printf("%s: %s\n", json_get_text(receipt, "outcome"),

@@ -152,6 +152,13 @@ begin
 end;
 $$;
 
+create or replace function internal.thread_key(p_message_id text)
+returns uuid
+language sql immutable
+as $$
+    select substring(p_message_id from '([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})@')::uuid;
+$$;
+
 -- The ticket that a mail answers: by the key in one of our Message-IDs, or else, only for the
 -- ticket's own address, by an earlier mail of theirs or the reference in the subject.
 create or replace function internal.mailed_ticket(p_mail jsonb)
@@ -161,8 +168,7 @@ as $$
     with parent (id) as (select jsonb_array_elements_text(p_mail -> 'references'))
     select coalesce(
         (select ticket_id from data.mail_thread
-          where reply_key in (select substring(id from '([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})@')::uuid
-                                from parent) limit 1),
+          where reply_key in (select internal.thread_key(id) from parent) limit 1),
         (select id from data.ticket
           where email = p_mail ->> 'from'
             and (id = substring(upper(p_mail ->> 'subject') from 'TKT-[0-9A-Z]+')
@@ -217,4 +223,16 @@ begin
     insert into data.received_mail values (p_mail ->> 'id', v_ticket);
     return jsonb_build_object('ticket', v_ticket, 'outcome', v_outcome);
 end;
+$$;
+
+-- A relay takes any mail, and reports an unknown address later. See jobs/mail.c for the id.
+create or replace function admin.note_bounce(p_message_id text, p_cause text)
+returns void
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    update data.outbox o
+       set last_error = format('It came back: “%s”.', btrim(regexp_replace(p_cause, '\s+', ' ', 'g')))
+      from data.mail_thread t
+     where t.reply_key = internal.thread_key(p_message_id) and o.ticket_id = t.ticket_id
+       and starts_with(p_message_id, left(o.key::text, 8));
 $$;

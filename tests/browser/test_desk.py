@@ -227,3 +227,32 @@ def test_an_owner_signs_in_sets_hours_and_invites_a_colleague(shop, new_page):
     click(page, "Close")
     click(page, "Audit log")
     expect(page.get_by_role("row", name="Hours changed")).to_contain_text("Ola")
+
+
+def test_a_refused_mail_shows_and_goes_out_when_tried_again(shop, smtp, page):
+    smtp.refusals["full@example.com"] = f"552 Mailbox full {MARKUP}"
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = "full@example.com", "A long story"
+    mail.set_content("And then it broke.\n" * 150 + "The end.")
+    shop.cli("mail-in", stdin=mail.as_bytes())
+
+    join(page, shop, "Max", "max@example.com", "owner")
+    page.get_by_role("link", name="Outbox 1").click()
+    row = page.get_by_role("row", name="Mail to full@example.com")
+    expect(row).to_contain_text(f"Mailbox full {MARKUP}")
+    row.get_by_role("link").click()
+    expect(page.get_by_role("log")).to_contain_text("The end.")
+    expect(page.get_by_role("log")).to_contain_text("Our last mail has not arrived")
+
+    smtp.refusals.clear()
+    page.go_back()
+    row.get_by_role("button", name="Try now").click()
+    assert smtp.wait_for("full@example.com")
+
+    click(page, "Webhooks")
+    click(page, "Add")
+    page.get_by_role("textbox", name="Address").fill(f"{shop.url}/hook")
+    click(page, "Add webhook")
+    expect(page.locator(".copy-box pre")).to_have_text(re.compile(r"\w{64}"))
+    click(page, "Done")
+    expect(page.get_by_role("row", name=f"{shop.url}/hook")).to_contain_text("Ticket")

@@ -137,7 +137,8 @@ HTML_REPLIES = {
         Dec 25, 2026 at 10:02\u202fAM Shop &lt;<a href="mailto:a@b.test">a@b.test</a>&gt; wrote:<br>
         </div><blockquote class="gmail_quote">Old<blockquote>Older</blockquote>Old</blockquote>""",
     "apple": """{}<div id="AppleMailSignature">Sent from my iPhone</div><div><br><blockquote
-        type="cite">On 25 Dec 2026, Shop wrote:<br></blockquote></div><blockquote>Old</blockquote>""",
+        type="cite">On 25 Dec 2026, Shop wrote:<br></blockquote></div>
+        <blockquote>Old</blockquote>""",
     "thunderbird, below the quote": """<div class="moz-cite-prefix">On 25/12/2026 10:02, Shop
         wrote:<br></div><blockquote type="cite"><pre>Old\n</pre></blockquote>\n<p>{}</p>""",
     "outlook": """<p class=MsoNormal>{}<o:p></o:p></p><p>&nbsp;</p><div><p><b>From:</b> Shop
@@ -182,6 +183,30 @@ def test_a_photo_in_a_reply_shows_in_the_thread(shop):
     assert thread[-1]["attachment_id"]
 
 
+@pytest.mark.parametrize("action", ["failed", "delayed"])
+def test_a_bounce_shows_on_its_ticket(shop, smtp, action):
+    address = f"{action}@example.com"
+    ticket, _ = open_ticket(shop, address)
+    sent = smtp.wait_for(address, ticket)
+    eventually(lambda: outbox(shop, address)[0]["status"] == "sent")
+    report = (
+        "From: MAILER-DAEMON@relay.test\nMessage-ID: <report@relay.test>\n"
+        "Content-Type: multipart/report; boundary=b\n\n"
+        "--b\nContent-Type: message/delivery-status\n\n"
+        f"Action: {action}\nDiagnostic-Code: smtp; 550 No such\n    user\n\n"
+        f"--b\nContent-Type: message/rfc822\n\n{sent}\n--b--\n"
+    )
+    assert shop.cli("mail-in", stdin=report).stdout.startswith("ignored")
+    shown = shop.staff().get(f"/api/staff/tickets/{ticket}").json()["mail_error"]
+    assert shown == ("It came back: “550 No such user”." if action == "failed" else None)
+
+
+def test_a_huge_text_is_cut(shop):
+    ticket, _ = open_ticket(shop, "huge@example.com")
+    shop.cli("mail-in", stdin=f"From: huge@example.com\nSubject: {ticket}\n\n" + "Log\r\n" * 10**6)
+    assert len(replies(shop, ticket)[0]) == 20000
+
+
 def test_mail_by_way_of_the_shops_own_group_is_not_list_mail(shop):
     group = {"Precedence": "list", "List_Id": "<help.shop.test>"}
     mail = letter("g@example.com", "Help", "Please", X_Original_Sender="g@example.com", **group)
@@ -205,7 +230,7 @@ def test_a_password_leaves_the_host_only_for_a_proven_server(
     shop, tmp_path, host, offers_tls, logs_in
 ):
     pem, logins = tmp_path / "self-signed.pem", []
-    request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=mail".split()
+    request = ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=mail"]
     subprocess.run([*request, "-keyout", pem, "-out", pem], check=True, capture_output=True)
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     tls.load_cert_chain(pem)

@@ -11,6 +11,10 @@
 
 #define MOST_PHOTOS 10
 #define LONGEST_ID 400
+#define BOUNCE_BYTES 65536
+/* Ample for LETTER_MAX_CHARS, and a bound on the time spent looking for quotes. */
+#define MOST_PLAIN_BYTES 100000
+#define MOST_HTML_BYTES 200000
 
 struct contents {
     char *plain, *html;
@@ -98,7 +102,7 @@ static bool has_parameter(GMimeObject *part, const char *name, const char *value
     return given && g_ascii_strcasecmp(given, value) == 0;
 }
 
-static char *read_text(GMimeObject *part)
+static char *read_text(GMimeObject *part, size_t max_bytes)
 {
     /* Mail programs write the wider character set under the narrower one's name. */
     if (has_parameter(part, "charset", "iso-8859-1"))
@@ -108,7 +112,7 @@ static char *read_text(GMimeObject *part)
 
     g_autofree char *raw = g_mime_text_part_get_text(GMIME_TEXT_PART(part)) ?: g_strdup("");
     g_autofree char *decoded = g_mime_utils_decode_8bit(NULL, raw, strlen(raw));
-    char *text = g_utf8_make_valid(decoded, -1);
+    char *text = g_utf8_make_valid(decoded, strnlen(decoded, max_bytes));
     if (!has_parameter(part, "format", "flowed"))
         return text;
 
@@ -136,7 +140,11 @@ static void collect(GMimeObject *parent G_GNUC_UNUSED, GMimeObject *part, void *
     }
 
     /* Apple Mail splits the text around each picture. */
-    g_autofree char *earlier = *slot, *text = read_text(part);
+    size_t used = *slot ? strlen(*slot) : 0;
+    size_t room = slot == &contents->html ? MOST_HTML_BYTES : MOST_PLAIN_BYTES;
+    if (used >= room)
+        return;
+    g_autofree char *earlier = *slot, *text = read_text(part, room - used);
     *slot = earlier ? g_strjoin("\n", earlier, text, NULL) : g_steal_pointer(&text);
 }
 
@@ -200,6 +208,21 @@ static void add_references(json_object *ids, const char *text)
     g_mime_references_free(references);
 }
 
+/* A failure report of RFC 3464 quotes the headers of the mail that it is about. */
+static json_object *read_bounce(GBytes *raw)
+{
+    g_autofree char *text =
+        g_utf8_make_valid(g_bytes_get_data(raw, NULL), MIN(g_bytes_get_size(raw), BOUNCE_BYTES));
+    g_autofree char *id =
+        text_find(text, "(?ms)^Action:\\h*failed.*?^Message-ID:\\s*<([!-;=?-~]+)>");
+    if (!id)
+        return NULL;
+
+    g_autofree char *cause =
+        text_find(text, "(?m)^Diagnostic-Code:[^;\\n]*;\\s*(.{1,300}(?:\\R\\h.{1,300})?)");
+    return json_texts("id", id, "cause", cause ? cause : "no reason given", NULL);
+}
+
 json_object *letter_read(GBytes *raw, GError **error)
 {
     g_autoptr(GMimeParser) parser = mime_parser_new("", raw);
@@ -223,6 +246,7 @@ json_object *letter_read(GBytes *raw, GError **error)
                                      reply_to ? reply_to : from, NULL);
 
     json_set_bool(letter, "is_automatic", automatic);
+    json_set(letter, "bounce", automatic ? read_bounce(raw) : NULL);
     json_set(letter, "references", json_object_new_array());
     add_references(json_get(letter, "references"), header(message, "In-Reply-To"));
     add_references(json_get(letter, "references"), header(message, "References"));

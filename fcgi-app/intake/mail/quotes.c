@@ -6,8 +6,8 @@
 
 /* What the writer forwards is theirs to tell, so no pattern looks past this. */
 #define SPARE_FORWARDED                                                                            \
-    "^\\W*(?i:(?:Begin )?forwarded message|Weitergeleitete Nachricht|Message transféré|"         \
-    "Mensaje reenviado)\\W*?$(?s:.*)(*SKIP)(*FAIL)|"
+    "^[-> ]*(?i:(?:Begin )?forwarded message|Weitergeleitete Nachricht|Message transféré|"       \
+    "Mensaje reenviado)[-: ]*$(?s:.*)(*SKIP)(*FAIL)|"
 
 /* Nothing after one of these is the writer's: a signature, or Outlook's head of the old mail. */
 #define ENDING                                                                                         \

@@ -60,7 +60,7 @@ function Day({ weekday, value: hours, onValue }) {
 function ClosedDays({ value: days, onValue }) {
   const add = html`<${Button} small icon="plus"
     onClick=${() => onValue([...days, { day: '', reason: '' }])}>Add a day<//>`;
-  return html`<${Card} title="Closed days" subtitle="No time counts on these." actions=${add}>
+  return html`<${Card} title="Closed days" subtitle="Due times skip these days." actions=${add}>
     ${days.length === 0 && html`<p class="muted">None yet. Add public holidays here.</p>`}
     ${days.map(
       (closed) => html`<div class="row">
@@ -88,7 +88,7 @@ function HoursForm({ saved, onSaved }) {
 
   return html`<${Form} onSubmit=${save}>
     <${Card} title="Opening hours"
-      subtitle="Urgent, high, medium and low tickets fall due after 2, 8, 24 and 72 of these.">
+      subtitle="Urgent, high, medium and low tickets fall due after 2, 8, 24 and 72 opening hours.">
       <${Field} label="Time zone" options=${zones} ...${bind('time_zone')} />
       <${Switch} label="Always open" value=${always}
         onValue=${(on) => hours.onValue(on ? [] : [1, 2, 3, 4, 5].map(workday))} />

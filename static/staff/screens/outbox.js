@@ -10,6 +10,7 @@ import {
   Empty,
   Field,
   format,
+  href,
   html,
   Loaded,
   Notice,
@@ -32,13 +33,26 @@ const TOPICS = {
   stock: 'Approved changes to stock',
 };
 
+export const stylesheet = 'outbox.css';
+
 /** @param {{delivery: any}} props */
-function State({ delivery: { status, last_error, attempts } }) {
-  if (status === 'sent') return html`<${Badge} tone="success">Sent<//>`;
-  if (!last_error) return html`<${Badge}>Waiting<//>`;
-  const failed = status === 'failed';
-  return html`<${Badge} tone=${failed ? 'danger' : 'warning'}>${failed ? 'Failed' : 'Retrying'}<//>
-    <p class="hint">${last_error} Tried ${format.plural(attempts, 'time')}.</p>`;
+function State({ delivery: { status, last_error } }) {
+  const [tone, text] = {
+    sent: last_error ? ['danger', 'Bounced'] : ['success', 'Sent'],
+    pending: last_error ? ['warning', 'Retrying'] : ['neutral', 'Waiting'],
+    failed: ['danger', 'Failed'],
+  }[status];
+  return html`<${Badge} tone=${tone}>${text}<//>`;
+}
+
+/** @param {{delivery: any}} props */
+function Message({ delivery: { kind, subject, to, ticket_id, last_error, attempts } }) {
+  const tries = attempts > 1 && ` (${attempts} attempts)`;
+  return html`<div class="outbox-text">
+    ${ticket_id ? html`<a href=${href(`inbox/${ticket_id}`)}>${subject}</a>` : subject}
+    <p class="hint">${format.label(kind)} to ${to}</p>
+    ${last_error && html`<p class="hint text-danger">${last_error}${tries}</p>`}
+  </div>`;
 }
 
 /** @param {{deliveries: any[], reload: () => unknown}} props */
@@ -52,15 +66,14 @@ function Deliveries({ deliveries, reload }) {
   });
   const actions = (row) =>
     row.status !== 'sent' &&
-    html`<div class="row">
+    html`<div class="outbox-actions">
       <${Button} small icon="refresh-cw" label="Try now" onClick=${() => retry(row.id)} />
       <${Button} small icon="trash" label="Discard" onClick=${() => discard(row)} />
     </div>`;
   const columns = [
-    { title: 'Message', cell: (row) => html`${row.subject}<p class="hint">${row.to}</p>` },
-    { title: 'Kind', cell: (row) => format.label(row.kind) },
+    { title: 'Message', cell: (row) => html`<${Message} delivery=${row} />` },
     { title: 'State', cell: (row) => html`<${State} delivery=${row} />` },
-    { title: 'Queued', cell: (row) => html`<${Time} value=${row.created_at} />` },
+    { title: 'Queued', cell: (row) => html`<span class="nowrap"><${Time} value=${row.created_at} /></span>` },
     { title: '', cell: actions },
   ];
   const empty = html`<${Empty} icon="send" title="Nothing here">
@@ -105,7 +118,7 @@ function Endpoints({ endpoints, reload }) {
     reload();
   };
   const columns = [
-    { title: 'Address', key: 'url' },
+    { title: 'Address', cell: (row) => html`<div class="outbox-text">${row.url}</div>` },
     { title: 'Events', cell: (row) => row.topics.map(format.label).join(', ') },
     {
       title: '',
@@ -123,7 +136,8 @@ function Endpoints({ endpoints, reload }) {
 }
 
 export default function Outbox() {
-  const [status, setStatus] = useState('');
+  const [tab, setTab] = useState('');
+  const status = tab === 'webhooks' ? '' : tab;
   const outbox = useApi('api/staff/outbox', { query: { status }, every: 5000 });
   const { reload } = outbox;
   const [retryAll] = useAction(() => post('api/staff/outbox/retry').then(reload), 'Queued');
@@ -132,6 +146,7 @@ export default function Outbox() {
     { value: '', label: 'All' },
     { value: 'pending', label: 'Waiting', count: counts.pending },
     { value: 'failed', label: 'Failed', count: counts.failed },
+    { value: 'webhooks', label: 'Webhooks' },
   ];
   const actions =
     counts.pending + counts.failed > 0 &&
@@ -143,9 +158,8 @@ export default function Outbox() {
     actions=${actions}>
     <${Loaded} of=${outbox}>
       ${({ mail_from, deliveries, endpoints }) => html`${!mail_from && warning}
-        <${Tabs} label="State" options=${tabs} value=${status} onValue=${setStatus} />
-        <${Deliveries} ...${{ deliveries, reload }} />
-        <${Endpoints} ...${{ endpoints, reload }} />`}
+        <${Tabs} label="Show" options=${tabs} value=${tab} onValue=${setTab} />
+        <${tab === 'webhooks' ? Endpoints : Deliveries} ...${{ deliveries, endpoints, reload }} />`}
     <//>
   <//>`;
 }

@@ -53,6 +53,9 @@ function Thread({ ticket }) {
   const rating = html`<p class="desk-event">
     Rated ${ticket.rating} of 5${ticket.rating_comment && `: “${ticket.rating_comment}”`}
   </p>`;
+  const unsent = html`<${Notice} tone="danger">
+    Our last mail has not arrived. ${ticket.mail_error}
+  <//>`;
   // In a chat the agent words the issue, so it is not put in the customer's mouth.
   const opener = ticket.channel === 'mail' ? customer : 'Issue, as the agent noted it';
   // The issue holds only the start of a long mail.
@@ -63,7 +66,7 @@ function Thread({ ticket }) {
       (entry) => html`<${Bubble} key=${entry.id} kind=${entry.kind} time=${entry.created_at}
         author=${entry.author ?? customer} text=${entry.body} attachment=${entry.attachment_id} />`,
     )}
-    ${ticket.rating && rating}`;
+    ${ticket.mail_error && unsent}${ticket.rating && rating}`;
 }
 
 export function Ticket({ id, team, back, onChange }) {
@@ -82,11 +85,7 @@ export function Ticket({ id, team, back, onChange }) {
   const warning =
     resource.error?.message ??
     (ticket.typing.length > 0 && `${ticket.typing.join(' and ')} is replying to this ticket.`);
-  const unsent = html`<${Notice} tone="danger">
-    Our last mail has not reached ${ticket.email}. ${ticket.mail_error}
-  <//>`;
-  const footer = html`${ticket.mail_error && unsent}
-    ${warning && html`<${Notice} tone="warning">${warning}<//>`}
+  const footer = html`${warning && html`<${Notice} tone="warning">${warning}<//>`}
     <${ReplyBox} ...${{ ticket, act }} />`;
   return html`<${Conversation} back=${back} title=${ticket.issue} actions=${action} footer=${footer}
     subtitle="${ticket.id} · by ${ticket.channel} · ${ticket.status}"
