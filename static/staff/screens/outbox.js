@@ -73,7 +73,10 @@ function Deliveries({ deliveries, reload }) {
   const columns = [
     { title: 'Message', cell: (row) => html`<${Message} delivery=${row} />` },
     { title: 'State', cell: (row) => html`<${State} delivery=${row} />` },
-    { title: 'Queued', cell: (row) => html`<span class="nowrap"><${Time} value=${row.created_at} /></span>` },
+    {
+      title: 'Queued',
+      cell: (row) => html`<span class="nowrap"><${Time} value=${row.created_at} /></span>`,
+    },
     { title: '', cell: actions },
   ];
   const empty = html`<${Empty} icon="send" title="Nothing here">
