@@ -77,7 +77,10 @@ static json_object *recognise(const Turn *turn)
 static const char *const changes[] = {"cancel", "address", "return", NULL};
 
 static const struct tool_param params[] = {
-    {.name = "order_id", .about = "The order number.", .required = true, .max_chars = 64},
+    {.name = "order_id",
+     .about = "The order number, or \"" LATEST_ORDER "\".",
+     .required = true,
+     .max_chars = 64},
     {.name = "change", .required = true, .one_of = changes},
     {.name = "new_address", .about = "Only as the customer typed it.", .max_chars = 300},
     {0},

@@ -140,7 +140,8 @@ begin
     perform internal.refuse_import(r.row_no, 'number',
                                    format('“%s” is not an order number.', left(r.number, 60)))
        from pg_temp.import_order o join pg_temp.import_row r using (code)
-      where o.code = '' or length(o.number) > 64 or o.number ~ '\n| .* .* ';
+      where o.code = '' or length(o.number) > 64
+         or o.snapshot_of is null and o.number ~ '\n| .* .* '; -- a footer, not a number
 
     perform internal.refuse_import(b.row_no, field, format(
                 'order %s has “%s” here, but “%s” in %s.', a.number, theirs, ours,

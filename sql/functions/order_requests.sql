@@ -86,8 +86,11 @@ declare
     v_own bigint := internal.own_order(c, p_typed);
     v_wish jsonb := jsonb_build_object(
         'change', p_change,
-        'words', (select left(m.content, 2000) from data.turn t
-                    join data.message m on m.id = t.question_id where t.id = p_turn),
+        -- A bare order number answers a question; the wish and its reason came before it.
+        'words', (select left(content, 2000)
+                    from (select id, content from data.message
+                           where conversation_id = c.id and role = 'user' order by id desc limit 2) m
+                   order by content !~ '\s', id desc limit 1),
         -- A model may not make an address up.
         'address', case when p_change = 'address' and length(internal.letters_of(p_address)) >= 8
                          and strpos(internal.letters_of(internal.customer_text(c.id)),

@@ -196,6 +196,7 @@ returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
+    v_email text := internal.checked_email(p_email);
     v_left numeric := p_expires - extract(epoch from now());
     c data.conversation;
 begin
@@ -207,14 +208,15 @@ begin
 
     -- Another customer at the same browser must not inherit the first one's chat.
     c := internal.lock_conversation(p_session);
-    if c.proven_email <> lower(p_email) then
+    if coalesce(c.signed_email, c.proven_email) <> v_email then
         update data.conversation set session_id = default where id = c.id;
         c := internal.lock_conversation(p_session);
     end if;
+    -- The widget signs in before each message, which must not undo a code for a second address.
     update data.conversation
-       set proven_email = internal.checked_email(p_email), proven_until = to_timestamp(p_expires)
-     where id = c.id;
-    return jsonb_build_object('email', lower(p_email), 'until', to_timestamp(p_expires));
+       set signed_email = v_email, proven_email = v_email, proven_until = to_timestamp(p_expires)
+     where id = c.id and (proven_email <> v_email and proven_until > now()) is not true;
+    return jsonb_build_object('email', v_email, 'until', to_timestamp(p_expires));
 end;
 $$;
 

@@ -6,7 +6,7 @@ returns bigint[]
 language sql stable
 as $$
     select array(
-        select id from data.conversation where p_email in (email, proven_email)
+        select id from data.conversation where p_email in (email, proven_email, signed_email)
         union
         select unnest(array[conversation_id, live_conversation_id])
           from data.ticket where email = p_email
@@ -44,7 +44,7 @@ declare
 begin
     update data.conversation
        set session_id = default, email = null, proven_email = null, proven_until = null,
-           lease_turn_id = null, erased_at = now()
+           signed_email = null, lease_turn_id = null, erased_at = now()
      where id = any (p_ids);
     update data.message set content = '[erased]' where conversation_id = any (p_ids);
     update data.tool_call

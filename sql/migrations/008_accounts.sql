@@ -7,7 +7,9 @@ alter table data.shop
     -- How long a quiet conversation keeps its words; null for ever.
     add retention_days int check (retention_days between 1 and 3650);
 
-alter table data.conversation add erased_at timestamptz;
+alter table data.conversation
+    add signed_email text, -- whom the shop's login last vouched for
+    add erased_at timestamptz;
 create index on data.conversation (created_at) where erased_at is null;
 
 -- A mailed code that a conversation waits for. An unknown order gets a row too, with no code, so

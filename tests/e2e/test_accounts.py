@@ -171,6 +171,15 @@ def test_a_wish_is_told_from_a_question(shop, message, change, address):
     assert ("request_order_change" in turn.tools) == bool(change)
 
 
+def test_staff_read_the_wish_and_not_just_the_number(shop, smtp):
+    order, email = new_order(shop, "delivered")
+    wish = "I want to return a teapot, it drips"
+    session_id = shop.chat(order, shop.chat(wish).session_id).session_id
+    shop.chat(code_for(smtp, email), session_id)
+    shop.chat("yes", session_id)
+    assert [request["input"] for request in requests(shop, order)] == [wish]
+
+
 def test_a_refused_wish_can_become_a_ticket(shop):
     order, email = new_order(shop, "shipped")
     session_id = shop.chat(f"Cancel {order}", sign_in(shop, email)).session_id
@@ -221,6 +230,14 @@ def test_a_signed_identity_opens_the_last_order_only_while_it_is_valid(shop):
     session_id = sign_in(shop, email)
     shop.sql("update data.conversation set proven_until = now() where session_id = %s", session_id)
     assert "ZX81" not in shop.chat(f"Where is {latest}?", session_id).answer
+
+
+def test_a_signed_in_customer_can_prove_an_order_of_their_other_address(shop, smtp):
+    order, email = new_order(shop)
+    session_id = shop.chat(f"Cancel {order}", sign_in(shop, "work@example.com")).session_id
+    for message in code_for(smtp, email), "yes":
+        shop.chat(message, sign_in(shop, "work@example.com", session_id))
+    assert len(requests(shop, order)) == 1
 
 
 def test_a_cancellation_needs_the_customers_yes_and_a_colleagues(shop, smtp):

@@ -7,6 +7,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from harness import eventually
 
 HEADERS = {
     "shopify": ("X-Shopify-Hmac-SHA256", "X-Shopify-Topic", "orders/updated"),
@@ -133,6 +134,22 @@ def test_woocommerce_tracking_and_a_plugins_own_status(shop):
     deliver(shop, "woocommerce", woo_order("W-2", 3, "completed", meta_data=[tracking]))
     assert stored(shop, "W-2") == ("shipped", "007")
     assert shop.sql("select 1 from data.order_item where name = 'Sock \N{EN DASH} M'")
+
+
+def test_odd_values_that_a_platform_holds_do_not_cost_the_order(shop):
+    item = {"name": '27" \nscreen', "sku": "1.2E+11", "quantity": 1}
+    odd = {"billing": {"email": "a@example.com, b@example.com"}, "line_items": [item]}
+    deliver(shop, "woocommerce", woo_order("WEB 2025 / 12", 1, "processing", **odd))
+    assert stored(shop, "WEB 2025 / 12") == ("processing",)
+
+
+def test_a_delivery_waits_for_an_import_and_is_then_applied(shop):
+    deliver(shop, "woocommerce", woo_order("W-9", 1, "processing"))
+    with ThreadPoolExecutor() as pool, shop.connect() as importer, importer.transaction():
+        importer.execute("update data.customer_order set total = 1 where number = 'W-9'")
+        reply = pool.submit(deliver, shop, "woocommerce", woo_order("W-9", 2, "completed"))
+        eventually(lambda: shop.sql("select 1 from pg_locks where not granted"))
+    assert (reply.result().status_code, stored(shop, "W-9")) == (200, ("shipped",))
 
 
 def test_what_is_not_a_placed_order_is_acknowledged(shop):

@@ -141,15 +141,6 @@ static bool read_flag(GString *value, GError **error)
     return g_string_assign(value, truth);
 }
 
-static bool read_email(GString *value, GError **error)
-{
-    const char *at = strchr(value->str, '@');
-
-    if (!at || at == value->str || !at[1] || strchr(at + 1, '@') || strpbrk(value->str, " <>,;"))
-        return refuse(error, "is not an e-mail address.");
-    return true;
-}
-
 static bool read_currency(GString *value, GError **error)
 {
     const char *code = currency_of_sign(value->str);
@@ -183,7 +174,9 @@ static bool read_typed(enum cell_type type, const struct cell_rules *rules, stru
     case CELL_FLAG:
         return read_flag(cell->value, error);
     case CELL_EMAIL:
-        return read_email(cell->value, error);
+        if (!is_mail_address(cell->value->str))
+            return refuse(error, "is not an e-mail address.");
+        return true;
     case CELL_CURRENCY:
         return read_currency(cell->value, error);
     case CELL_URL:
@@ -206,7 +199,7 @@ bool cell_read(enum cell_type type, const char *text, const struct cell_rules *r
 
     cell->shown = NOTATION_PLAIN;
     cell->needs = NULL;
-    if (!is_long && strchr(text, '\n') && strchr(text, '"'))
+    if (rules->is_csv && !is_long && strchr(text, '\n') && strchr(text, '"'))
         return refuse(error, "runs on into the next rows. Is a quote left open?");
     if (type == CELL_HTML)
         html_to_text(value);

@@ -9,6 +9,7 @@ struct cell_rules {
     const Notations *notations;
     enum notation assumed; /* what the options or the file's other values have settled */
     json_object *statuses; /* the user's own {"word": "status"}, or NULL */
+    bool is_csv;
 };
 
 struct cell {

@@ -16,11 +16,21 @@ static bool says(json_object *object, const char *key, const char *word)
     return g_strcmp0(json_get_text(object, key), word) == 0;
 }
 
+/* A platform cannot be asked to mend a value, so a bad one is left out and the order kept. */
+static bool is_usable(const char *key, const char *text)
+{
+    if (!text)
+        return false;
+    if (g_str_equal(key, "email"))
+        return is_mail_address(text);
+    return !g_str_equal(key, "sku") || !is_rounded(text);
+}
+
 /* Copies members under new names, given in pairs: the plain key, then the platform's. */
 static void copy(json_object *plain, json_object *from, const char *const *pairs)
 {
     for (; *pairs; pairs += 2) {
-        if (filled(from, pairs[1]))
+        if (is_usable(pairs[0], filled(from, pairs[1])))
             json_set(plain, pairs[0], json_object_get(json_get(from, pairs[1])));
     }
 }
@@ -43,8 +53,6 @@ static void add_items(json_object *plain, json_object *order)
              "quantity", "quantity", "price", "price");
 }
 
-/* A platform cannot be asked to mend a link or a number, so a bad one is left out and the order
- * kept. */
 static void add_shipment(json_object *plain, const char *number, const char *carrier,
                          const char *url)
 {

@@ -123,6 +123,7 @@ static bool read_cell(ImportReader *reader, int field, const char *text, GError 
         reader->notations,
         settled(reader, field, EITHER_DECIMAL) | settled(reader, field, EITHER_ORDER),
         reader->options->statuses,
+        .is_csv = !reader->file.is_json,
     };
     return cell_read(reader->kind->fields[field].type, text, &rules, &reader->cells[field], error);
 }

@@ -97,6 +97,12 @@ bool is_web_address(const char *text)
            !g_str_has_suffix(text, "://") && !strpbrk(text, " \t\r\n");
 }
 
+bool is_mail_address(const char *text)
+{
+    const char *at = strchr(text, '@');
+    return at && at != text && at[1] && !strchr(at + 1, '@') && !strpbrk(text, " <>,;");
+}
+
 bool is_rounded(const char *text)
 {
     size_t mantissa = strspn(text, G_CSET_DIGITS ".,");

@@ -16,6 +16,7 @@ const char *currency_of_sign(const char *text);
 bool is_placeholder(const char *text);
 
 bool is_web_address(const char *text);
+bool is_mail_address(const char *text);
 
 /* Whether the text is like 1.23E+11: all that a spreadsheet keeps of a long number. */
 bool is_rounded(const char *text);

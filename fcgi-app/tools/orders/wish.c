@@ -21,7 +21,7 @@
     "\\b(?:e-?mail|billing|return) address|\\b(?:subscription|newsletter|account|ticket)\\b"
 
 #define BEFORE_ADDRESS                                                                             \
-    "(?:\\baddress\\b.*?(?:\\bto\\b|\\bis\\b(?! "                                                  \
+    "(?:\\baddress\\b.{0,80}?(?:\\bto\\b|\\bis\\b(?! "                                             \
     "wrong)|:|\\n)|\\b(?:ship|send|deliver)\\b.{0,30}? to\\b)"
 #define BEFORE_ANSWER "^(?:.*?" BEFORE_ADDRESS "|(?:it['’]?s|it is|to)\\b|)"
 #define AFTER_ADDRESS "[\\s.,!?]+(?:instead|thanks|thank you|please|(?:for |my )*order\\b|ord-)"

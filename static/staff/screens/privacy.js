@@ -71,20 +71,25 @@ function Customer() {
 /** @param {{days: number | null, reload: () => unknown}} props */
 function Retention({ days, reload }) {
   const [chosen, setChosen] = useState(String(days ?? ''));
-  const [save, busy] = useAction(
-    () => post('api/staff/privacy/retention', { days: Number(chosen) || null }).then(reload),
-    'Saved',
-  );
+  const [save, busy] = useAction(async () => {
+    const period = Number(chosen) || null;
+    const title = `Erase what is older than ${format.plural(period ?? 0, 'day')}?`;
+    const text = 'Older chats and resolved tickets lose their words and photos for good.';
+    const erasesMore = period && period < (days ?? Infinity);
+    if (erasesMore && !(await confirmDialog({ title, text, action: 'Erase', danger: true }))) return;
+    await post('api/staff/privacy/retention', { days: period }).then(reload);
+    toast('Saved');
+  });
   const periods = [...new Set([...PERIODS, days ?? PERIODS[0]])].sort((a, b) => a - b);
   const options = [
     { value: '', label: 'For ever' },
     ...periods.map((value) => ({ value, label: format.plural(value, 'day') })),
   ];
-  return html`<${Card} title="Retention" subtitle="Card numbers are masked before anything is stored.">
+  return html`<${Card} title="Retention" subtitle="How long customers’ words are kept. Card numbers never are.">
     <${Form} onSubmit=${save}>
       <${Field} label="Keep chats and resolved tickets" options=${options} value=${chosen} onValue=${setChosen}
         hint="Older ones lose their words and photos for good, within minutes of saving. Reports keep their counts." />
-      <div class="row"><${Button} type="submit" kind="primary" busy=${busy}>Save<//></div>
+      <div class="row"><${Button} type="submit" kind="primary" disabled=${chosen === String(days ?? '')} busy=${busy}>Save<//></div>
     <//>
   <//>`;
 }

@@ -50,7 +50,7 @@ export default function RequestCard({ proposal, onDone }) {
       <${Button} kind="primary" icon="check" busy=${busy} onClick=${() => decide('approve')}>Approve<//>`;
 
   return html`<${Card} title="${TITLES[detail.change]} ${detail.order}" footer=${footer}
-    subtitle=${html`Asked in the chat <${Time} value=${proposal.created_at} />`}
+    subtitle=${html`Asked in the chat · <${Time} value=${proposal.created_at} />`}
     actions=${html`<${Badge} tone=${TONES[status]}>${format.label(status)}<//>`}>
     <${Facts} items=${facts} />
     ${pending && html`<${Field} label="Note to the customer (optional)" hint=${NEXT_STEP[detail.change]} value=${note} onValue=${setNote} />`}
