@@ -22,8 +22,7 @@ static bool means_latest(const Turn *turn)
 static json_object *recognise(const Turn *turn)
 {
     if (!json_get_bool(turn->context, "is_proven") || !means_latest(turn) ||
-        wish_change(turn->message) ||
-        text_matches(turn->message, "\\d{3}|broken|damaged|wrong|missing"))
+        wish_change(turn->message) || text_matches(turn->message, "\\d{3}|" MENTIONS_FAULT))
         return NULL;
     return json_texts("order_id", LATEST_ORDER, NULL);
 }

@@ -40,14 +40,18 @@ static json_object *wish(const char *order, const char *change, const char *addr
     return json_texts("order_id", order, "change", change, "new_address", address, NULL);
 }
 
+/* Where nobody can be proven, a fault is for a ticket, and a wish with no number for the FAQ. */
+static bool is_better_served_otherwise(const Turn *turn, const char *order)
+{
+    if (turn->services->settings->smtp_url || json_get_bool(turn->context, "is_proven"))
+        return false;
+    return g_strcmp0(order, LATEST_ORDER) == 0 || text_matches(turn->message, MENTIONS_FAULT);
+}
+
 static json_object *recognise(const Turn *turn)
 {
     json_object *asked = dialogue_last_result(turn, 1);
     const char *message = turn->message;
-
-    /* Where nobody can be proven, the FAQ or a ticket serves better. */
-    if (!turn->services->settings->smtp_url && !json_get_bool(turn->context, "is_proven"))
-        return NULL;
 
     g_autofree char *answer =
         dialogue_awaits(asked, "address") ? wish_address(message, true) : NULL;
@@ -71,7 +75,7 @@ static json_object *recognise(const Turn *turn)
         g_string_replace(rest, address, "", 1);
 
     g_autofree char *order = order_in(turn, rest->str, dialogue_last_result(turn, 3));
-    return wish(order, change, address);
+    return is_better_served_otherwise(turn, order) ? NULL : wish(order, change, address);
 }
 
 static const char *const changes[] = {"cancel", "address", "return", NULL};

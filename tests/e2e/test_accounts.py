@@ -83,6 +83,7 @@ def test_a_mailed_code_proves_an_order(shop, smtp):
     assert "ZX81" not in shop.chat(code, shop.chat("Where is ORD-1?").session_id).answer
     answer = shop.chat(f"it is {code[:3]} {code[3:]}", turn.session_id).answer
     assert "ZX81" in answer and "Teapot" in answer
+    assert "ZX81" in shop.chat("When will it arrive?", turn.session_id).answer
     assert "ZX81" not in shop.chat(f"And order {new_order(shop)[0]}?", turn.session_id).answer
 
 
@@ -359,6 +360,9 @@ def test_without_mail_the_typed_address_gives_tracking_only(shop):
 
     session_id = shop.chat("Where is my order?").session_id
     assert "ZX81" in shop.chat(f"{order[4:]} and {email}", session_id).answer
+
+    session_id = shop.chat(f"Cancel my order {order}").session_id
+    assert shop.chat("yes", session_id).tools == ["create_ticket"]
 
     guesses = " ".join(f"a{n}@example.com" for n in range(5))
     assert "ZX81" not in shop.chat(f"Where is {order}? {guesses} {email}").answer

@@ -10,6 +10,8 @@
 /* "My last order", for an order_id. */
 #define LATEST_ORDER "latest"
 #define MENTIONS_LATEST "\\b(?:last|latest|newest|recent) (?:order|purchase|one)\\b"
+#define MENTIONS_FAULT                                                                             \
+    "broken|damaged|faulty|defect|missing|wrong (?!address)|not work|n.t work|ticket"
 
 /* The latest result of an order tool among the last `answers` answers, or NULL. */
 json_object *dialogue_last_result(const Turn *turn, int answers);
