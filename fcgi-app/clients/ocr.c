@@ -145,7 +145,7 @@ static char *read_locally(const struct ocr *ocr, GBytes *file, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(turns) && !is_upright(&best) && (i < 2 || best.merit == 0);
          i++) {
         took = -children_time();
-        if (!attempt(ocr, flat, 1, turns[i], &best, error))
+        if (!attempt(ocr, flat, 1, turns[i], &best, i == 0 ? error : NULL) && i == 0)
             return NULL;
         took += children_time();
     }

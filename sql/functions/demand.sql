@@ -47,7 +47,7 @@ declare
                               from jsonb_array_elements(p_last_result -> 'products') p);
     v_out bigint[];
 begin
-    -- "Tell me when the tablet is back" names a product; "when the blue one is" picks from the last.
+    -- "Tell me when the tablet is back" names a product; "the blue one" picks among the last.
     if cardinality(v_match.stems) is distinct from 0 and v_match.ids <> '{}'
        and (v_match.exact or v_ids = '{}') then
         v_ids := case when v_ids && v_match.ids
@@ -99,4 +99,5 @@ end;
 $$;
 
 create or replace trigger announce_stock after update of stock on data.product for each row
-when (old.stock <= 0 and new.stock > 0 and new.is_active) execute function internal.announce_stock();
+when (old.stock <= 0 and new.stock > 0 and new.is_active)
+execute function internal.announce_stock();

@@ -35,7 +35,8 @@ begin
         select to_jsonb(p) || jsonb_build_object(
                    'revision', internal.proposal_revision(p),
                    'total', p.detail -> 'total',
-                   'file_type', (select content_type from data.proposal_file where proposal_id = p.id),
+                   'file_type', (select content_type from data.proposal_file
+                       where proposal_id = p.id),
                    'rows', internal.proposal_rows(p),
                    'warnings', case when p.status = 'pending'
                                     then internal.proposal_warnings(p) else '{}' end)
@@ -137,7 +138,8 @@ create or replace function internal.decide(
     p_proposal data.proposal, p_owner bigint, p_status text, p_note text) returns jsonb
 language plpgsql as $$
 declare
-    v_hook text := case p_status when 'approved' then 'apply_' else 'reject_' end || p_proposal.kind;
+    v_hook text := case p_status when 'approved' then 'apply_' else 'reject_' end
+        || p_proposal.kind;
 begin
     update data.proposal
        set status = p_status, decided_by = internal.staff_name(p_owner), decided_at = now(),

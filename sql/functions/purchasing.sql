@@ -29,8 +29,8 @@ language sql stable as $$
                  group by 1) _
          group by 1
     ), short as materialized (
-        select g.id, g.stock, g.unit_cost, coalesce(g.case_size, 1) as case_size, s.name as supplier,
-               t.*, internal.on_order(g.id) as on_order,
+        select g.id, g.stock, g.unit_cost, coalesce(g.case_size, 1) as case_size,
+               s.name as supplier, t.*, internal.on_order(g.id) as on_order,
                case when g.stock <= 0 then internal.lost_demand(g.id) else 0 end as asked
           from data.product g
           cross join data.shop
@@ -101,7 +101,8 @@ begin
         perform internal.enqueue('stock.ordered', internal.purchase_json(v_order));
     end loop;
     if not found then
-        raise sqlstate 'PT409' using message = 'There is nothing to order. Add a row, or reject it.';
+        raise sqlstate 'PT409' using
+            message = 'There is nothing to order. Add a row, or reject it.';
     end if;
 end;
 $$;
@@ -119,7 +120,8 @@ language sql as $$
            and o.closed_at is null and (p_orders is null or o.id = any (p_orders))
     ), filled as (
         insert into data.purchase_receipt (movement_id, purchase_order_id, quantity)
-        select p_movement.id, purchase_order_id, least(due, p_movement.quantity - (due_so_far - due))
+        select p_movement.id, purchase_order_id,
+               least(due, p_movement.quantity - (due_so_far - due))
           from due where p_movement.quantity > due_so_far - due
         returning *
     )
@@ -165,7 +167,8 @@ begin
                 or (closed_at is null and id in (select purchase_order_id from data.purchase_line
                                                   where received < quantity))
              order by id desc),
-        'suppliers', array(select to_jsonb(s) - 'is_demo' from data.supplier s order by lower(name)),
+        'suppliers', array(select to_jsonb(s) - 'is_demo' from data.supplier s
+            order by lower(name)),
         'rules', (select jsonb_build_object('reorder_at', reorder_at, 'cover_days', cover_days)
                     from data.shop));
 end;
@@ -235,8 +238,8 @@ begin
         v_order ->> 'supplier_email', format('Purchase order PO-%s from %s', p_id, v_shop),
         format(E'Hello %s,\n\nPlease supply the following, quoting PO-%s.\n\n%s\n\nThank you,\n%s\n',
                v_order ->> 'supplier', p_id,
-               (select string_agg(concat_ws(' ', r ->> 'quantity', r ->> 'unit', 'x', r ->> 'product',
-                                            '(' || (r ->> 'sku') || ')',
+               (select string_agg(concat_ws(' ', r ->> 'quantity', r ->> 'unit', 'x',
+                                            r ->> 'product', '(' || (r ->> 'sku') || ')',
                                             'at ' || internal.money((r ->> 'unit_cost')::numeric)), E'\n')
                   from jsonb_array_elements(v_order -> 'rows') r),
                v_shop));
@@ -269,11 +272,13 @@ begin
                'raw', format('%s due on PO-%s', trim_scale(l.quantity - l.received), p_id)))
       into v_rows
       from data.purchase_line l
-      left join jsonb_to_recordset(p_rows) given (product_id bigint, quantity numeric) using (product_id)
+      left join jsonb_to_recordset(p_rows) given (product_id bigint, quantity numeric)
+          using (product_id)
      where l.purchase_order_id = p_id
        and case when p_rows is null then l.received < l.quantity else given.quantity > 0 end;
     if v_rows is null then
-        raise sqlstate 'PT400' using message = 'Give a quantity for at least one product of this order.';
+        raise sqlstate 'PT400' using
+            message = 'Give a quantity for at least one product of this order.';
     end if;
 
     update data.proposal set status = 'withdrawn', note = 'A newer delivery took its place.'

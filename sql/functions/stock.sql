@@ -45,7 +45,8 @@ end;
 $$;
 
 -- A product with its history, newest first. `p_before` is the movement at which a page ended.
-create or replace function staff.get_stock(p_session text, p_id bigint, p_before bigint default null)
+create or replace function staff.get_stock(p_session text, p_id bigint,
+    p_before bigint default null)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
@@ -63,8 +64,8 @@ begin
     v_movements := array(
         select to_jsonb(m) || jsonb_build_object(
                    'is_reversed', exists (select from data.stock_movement where reverses_id = m.id))
-          from (select id, quantity, cause, source, approved_by, proposal_id, reverses_id, created_at,
-                       trim_scale(sum(quantity) over (order by id)) as balance
+          from (select id, quantity, cause, source, approved_by, proposal_id, reverses_id,
+                       created_at, trim_scale(sum(quantity) over (order by id)) as balance
                   from data.stock_movement where product_id = p_id) m
          where p_before is null or id < p_before
          order by id desc limit v_page + 1);
@@ -93,7 +94,8 @@ begin
     update data.product g
        set (supplier_id, unit_cost, reorder_at, case_size, unit) = (
            select * from jsonb_to_record(to_jsonb(g) || p_terms) _ (
-               supplier_id bigint, unit_cost numeric, reorder_at numeric, case_size numeric, unit text))
+               supplier_id bigint, unit_cost numeric, reorder_at numeric, case_size numeric,
+                   unit text))
      where id = p_id;
     delete from data.product_alias where product_id = p_id and alias = p_terms ->> 'forget_alias';
     perform internal.audit(v_owner, 'stock.terms', jsonb_build_object('product', p_id));
@@ -117,7 +119,8 @@ begin
         raise sqlstate 'PT409' using
             message = format('Stock has moved to %s meanwhile. Check your count.', v_stock);
     end if;
-    perform internal.count_stock(array[p_id], array[p_count], 'count', internal.staff_name(v_owner));
+    perform internal.count_stock(array[p_id], array[p_count], 'count',
+        internal.staff_name(v_owner));
     perform internal.audit(v_owner, 'stock.counted', jsonb_build_object('product', p_id));
     return staff.get_stock(p_session, p_id);
 end;
@@ -138,7 +141,8 @@ begin
     end if;
     select stock into v_stock from data.product where id = v_movement.product_id for no key update;
     if v_movement.reverses_id is not null then
-        raise sqlstate 'PT409' using message = 'A reversal cannot be reversed. Enter the change again.';
+        raise sqlstate 'PT409' using
+            message = 'A reversal cannot be reversed. Enter the change again.';
     elsif exists (select from data.stock_movement where reverses_id = p_id) then
         raise sqlstate 'PT409' using message = 'This movement was already reversed.';
     elsif v_movement.quantity > greatest(v_stock, 0) then

@@ -152,8 +152,8 @@ begin
     values (p_kind, p_source, p_input, p_detail, internal.staff_name(p_staff))
     returning id into v_id;
 
-    insert into data.proposal_line (proposal_id, line_no, product_id, op, quantity, cause, unit_cost,
-                                    amount, raw, description, confidence, reason)
+    insert into data.proposal_line (proposal_id, line_no, product_id, op, quantity, cause,
+                                    unit_cost, amount, raw, description, confidence, reason)
     select v_id, r.ordinality, r.product_id, coalesce(r.op, 'add'), r.quantity,
            coalesce(r.cause, 'received'), r.unit_cost, r.amount, r.raw, r.description,
            round(r.confidence, 2), r.reason
@@ -230,7 +230,8 @@ as $$
 declare
     v_staff bigint := internal.require_staff(p_session);
     v_proposal data.proposal := internal.lock_proposal(p_id, coalesce(p_revision, 0));
-    v_last int := (select coalesce(max(line_no), 0) from data.proposal_line where proposal_id = p_id);
+    v_last int := (select coalesce(max(line_no), 0) from data.proposal_line
+        where proposal_id = p_id);
 begin
     if v_proposal.kind not in ('stock', 'bill', 'delivery', 'reorder') then
         raise sqlstate 'PT409' using message = 'This kind of proposal cannot be edited.';
@@ -278,11 +279,13 @@ begin
     insert into data.product (name)
     select distinct on (lower(new_product)) new_product from data.proposal_line l
      where proposal_id = p_id and product_id is null and new_product is not null
-       and not exists (select from data.product where is_active and lower(name) = lower(l.new_product));
+       and not exists (select from data.product where is_active
+           and lower(name) = lower(l.new_product));
 
     update data.proposal_line l
        set is_corrected = true, product_id = (select min(id) from data.product
-                                               where is_active and lower(name) = lower(l.new_product))
+                                               where is_active
+                                                   and lower(name) = lower(l.new_product))
      where proposal_id = p_id and product_id is null and new_product is not null;
 end;
 $$;
@@ -317,7 +320,8 @@ begin
         end if;
     end loop;
     if not found then
-        raise sqlstate 'PT409' using message = 'There are no rows to approve. Add one, or reject it.';
+        raise sqlstate 'PT409' using
+            message = 'There are no rows to approve. Add one, or reject it.';
     end if;
 
     update data.product g set unit_cost = l.unit_cost
@@ -342,7 +346,7 @@ begin
 end;
 $$;
 
--- A bill also teaches: what the supplier calls each product, and who supplies those that had nobody.
+-- A bill also teaches: what the supplier calls each product, and who supplies it.
 create or replace function internal.apply_bill(p_id bigint) returns void
 language plpgsql as $$
 declare
@@ -363,7 +367,8 @@ begin
      where proposal_id = p_id and is_corrected and length(internal.name_key(description)) >= 3
     on conflict (alias) do update set product_id = excluded.product_id;
 
-    v_orphans := array(select g.id from data.proposal_line l join data.product g on g.id = l.product_id
+    v_orphans := array(select g.id from data.proposal_line l
+        join data.product g on g.id = l.product_id
                         where l.proposal_id = p_id and g.supplier_id is null);
     if v_name is not null and v_orphans <> '{}' then
         if v_supplier is null then

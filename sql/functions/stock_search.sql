@@ -1,6 +1,6 @@
 -- Shortlists products for the stock agent. intake/stock/catalogue.c chooses among them.
 
--- The catalogue's stems for a phrase. "Pro book" and "65 W" are one word there, "4K" may be two here.
+-- The catalogue's stems for a phrase. "Pro book" and "65 W" are one word there.
 create or replace function internal.stock_stems(p_phrase text) returns text[]
 language plpgsql stable as $$
 declare
@@ -39,7 +39,8 @@ begin
     if v_ids <> '{}' then
         return v_ids;
     end if;
-    for v_stem in select s from unnest(v_stems) with ordinality _ (s, n) order by s ~ '^[0-9.]+$', n loop
+    for v_stem in select s from unnest(v_stems) with ordinality _ (s, n)
+        order by s ~ '^[0-9.]+$', n loop
         v_narrower := internal.products_matching(
             internal.terms_query(v_kept || v_stem, 'ABC', '&'), v_most);
         if v_narrower <> '{}' then

@@ -119,6 +119,7 @@ struct reading {
     enum sense senses;
     enum sense first; /* of the first word that is not neutral */
     int known, unknown;
+    bool leads;
 };
 
 static void read_cell(const Cell *cell, struct reading *reading)
@@ -131,8 +132,10 @@ static void read_cell(const Cell *cell, struct reading *reading)
         reading->senses |= sense;
         reading->known += sense && sense != NEUTRAL;
         reading->unknown += !sense && strlen(*word) > 3;
-        if (!reading->first && sense != NEUTRAL)
+        if (!reading->first && sense != NEUTRAL) {
             reading->first = sense;
+            reading->leads = reading->unknown == 0;
+        }
     }
 }
 
@@ -219,6 +222,7 @@ void label_line(Line *line)
 
     line->label =
         !(reading.senses & SUMMARY) && names_columns(line) ? LABEL_COLUMNS : label_of(&reading);
+    line->label_leads = reading.leads;
     line->is_final = reading.senses & (FINAL | INCLUDING | ROUNDING);
     /* "Balance due" is what is owed; a bare "Balance" is the change. */
     if (line->label == LABEL_CHANGE && line->is_final && strcasestr(line->text, "balance"))

@@ -3,7 +3,7 @@
 
 #include "intake/bill/lines.h"
 
-/* Sets line->label and line->is_final. */
+/* Sets line->label, line->label_leads and line->is_final. */
 void label_line(Line *line);
 
 /* Where the line first names a column of this kind, or -1. */

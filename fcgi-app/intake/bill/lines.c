@@ -8,6 +8,7 @@
 #define DIGITS "0123456789"
 #define MAX_LINE_CELLS 48
 #define SPACED_THOUSANDS "(?:,\\d\\d +|^[^\\d\\n]*)\\d{1,3}\\K (?=\\d{3},\\d\\d *$)"
+#define CSV_HEADER "^(?=.*\\b(?:qty|quantity)\\b)(?:[^,\\d\\n]*,){2}[^\\d\\n]*$"
 #define CURRENCY "(?:US\\$|[$€£₹¥]|RM|Rs\\.?|USD|EUR|GBP|INR|MYR|CHF)"
 
 bool is_listed(const char *word, const char *list)
@@ -139,23 +140,9 @@ static void line_clear(void *data)
     g_array_unref(line->cells);
 }
 
-/* Rows pasted from a CSV file: "MechType Pro,4,87.00,348.00". */
-static char *bar_the_commas(const char *text, char decimal)
-{
-    const char *last = strrchr(text, ' ') ?: text;
-    const char *comma = strchr(last, ',');
-    Cell cell;
-
-    if (decimal == ',' || !comma || !strchr(comma + 1, ',') ||
-        read_figure(last + (*last == ' '), decimal, &cell))
-        return g_strdup(text);
-    return replace(text, "\"?,\"?|^\"", " | ");
-}
-
 static GArray *cut_cells(const char *text, char decimal)
 {
-    g_autofree char *barred = bar_the_commas(text, decimal);
-    g_auto(GStrv) pieces = g_strsplit(barred, " ", -1);
+    g_auto(GStrv) pieces = g_strsplit(text, " ", -1);
     GArray *cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     bool is_money = false, opens_column = false;
 
@@ -178,10 +165,22 @@ static GArray *cut_cells(const char *text, char decimal)
     return cells;
 }
 
+/* Pasted from a CSV file: its header is three or more names with commas between them. */
+static char *bar_the_commas(const char *text)
+{
+    if (!g_regex_match_simple(CSV_HEADER, text, G_REGEX_MULTILINE | G_REGEX_CASELESS, 0))
+        return g_strdup(text);
+
+    g_autofree char *barred = replace(text, "(?:^|(?<=,))( ?\"[^\"\\n]*\"|[^,\\n]*),", "\\1 | ");
+
+    return replace(barred, "(?<!\\S)\"|\"(?= \\||$)", "");
+}
+
 GArray *lines_split(const char *text)
 {
     g_autofree char *plain = replace(text, "\\r\\n?|\\f", "\n");
-    g_autofree char *spaced = space_out(plain);
+    g_autofree char *barred = bar_the_commas(plain);
+    g_autofree char *spaced = space_out(barred);
     char decimal = decimal_mark(spaced);
     /* Where cents follow a comma, thousands may follow a space: "Total 2 518,00". */
     g_autofree char *closed = decimal == ',' ? replace(spaced, SPACED_THOUSANDS, "") : NULL;

@@ -35,7 +35,8 @@ typedef struct line {
     char *text;
     GArray *cells;
     enum label label;
-    bool is_final; /* "grand", "payable", "including tax" */
+    bool is_final;    /* "grand", "payable", "including tax" */
+    bool label_leads; /* no other word comes before it */
     bool is_row;
 } Line;
 

@@ -218,14 +218,35 @@ static bool looks_like_row(const struct row *row, const struct layout *layout)
            (layout->has_header && (row->count >= 2 || row->lead || !layout->has_amount));
 }
 
+/* Columns in any order, with any words between: here only the arithmetic can vouch for a row. */
+static bool find_scattered_product(struct row *row, const struct layout *layout)
+{
+    struct row loose = {.line = row->line};
+
+    for (size_t i = 0; i < row->line->cells->len && loose.count < MAX_FIGURES; i++)
+        if (cell_at(row->line, i)->is_figure && !cell_at(row->line, i)->is_code)
+            loose.figures[loose.count++] = cell_at(row->line, i);
+    if (!find_product(&loose, layout) || loose.is_net || !loose.amount->has_cents)
+        return false;
+    *row = loose;
+    return true;
+}
+
+/* "Shipping 1 x 9.00" is a charge all the same, but "SD card 1 x 9.00" is not a payment. */
+static bool is_foot(const struct row *row)
+{
+    enum label label = row->line->label;
+
+    return label == LABEL_TAX || (row->quantity->value == 1 && row->line->label_leads &&
+                                  label >= LABEL_SUBTOTAL && label <= LABEL_ROUNDING);
+}
+
 static bool read_row(struct row *row, const struct layout *layout)
 {
     collect_figures(row);
-    if (find_product(row, layout)) {
-        /* "Shipping 1 x 9.00" is a charge all the same, but "Cash box 4 x 9.00" is not a payment.
-         */
-        if (row->line->label != LABEL_NONE &&
-            (row->quantity->value == 1 || row->line->label == LABEL_TAX))
+    if (find_product(row, layout) || (row->line->label <= LABEL_DETAILS && row->count < 2 &&
+                                      find_scattered_product(row, layout))) {
+        if (is_foot(row))
             return false;
     } else {
         drop_figures_in_description(row);
@@ -255,6 +276,11 @@ static char *describe(const struct row *row, const Cell *end)
     while (end > cell &&
            is_listed(end[-1].text, "|-|qty|quantity|at|") + g_str_equal(end[-1].text, "x"))
         end--;
+    /* With nothing before the figures, the description comes after them. */
+    if (cell >= end && row->agrees) {
+        cell = row->amount + 1;
+        end = cell_at(row->line, 0) + row->line->cells->len;
+    }
     for (; cell < end; cell++)
         g_string_append_printf(text, "%s%s", text->len ? " " : "", cell->text);
     return g_string_free(text, FALSE);

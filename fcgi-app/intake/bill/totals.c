@@ -273,6 +273,11 @@ void totals_read(const GArray *lines, bool is_scanned, json_object *bill)
 
     const struct entry *subtotal = first_of(&foot, LABEL_SUBTOTAL);
     double read = find_total(&foot, &is_confirmed);
+
+    /* A third decimal in a scan is a tax code or a smudge. */
+    if (is_scanned)
+        read = floor(read * 100 + 1e-6) / 100;
+
     double total = is_scanned && !is_confirmed && read > 0 ? mend_total(&foot, read) : read;
 
     if (total != read)
