@@ -152,7 +152,8 @@ static char *read_locally(const struct ocr *ocr, GBytes *file, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(scales) && best.merit < OCR_CERTAIN; i++)
         if (children_time() + took < started + PATIENCE_US)
             attempt(ocr, flat, scales[i], best.turns, &best, NULL);
-    return g_strdup(best.confidence >= NOISE || best.merit > 0 ? best.text->str : "");
+    return g_strdup(best.text && (best.confidence >= NOISE || best.merit > 0) ? best.text->str
+                                                                              : "");
 }
 
 static char *text_of_reply(json_object *reply)

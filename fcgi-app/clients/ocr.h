@@ -16,7 +16,7 @@ struct ocr {
 
     GString *account; /* is told what did the reading, and what failed */
 };
-#define OCR_CERTAIN 2
+#define OCR_CERTAIN 3
 
 /* The file's media type, or a refusal that says what is wrong with it. */
 const char *ocr_check(GBytes *file, GError **error);

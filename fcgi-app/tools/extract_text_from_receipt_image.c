@@ -11,7 +11,8 @@ static int judge(const char *text)
 
     if (json_get_bool(bill, "is_confirmed"))
         return OCR_CERTAIN;
-    return json_get(bill, "total") != NULL;
+    /* A total that was mended has the rest of the foot behind it. */
+    return (json_get(bill, "total") != NULL) + (json_get(bill, "warnings") != NULL);
 }
 
 static json_object *run(const struct tool_call *call, GError **error)

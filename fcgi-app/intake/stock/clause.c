@@ -167,20 +167,23 @@ static bool read_action(Clause *clause, GError **error)
     bool empties =
         find(clause, ROLE_EMPTY) || find(clause, ROLE_NO) || (removes && find(clause, ROLE_ALL));
 
-    if (empties && !adds && !has_number)
+    if (empties && !adds && !has_number) {
         clause->action = (struct action){"set", removes ? cause : "adjusted", .empties = true};
-    else if ((empties && !removes) || (sets && (adds || removes) && !targets))
+        return true;
+    }
+
+    bool moves = adds || removes, got = find(clause, ROLE_GOT);
+    bool counts = (sets || targets) && !is_relative;
+    bool conflicts = (empties && !removes) || (sets && moves && !targets);
+    /* "Update by 5" has no direction, and "we have got 5" may be a count or a delivery. */
+    bool is_open = !moves && !counts && (is_relative || has_pair(clause, ROLE_HAVE, ROLE_GOT));
+
+    if (conflicts || is_open)
         return ask_what_happened(clause, error);
-    else if ((sets || targets) && !is_relative)
+    if (counts || (!moves && !got && find(clause, ROLE_HAVE)))
         clause->action = (struct action){"set", "adjusted"};
-    else if (adds || removes)
-        clause->action = (struct action){adds ? "add" : "remove", cause};
-    else if (is_relative || (find(clause, ROLE_GOT) && has_pair(clause, ROLE_HAVE, ROLE_GOT)))
-        return ask_what_happened(clause, error);
-    else if (find(clause, ROLE_GOT))
-        clause->action = (struct action){"add", cause};
-    else if (find(clause, ROLE_HAVE))
-        clause->action = (struct action){"set", "adjusted"};
+    else if (moves || got)
+        clause->action = (struct action){removes ? "remove" : "add", cause};
     return true;
 }
 

@@ -143,11 +143,8 @@ static bool convert(const Product *product, const struct measure *said, double *
 /* In "add iPhone 15", the 15 may be a model that the shop does not stock. */
 static bool may_be_a_model(const Clause *clause, const Token *number)
 {
-    const Token *before = number > clause->tokens ? number - 1 : NULL;
-
-    if (before != clause->product)
-        return false;
-    return clause->product->mention.lacks_number || number->word->glued;
+    return number == clause->product + 1 &&
+           (clause->product->mention.lacks_number || number->word->glued);
 }
 
 static bool apply_unit(const Clause *clause, const struct numbers *found, const Token *count,
