@@ -1,4 +1,4 @@
-"""The console's import, product and order screens."""
+"""The console's import, product, order and privacy screens."""
 
 import pytest
 from playwright.sync_api import expect
@@ -45,3 +45,13 @@ def test_a_translated_file_is_mapped_previewed_imported_and_edited(shop, console
     console.get_by_role("button", name="Save").click()
     expect(console.get_by_role("link", name="Track")).to_be_visible()
     assert "ups.com" in shop.chat("Where is ORD-483377?").answer
+
+
+def test_retention_erases_nothing_until_the_owner_confirms(shop, console):
+    console.get_by_role("link", name="Privacy").click()
+    console.get_by_label("Keep chats").select_option("90")
+    for answer, days in ("Cancel", None), ("Erase", 90):
+        console.get_by_role("button", name="Save").click()
+        console.get_by_role("dialog").get_by_role("button", name=answer).click()
+        expect(console.get_by_text("Saved", exact=True)).to_have_count(int(bool(days)))
+        assert shop.sql("select retention_days from data.shop") == [{"retention_days": days}]

@@ -76,7 +76,8 @@ function Retention({ days, reload }) {
     const title = `Erase what is older than ${format.plural(period ?? 0, 'day')}?`;
     const text = 'Older chats and resolved tickets lose their words and photos for good.';
     const erasesMore = period && period < (days ?? Infinity);
-    if (erasesMore && !(await confirmDialog({ title, text, action: 'Erase', danger: true }))) return;
+    if (erasesMore && !(await confirmDialog({ title, text, action: 'Erase', danger: true })))
+      return;
     await post('api/staff/privacy/retention', { days: period }).then(reload);
     toast('Saved');
   });
