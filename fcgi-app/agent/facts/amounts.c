@@ -6,8 +6,7 @@
 
 #define CURRENCY_CODES                                                                             \
     "rs usd eur gbp cad aud nzd sgd hkd mxn jpy cny inr chf sek nok dkk pln czk huf brl zar aed "  \
-    "sar "                                                                                         \
-    "myr idr thb krw ngn kes pkr bdt ils vnd"
+    "sar myr idr thb krw ngn kes pkr bdt ils vnd"
 #define PRICE_WORDS "cost costs price priced fee sells yours"
 /* What an answer counts of itself: "here are 3 options". */
 #define TALK_NOUNS                                                                                 \
@@ -33,6 +32,7 @@ static const struct unit {
     {"hour hours hr hrs h horas heures stunden", FACT_QUANTITY, "time", 60},
     {"day days night nights dias jours tage tagen giorni dagen", FACT_QUANTITY, "time", DAY},
     {"week weeks wk wks semanas semaines wochen", FACT_QUANTITY, "time", 7 * DAY},
+    {"fortnight", FACT_QUANTITY, "time", 14 * DAY},
     {"month months mo meses mois monate monaten mesi", FACT_QUANTITY, "time", 30 * DAY},
     {"year years yr yrs ano anos ans jahr jahre jahren anni", FACT_QUANTITY, "time", 360 * DAY},
     {"mb megabyte megabytes", FACT_QUANTITY, "data", 1},

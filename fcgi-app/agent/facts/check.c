@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "agent/facts/evidence.h"
+#include "agent/facts/prices.h"
 #include "base/log.h"
 #include "base/text.h"
 
@@ -54,8 +55,8 @@ static const char *kind_name(const struct fact *fact)
 static char *explain(const struct fact *fact, const char *text)
 {
     if (fact->kind != FACT_CLAIM)
-        return g_strdup_printf("No tool result supports \"%s\". Look it up with a tool, or answer "
-                               "without it, using only what the tool results say.",
+        return g_strdup_printf("No tool result supports \"%s\" there. Look it up with a tool, or "
+                               "answer without it, using only what the tool results say.",
                                text);
     if (fact->deed & (DEED_TICKET | DEED_ESCALATION))
         return g_strdup_printf("You wrote \"%s\", but that has not been done. Call %s now, or "
@@ -88,7 +89,8 @@ static bool verify(FactCheck *check)
         SCAN_FOREACH (fact, check->scan) {
             if (!check->evidence)
                 check->evidence = evidence_new(check->turn);
-            if (!evidence_supports(check->evidence, fact)) {
+            if (!evidence_supports(check->evidence, fact) ||
+                price_is_misplaced(check->turn, check->scan->tokens, fact)) {
                 stop(check, fact);
                 return false;
             }

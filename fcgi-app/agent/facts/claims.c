@@ -28,6 +28,8 @@ static const struct action {
     {"open create raise log file submit", "opening creating raising logging filing submitting",
      "opened created raised logged filed submitted registered reported",
      "case request complaint claim report issue problem escalation", DEED_TICKET | DEED_ESCALATION},
+    {"log raise", "logging raising", "logged raised", "this it", DEED_TICKET | DEED_ESCALATION},
+    {"put", "putting", "put", "through", DEED_ESCALATION},
     {"escalate", "escalating", "escalated", NULL, DEED_ESCALATION},
     {"transfer connect", "transferring connecting handing", "transferred connected handed",
      PEOPLE " you you've you're chat conversation", DEED_ESCALATION},
@@ -70,6 +72,9 @@ static enum voice voice_of_done(Tokens *tokens, int at)
     int i = back(tokens, at);
     const struct token *word = token_at(tokens, i), *earlier = token_at(tokens, back(tokens, i));
 
+    /* "Put" and "set" are their own past: "shall I set up a ticket?" */
+    if (token_is(earlier, "shall can may could"))
+        return VOICE_NONE;
     if (token_is(word, "i we i've we've") || (token_is(word, "have") && token_is(earlier, "i we")))
         return VOICE_ACTIVE;
     if ((i < 0 || token_is(word, ". ! \n")) &&
