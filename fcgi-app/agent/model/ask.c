@@ -13,15 +13,28 @@
 #define BARE_MAX_TOKENS 256
 /* An answer that is over sooner than this is never slowed by pacing. */
 #define UNPACED_US (100 * G_TIME_SPAN_MILLISECOND)
+/* Long enough for a preamble to reach its call, and short enough for an answer to stream. */
+#define HOLD_US (900 * G_TIME_SPAN_MILLISECOND)
 
 struct listening {
     Turn *turn;
+    const struct question *question;
     ReplyParser *parser;
     FactCheck *check;
     GString *draft; /* the answer as written, which the fact check may not have let through */
-    gint64 first_word_at;
+    gint64 held_at, first_word_at, caught_at; /* 0 until then */
     bool withdrew_words;
 };
+
+static bool is_in_text(const struct question *question)
+{
+    return question->quirks & QUIRK_NO_TOOLS;
+}
+
+static bool has_passed(gint64 span, gint64 since)
+{
+    return since && g_get_monotonic_time() - since > span;
+}
 
 static void say(const char *text, size_t length, void *data)
 {
@@ -29,7 +42,10 @@ static void say(const char *text, size_t length, void *data)
     const char *passed = fact_check_feed(listening->check, text, length);
 
     g_string_append_len(listening->draft, text, length);
-    if (passed && *passed) {
+    if (!passed) {
+        turn_unsay(listening->turn);
+        listening->caught_at = listening->caught_at ?: g_get_monotonic_time();
+    } else if (*passed) {
         turn_say(listening->turn, passed, -1);
         listening->first_word_at = listening->first_word_at ?: g_get_monotonic_time();
     }
@@ -43,33 +59,66 @@ static void unsay(void *data)
     fact_check_free(listening->check);
     listening->check = fact_check_new(listening->turn);
     g_string_truncate(listening->draft, 0);
-    listening->first_word_at = 0;
+    listening->first_word_at = listening->caught_at = 0;
     listening->withdrew_words = true;
 }
 
-/* A catch does not end the reading: the words may yet prove to be a preamble to a call. */
+/*
+ * Caught words may yet prove to be a preamble to a call, so the reading goes on for a moment. It
+ * goes on to the end if the server may have left out the tools, which only its usage would show.
+ */
 static bool on_text(const char *text, size_t length, void *data)
 {
-    return reply_parser_feed(((struct listening *)data)->parser, text, length);
+    struct listening *listening = data;
+    bool may_leave = is_in_text(listening->question) || listening->question->calls_natively;
+
+    return reply_parser_feed(listening->parser, text, length) &&
+           !(may_leave && has_passed(HOLD_US, listening->caught_at));
+}
+
+/* A wrong guess costs only the streaming: an answer is then shown when it is complete. */
+static bool sounds_like_planning(const char *text)
+{
+    static const char *const signs[] = {"the user", "the customer", "I should",  "I need to",
+                                        "let me",   "one moment",   "I'll check"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (strcasestr(text, signs[i]))
+            return true;
+    return false;
+}
+
+/* Where tools are offered natively, unlabelled text that nothing has soon undone is the answer. */
+static void weigh_held_text(struct listening *listening)
+{
+    const char *held = reply_parser_held_text(listening->parser);
+
+    if (!held || is_in_text(listening->question))
+        return;
+    listening->held_at = listening->held_at ?: g_get_monotonic_time();
+    if (has_passed(HOLD_US, listening->held_at) && !sounds_like_planning(held))
+        reply_parser_trust_plain_text(listening->parser);
 }
 
 static bool on_wait(void *data)
 {
-    return turn_pulse(((struct listening *)data)->turn);
+    struct listening *listening = data;
+
+    weigh_held_text(listening);
+    return turn_pulse(listening->turn);
 }
 
 static bool may_pace(void *data)
 {
-    gint64 first_word_at = ((struct listening *)data)->first_word_at;
-
-    return first_word_at && g_get_monotonic_time() - first_word_at > UNPACED_US;
+    return has_passed(UNPACED_US, ((struct listening *)data)->first_word_at);
 }
 
-static ChatReply *send_question(struct listening *listening, const struct question *question)
+static ChatReply *send_question(struct listening *listening)
 {
+    const struct question *question = listening->question;
     Turn *turn = listening->turn;
     const Settings *settings = turn->services->settings;
-    bool is_text = question->quirks & QUIRK_NO_TOOLS;
+    bool is_text = is_in_text(question);
     /* The stop word can fire inside reasoning, which may be what spoilt the last reply. */
     bool may_stop =
         is_text && !question->correction && !(question->quirks & QUIRK_STARTS_IN_REASONING);
@@ -138,8 +187,7 @@ static void judge_call(Verdict *verdict, const Turn *turn, const Call *call)
     verdict->decision.input = json_object_get(call->input);
 }
 
-/* Of several calls the first usable one runs. The model can make the others when it is next asked.
- */
+/* Of several calls the first usable one runs. The model can make the others when next asked. */
 static void judge_native_calls(Verdict *verdict, const Turn *turn)
 {
     GArray *calls = verdict->chat->calls;
@@ -159,7 +207,7 @@ static void judge_native_calls(Verdict *verdict, const Turn *turn)
     }
 }
 
-static void judge_answer(Verdict *verdict, struct listening *listening, bool is_text)
+static void judge_answer(Verdict *verdict, struct listening *listening)
 {
     const char *rest = fact_check_finish(listening->check);
 
@@ -168,9 +216,8 @@ static void judge_answer(Verdict *verdict, struct listening *listening, bool is_
         verdict->kind = VERDICT_DECIDED;
         return;
     }
-    if (listening->turn->id)
-        fact_check_record(listening->check);
-    g_string_prepend(listening->draft, is_text ? "Final Answer: " : "");
+    fact_check_record(listening->check);
+    g_string_prepend(listening->draft, is_in_text(listening->question) ? "Final Answer: " : "");
     correct(verdict, VERDICT_UNSUPPORTED, NULL, listening->draft->str,
             fact_check_catch(listening->check)->reason);
 }
@@ -186,7 +233,7 @@ static char *checked_thought(const Turn *turn, const char *thought)
     return stands ? text_shorten(thought, MAX_THOUGHT_CHARS) : NULL;
 }
 
-static void judge(Verdict *verdict, struct listening *listening, bool is_text)
+static void judge(Verdict *verdict, struct listening *listening)
 {
     const Turn *turn = listening->turn;
     const ChatReply *chat = verdict->chat;
@@ -196,7 +243,7 @@ static void judge(Verdict *verdict, struct listening *listening, bool is_text)
     if (chat->calls->len)
         judge_native_calls(verdict, turn);
     else if (reply->is_answer)
-        judge_answer(verdict, listening, is_text);
+        judge_answer(verdict, listening);
     else if (reply->call.tool)
         judge_call(verdict, turn, &reply->call);
     else
@@ -211,23 +258,22 @@ static void judge(Verdict *verdict, struct listening *listening, bool is_text)
 
 Verdict model_ask(Turn *turn, const struct question *question)
 {
-    bool is_text = question->quirks & QUIRK_NO_TOOLS;
     g_autoptr(GString) draft = g_string_new(NULL);
-    struct listening listening = {turn, .check = fact_check_new(turn), .draft = draft};
+    struct listening listening = {turn, question, .check = fact_check_new(turn), .draft = draft};
     g_autoptr(ReplyParser) parser = listening.parser = reply_parser_new(&(struct reply_options){
         .tools = turn->tools,
-        .trusts_plain_text = !is_text,
+        .trusts_plain_text = question->calls_natively && !is_in_text(question),
         .starts_in_reasoning = question->quirks & QUIRK_STARTS_IN_REASONING,
         .say = say,
         .unsay = unsay,
         .data = &listening,
     });
-    Verdict verdict = {VERDICT_FAILED, send_question(&listening, question)};
+    Verdict verdict = {VERDICT_FAILED, send_question(&listening)};
 
     turn->prompt_tokens += verdict.chat->prompt_tokens;
     turn->completion_tokens += verdict.chat->completion_tokens;
     if (verdict.chat->outcome == CHAT_COMPLETE || verdict.chat->outcome == CHAT_OUT_OF_TOKENS)
-        judge(&verdict, &listening, is_text);
+        judge(&verdict, &listening);
     if (verdict.kind != VERDICT_DECIDED || verdict.decision.tool)
         turn_unsay(turn);
     fact_check_free(listening.check);

@@ -11,6 +11,7 @@ struct question {
     unsigned quirks; /* QUIRK_NO_TOOLS asks in text mode */
     enum prompt_size size;
     const struct correction *correction; /* may be NULL */
+    bool calls_natively; /* the model is known to, so its text is for the customer */
 };
 
 enum verdict_kind {

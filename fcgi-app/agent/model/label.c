@@ -15,8 +15,7 @@ static const struct {
     {"human", LABEL_USER},          {"assistant", LABEL_ASSISTANT},
 };
 
-/* Notes whether any step looked at the end of the text, for then more text could change its mind.
- */
+/* Notes whether any step looked at the end of the text, for then more text could change things. */
 struct cursor {
     const char *at;
     bool met_end;

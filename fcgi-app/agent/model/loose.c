@@ -1,5 +1,4 @@
-/* JSON with Python's and prose's habits: other quotes or none, stray commas, comments, raw lines.
- */
+/* JSON with the habits of Python and prose: any quotes or none, stray commas, comments. */
 #include "agent/model/loose.h"
 
 #include <string.h>

@@ -33,6 +33,7 @@ struct notes {
     struct health stored;
     unsigned quirks;       /* to be stored once the model has answered with them */
     unsigned trial_quirks; /* for this turn only */
+    bool calls_natively;
     enum prompt_size size;
 };
 
@@ -68,6 +69,7 @@ static bool take_up(Turn *turn, struct notes *notes, const char *model)
     notes->stored = health;
     notes->quirks = is_mode(turn, "native") ? health.quirks & ~QUIRK_NO_TOOLS : health.quirks;
     notes->trial_quirks = is_mode(turn, "text") ? QUIRK_NO_TOOLS : 0;
+    notes->calls_natively = is_mode(turn, "native");
     notes->size = PROMPT_FULL;
     return true;
 }
@@ -94,6 +96,11 @@ static bool take_up_first(Turn *turn, struct notes *notes)
 /* Only a reply proves a quirk: an error's words alone could be the echo of a customer's. */
 static void learn(Turn *turn, struct notes *notes, const Verdict *verdict)
 {
+    notes->calls_natively |= verdict->chat->calls->len > 0;
+
+    /* Holding every answer back has its price, so beyond this turn it takes a slip to earn it. */
+    if (verdict->began_in_reasoning && !is_mode(turn, "text"))
+        notes->trial_quirks |= QUIRK_STARTS_IN_REASONING;
     if (verdict->began_in_reasoning && verdict->withdrew_words)
         notes->quirks |= QUIRK_STARTS_IN_REASONING;
     else if (!verdict->began_in_reasoning && verdict->kind == VERDICT_DECIDED &&
@@ -201,8 +208,14 @@ static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries,
     if (!turn_pulse(turn) || is_over_budget(turn))
         return NEXT_FALLBACK;
 
-    struct question question = {prompt, notes->model, notes->quirks | notes->trial_quirks,
-                                notes->size, tries->correction.reason ? &tries->correction : NULL};
+    struct question question = {
+        .prompt = prompt,
+        .model = notes->model,
+        .quirks = notes->quirks | notes->trial_quirks,
+        .size = notes->size,
+        .correction = tries->correction.reason ? &tries->correction : NULL,
+        .calls_natively = notes->calls_natively,
+    };
     g_auto(Verdict) verdict = model_ask(turn, &question);
     if (verdict.kind == VERDICT_FAILED)
         return after_failure(turn, notes, tries, verdict.chat);

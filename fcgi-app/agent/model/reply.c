@@ -278,7 +278,7 @@ static void say_what_is_sure(ReplyParser *parser)
     const struct progress *now = &parser->now;
     bool may_be_reasoning = !parser->filter.past_reasoning;
 
-    if (may_be_reasoning && parser->options.starts_in_reasoning)
+    if (now->is_decided || (may_be_reasoning && parser->options.starts_in_reasoning))
         return;
     if (now->section == LABEL_ANSWER && !(may_be_reasoning && now->has_prose))
         say_up_to(parser, now->scanned);
@@ -308,9 +308,22 @@ bool reply_parser_feed(ReplyParser *parser, const char *text, size_t length)
     if (parser->now.is_decided || parser->filter.past_end)
         parser->bytes_past_decision += length;
     take(parser, text, length, false);
-    if (!parser->now.is_decided)
-        say_what_is_sure(parser);
+    say_what_is_sure(parser);
     return parser->bytes_past_decision <= MAX_BYTES_PAST_DECISION;
+}
+
+const char *reply_parser_held_text(const ReplyParser *parser)
+{
+    const struct progress *now = &parser->now;
+    bool is_held = now->section == LABEL_NONE && now->has_prose;
+
+    return is_held && !parser->options.trusts_plain_text ? parser->text->str + now->start : NULL;
+}
+
+void reply_parser_trust_plain_text(ReplyParser *parser)
+{
+    parser->options.trusts_plain_text = true;
+    say_what_is_sure(parser);
 }
 
 const struct reply *reply_parser_finish(ReplyParser *parser, bool is_cut)

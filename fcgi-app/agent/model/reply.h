@@ -36,5 +36,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReplyParser, reply_parser_free)
 /* Takes text with no NUL. Returns false once the model has run on long past its decision. */
 bool reply_parser_feed(ReplyParser *parser, const char *text, size_t length);
 
+/* The unlabelled text that the reply has so far consisted of, if it is held back; else NULL. */
+const char *reply_parser_held_text(const ReplyParser *parser);
+
+/* Passes that text on, and sets `trusts_plain_text` for the rest. */
+void reply_parser_trust_plain_text(ReplyParser *parser);
+
 /* `is_cut`: the model was stopped at the limit on tokens. The parser owns the result. */
 const struct reply *reply_parser_finish(ReplyParser *parser, bool is_cut);
