@@ -49,10 +49,10 @@ typedef struct turn {
     /* What the turn has done so far. */
     GPtrArray *steps;
     GString *answer;
-    char *model;                   /* who is answering; BUILTIN_MODEL for the built-in planner */
-    gint64 prompt_tokens;          /* the planner adds to these */
+    char *model;          /* who is answering; BUILTIN_MODEL for the built-in planner */
+    gint64 prompt_tokens; /* the planner adds to these */
     gint64 completion_tokens;
-    void *planner_state;           /* the planner's own notes on this turn */
+    void *planner_state; /* the planner's own notes on this turn */
     GDestroyNotify planner_state_free;
 
     /* For agent/ alone. */
