@@ -261,10 +261,13 @@ Call call_read(const struct tool *const *tools, const char *action, const char *
     }
 
     const struct tool *tool = find_named(tools, action, &rest);
-    if (!tool)
+    if (!tool || strcasestr(action, "one of ["))
         return unknown_tool(tools);
 
-    bool has_input = input && *skip_decoration(input);
-    g_autoptr(json_object) value = has_input ? read_arguments(tool, input) : read_attached(rest);
-    return validate(tool, value);
+    g_autoptr(json_object) value = read_arguments(tool, input ?: "");
+    bool is_empty =
+        json_object_is_type(value, json_type_object) && json_object_object_length(value) == 0;
+    g_autoptr(json_object) attached = is_empty ? read_attached(rest) : NULL;
+
+    return validate(tool, is_empty ? attached : value);
 }
