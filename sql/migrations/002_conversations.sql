@@ -25,9 +25,16 @@ create table data.conversation (
     tool_call_count int not null default 0,
     tool_usage jsonb not null default '{}',
     last_turn_id bigint,
+    -- When the customer said "this solved it".
+    solved_at timestamptz,
+    signed_email text, -- whom the shop's login last vouched for
+    erased_at timestamptz,
     created_at timestamptz not null default now(),
     active_at timestamptz not null default now()
 ) with (fillfactor = 85);
+-- Without it, deleting the demo's conversations would scan the table once for each of them.
+create index on data.conversation (successor_id) where successor_id is not null;
+create index on data.conversation (created_at) where erased_at is null;
 
 create table data.turn (
     id bigint generated always as identity primary key,
@@ -44,6 +51,8 @@ create table data.turn (
     prompt_tokens int not null default 0,
     completion_tokens int not null default 0,
     trace json,
+    -- Another model, or the built-in planner, answered in place of the one asked for.
+    fell_back boolean not null default false,
     unique (conversation_id, request_id)
 ) with (fillfactor = 85);
 create index on data.turn using brin (started_at);
@@ -99,3 +108,35 @@ create unlogged table data.allowance (
     used int not null,
     resets_at timestamptz not null
 );
+
+-- A row stays until staff have dealt with it.
+create table data.unanswered_question (
+    id bigint generated always as identity primary key,
+    turn_id bigint not null references data.turn on delete cascade,
+    question text not null,
+    asked_at timestamptz not null default now(),
+    unique (turn_id)
+);
+
+-- A mailed code that a conversation waits for. An unknown order gets a row too, with no code, so
+-- that nothing a stranger sees depends on whether the order exists.
+create table data.challenge (
+    conversation_id bigint not null references data.conversation on delete cascade,
+    typed text not null, -- the order number as it was asked for
+    email text,
+    code text,
+    wish jsonb, -- the change to take up once the code is right
+    tries int not null default 0,
+    created_at timestamptz not null default now()
+);
+create index on data.challenge (conversation_id);
+
+create table data.fact_catch (
+    id bigint generated always as identity primary key,
+    turn_id bigint not null references data.turn on delete cascade,
+    model text not null,
+    kind text not null, -- money, quantity, link, claim and so on
+    text text not null, -- the words that the customer was not shown
+    caught_at timestamptz not null default now()
+);
+create index on data.fact_catch (turn_id);

@@ -1,35 +1,6 @@
 -- The stock ledger, the queue of proposals that feeds it, and purchasing.
 -- People are recorded by name: the record outlives their account.
 
-create table data.supplier (
-    id bigint generated always as identity primary key,
-    name text not null check (length(name) between 1 and 200),
-    email text check (email ~ '^[^@[:space:]]+@[^@[:space:]]+$'),
-    lead_days int not null default 7 check (lead_days between 0 and 365),
-    is_demo boolean not null default false
-);
-create unique index on data.supplier (lower(name));
-
-alter table data.product
-    add supplier_id bigint references data.supplier on delete set null,
-    add unit_cost numeric check (unit_cost between 0 and 1e12),
-    -- The least to keep on the shelf; null for the shop's default.
-    add reorder_at numeric check (reorder_at between 0 and 1e9),
-    add case_size numeric check (case_size > 0 and case_size <= 1e6),
-    -- What stock is measured in; null for pieces.
-    add unit text check (unit in ('kg', 'g', 'lb', 'oz', 'l', 'ml', 'm', 'cm'));
-
-alter table data.shop
-    add reorder_at numeric not null default 10 check (reorder_at between 0 and 1e9),
-    -- How many days of sales an order should cover once it has arrived.
-    add cover_days int not null default 30 check (cover_days between 1 and 365);
-
--- A name without its case, spaces and punctuation. It is here because an index depends on it.
-create function internal.name_key(p_name text) returns text
-language sql immutable
-return left(lower(translate(p_name, E' \t!"#$%&''()*,-./:;=?@[]_|', '')), 200);
-create index on data.product (internal.name_key(name));
-
 -- What suppliers call a product, learnt from the owner's corrections.
 create table data.product_alias (
     alias text primary key, -- as internal.name_key() spells it
@@ -157,3 +128,17 @@ create table data.stock_alert (
     primary key (product_id, conversation_id)
 );
 create index on data.stock_alert (conversation_id);
+
+-- A change that a customer asked for. It is a draft until they confirm it and it gets a proposal.
+create table data.order_request (
+    id bigint generated always as identity primary key,
+    turn_id bigint not null unique references data.turn on delete cascade,
+    conversation_id bigint not null references data.conversation on delete cascade,
+    order_id bigint not null references data.customer_order on delete cascade,
+    change text not null check (change in ('cancel', 'address', 'return')),
+    words text not null, -- the customer's own
+    address text check ((address is not null) = (change = 'address')),
+    proposal_id bigint unique references data.proposal on delete cascade
+);
+create index on data.order_request (conversation_id);
+create index on data.order_request (order_id);

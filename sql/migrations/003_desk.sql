@@ -51,12 +51,6 @@ create table data.closed_day (
     reason text
 );
 
-alter table data.shop
-    add handoff_minutes int not null default 3 check (handoff_minutes between 1 and 60);
-
--- When the customer said "this solved it".
-alter table data.conversation add solved_at timestamptz;
-
 -- Triggers fill in id, live_conversation_id and due_at, and keep resolved_at and updated_at.
 create table data.ticket (
     id text collate "C" primary key,

@@ -50,6 +50,3 @@ create table data.received_mail (
     ticket_id text collate "C" not null references data.ticket on delete cascade
 );
 create index on data.received_mail (ticket_id);
-
--- The jobs process says whether it has a mail server. Without one, mere notices are not queued.
-alter table data.shop add sends_mail boolean not null default false;

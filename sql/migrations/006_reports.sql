@@ -1,8 +1,5 @@
 -- What the reports keep of their own.
 
--- Another model, or the built-in planner, answered in place of the one asked for.
-alter table data.turn add fell_back boolean not null default false;
-
 -- Turns are too many to count whenever someone looks, and past ones do not change. So a timer sums
 -- up each past day once, and the views add whatever came after `until`.
 create table data.tally (
