@@ -79,7 +79,7 @@ static int skip_stock_phrase(Tokens *tokens, int at)
     for (int i = at; i < at + 4 && token_at(tokens, i)->type == TOKEN_WORD; i++) {
         const struct token *word = token_at(tokens, i);
 
-        if (token_is(word, "left available remaining remain") ||
+        if (token_is(word, "left available remaining remain disponibles disponibili verfugbar") ||
             (token_is(word, "in on") && token_is(token_at(tokens, i + 1), "stock hand")))
             return i + 1;
         if (token_is(word, "and or but is has with that which") ||

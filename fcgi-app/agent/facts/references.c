@@ -173,7 +173,7 @@ static int read_letters(Scan *scan, struct fact fact, struct run run, int end)
 
     if (token_is(word, OWN_PREFIXES) && end > scan->at + 1) {
         fact.casual = fact.key[3 + strspn(fact.key + 3, "x")] == '\0';
-    } else if (word->shape == SHAPE_UPPER && run.letters >= 4) {
+    } else if (word->shape == SHAPE_UPPER && run.letters >= (token_is(before, "code") ? 3 : 4)) {
         fact.role = role_before(tokens, scan->at);
         fact.casual = fact.role != ROLE_CODE && fact.role != ROLE_TICKET &&
                       !(run.letters > 5 && token_is(before, "use enter apply"));
