@@ -3,10 +3,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "intake/bill/labels.h"
 
 #define DIGITS "0123456789"
 #define MAX_LINE_CELLS 48
+#define MAX_LINE_CHARS 400 /* of the text kept, which patterns search in quadratic time */
 #define SPACED_THOUSANDS "(?:,\\d\\d +|^[^\\d\\n]*)\\d{1,3}\\K (?=\\d{3},\\d\\d *$)"
 #define CSV_HEADER "^(?=.*\\b(?:qty|quantity)\\b)(?:[^,\\d\\n]*,){2}[^\\d\\n]*$"
 #define CURRENCY "(?:US\\$|[$€£₹¥]|RM|Rs\\.?|USD|EUR|GBP|INR|MYR|CHF)"
@@ -190,7 +192,8 @@ GArray *lines_split(const char *text)
 
     g_array_set_clear_func(lines, line_clear);
     for (size_t i = 0; texts[i] && originals[i]; i++) {
-        Line line = {g_strdup(g_strstrip(originals[i])), cut_cells(g_strstrip(texts[i]), decimal)};
+        Line line = {text_shorten(g_strstrip(originals[i]), MAX_LINE_CHARS),
+                     cut_cells(g_strstrip(texts[i]), decimal)};
 
         if (line.cells->len == 0) {
             line_clear(&line);
