@@ -1,4 +1,4 @@
-"""Holds every JSON reply to docs/openapi.yaml and the fragments in docs/openapi/."""
+"""Holds every JSON reply to docs/openapi.yaml."""
 
 import functools
 import re
@@ -9,20 +9,9 @@ import yaml
 from .system import ROOT
 
 
-def merge(into, other):
-    for key, value in other.items():
-        if isinstance(value, dict) and key in into:
-            merge(into[key], value)
-        else:
-            into[key] = value
-
-
 @functools.cache
 def specification():
-    whole = {"paths": {}, "components": {}}
-    for path in [*ROOT.glob("docs/openapi.yaml"), *sorted(ROOT.glob("docs/openapi/*.yaml"))]:
-        merge(whole, yaml.load(path.read_text(), yaml.CSafeLoader))
-    return whole
+    return yaml.load((ROOT / "docs/openapi.yaml").read_text(), yaml.CSafeLoader)
 
 
 def find_operation(method, path):
