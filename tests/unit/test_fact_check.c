@@ -103,6 +103,16 @@ static void test_only_the_words_under_check_wait(void)
     g_assert_cmpstr(fact_check_finish(check), ==, "th");
 }
 
+static void test_a_common_first_word_does_not_wait(void)
+{
+    g_autoptr(Turn) turn = turn_new(&services, NULL, "Hello", NULL);
+    g_autoptr(FactCheck) check = fact_check_new(turn);
+
+    g_assert_cmpstr(fact_check_feed(check, "You", -1), ==, "You");
+    g_assert_cmpstr(fact_check_feed(check, "rs.example.net", -1), ==, "");
+    g_assert_null(fact_check_finish(check));
+}
+
 static void test_a_catch_names_its_kind_and_ends_the_answer(void)
 {
     g_autoptr(Turn) turn = turn_with_output("30 hr battery");
@@ -154,6 +164,7 @@ int main(int argc, char **argv)
         g_test_add_data_func(g_strdelimit(path, " ", '-'), scene, test_scene);
     }
     g_test_add_func("/facts/streams", test_only_the_words_under_check_wait);
+    g_test_add_func("/facts/first-word", test_a_common_first_word_does_not_wait);
     g_test_add_func("/facts/catch", test_a_catch_names_its_kind_and_ends_the_answer);
     g_test_add_func("/facts/currency", test_a_dollar_sign_means_the_shops_dollar);
     g_test_add_func("/facts/reversed", test_digits_cannot_be_shown_in_reverse);

@@ -100,6 +100,21 @@ static bool verify(FactCheck *check)
     return true;
 }
 
+/*
+ * Any word may yet grow into a code or a link, so it waits for the next. These say nothing whatever
+ * follows, which spares most answers that wait at their start, where the customer feels it.
+ */
+static size_t harmless_opening(const char *text)
+{
+    static const char *const words[] = {
+        "A",    "All", "Good",          "Great", "Hello", "Here",  "Hi",     "I",    "If",  "It",
+        "No",   "Of",  "Our",           "Sorry", "Sure",  "Thank", "Thanks", "That", "The", "There",
+        "This", "To",  "Unfortunately", "We",    "Yes",   "You",   "Your",   NULL,
+    };
+
+    return g_strv_contains(words, text) ? strlen(text) : 0;
+}
+
 static const char *release(FactCheck *check)
 {
     if (check->caught.kind || !verify(check))
@@ -110,6 +125,7 @@ static const char *release(FactCheck *check)
                          ? token_at(tokens, check->scan->at)->start
                          : tokens->run_start;
 
+    decided = MAX(decided, check->released ? check->released : harmless_opening(tokens->raw->str));
     g_string_truncate(check->out, 0);
     g_string_append_len(check->out, tokens->raw->str + check->released, decided - check->released);
     check->released = decided;
