@@ -79,7 +79,7 @@ static const char *const patterns[CUE_COUNT] = {
     [CUE_ORDER_DETAIL] = WORDS("(?:the|its|my) (?:tracking|carrier|courier|eta|delivery date)|"
                                "(?:which|what) (?:carrier|courier)|(?:deliver|carry|bring)ing it"),
     [CUE_OVERDUE] = WORDS("(?:never|not|\\w+n['’]?t) (?:yet |been "
-                          ")?(?:arrived?|came|come|received?|delivered|got)|lost|overdue"),
+                          ")?(?:arrived?|came|come|received?|delivered|g[eo]t)|lost|overdue"),
     [CUE_IS_IT_SOLD] = WORDS("(?:you|u) (?:guys |also )?(?:sell|carry|stock)|sku|in stock|"
                              "(?:you|u) (?:guys |also )?have"),
     [CUE_CONDITIONS] =
