@@ -1,5 +1,4 @@
 /* For the operator's tools: whether turns can be served, whether streams flow, and the metrics. */
-#include "agent/conversation.h"
 #include "api/routes.h"
 #include "base/secret.h"
 #include "db/migrate.h"
@@ -71,9 +70,7 @@ static json_object *metrics(struct request *req, GError **error)
     if (!may_read_metrics(req, error))
         return NULL;
 
-    g_autoptr(json_object) shop =
-        db_call(req->db, "select common.metrics($1)",
-                DB_ARGS(conversation_default_model(req->settings)), error);
+    g_autoptr(json_object) shop = db_call(req->db, "select common.metrics()", DB_NO_ARGS, error);
     if (!shop)
         return NULL;
 

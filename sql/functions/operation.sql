@@ -15,14 +15,14 @@ as $$
 $$;
 
 -- The whole shop's figures, whichever host is asked. None reads more than recent turns.
-create or replace function common.metrics(p_default_model text)
+create or replace function common.metrics()
 returns jsonb
 language sql stable security definer set search_path = pg_catalog, pg_temp
 as $$
     with recent as (
-        select t.model, t.latency_ms, t.model <> coalesce(c.model, p_default_model) as fell_back
-          from data.turn t join data.conversation c on c.id = t.conversation_id
-         where t.started_at > now() - interval '5 minutes' and t.model is not null
+        select model, latency_ms, fell_back
+          from data.turn
+         where started_at > now() - interval '5 minutes' and model is not null
     )
     select to_jsonb(concat(
         internal.metric('turns_total', 'counter', 'Turns begun.',
