@@ -19,10 +19,15 @@ struct outage {
     _Atomic gint64 pause; /* grows with each failure in a row, so a hiccup costs little */
 };
 
+struct shared {
+    struct outage outage;
+    _Atomic gint64 version; /* the one that any process loaded last */
+};
+
 struct faq_library {
     gint64 version;
     FaqIndex *index;
-    struct outage *outage;
+    struct shared *shared;
 };
 
 FaqLibrary *faq_library_new(void)
@@ -30,9 +35,9 @@ FaqLibrary *faq_library_new(void)
     FaqLibrary *library = g_new0(FaqLibrary, 1);
 
     library->index = faq_index_new(NULL);
-    library->outage = mmap(NULL, sizeof(struct outage), PROT_READ | PROT_WRITE,
+    library->shared = mmap(NULL, sizeof(struct shared), PROT_READ | PROT_WRITE,
                            MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (library->outage == MAP_FAILED)
+    if (library->shared == MAP_FAILED)
         g_error("Out of memory.");
     return library;
 }
@@ -42,7 +47,7 @@ void faq_library_free(FaqLibrary *library)
     if (!library)
         return;
     faq_index_free(library->index);
-    munmap(library->outage, sizeof(struct outage));
+    munmap(library->shared, sizeof(struct shared));
     g_free(library);
 }
 
@@ -59,12 +64,17 @@ bool faq_library_refresh(Services *services, GError **error)
     if (json_get(faq, "entries")) {
         faq_index_free(library->index);
         library->index = faq_index_new(json_get(faq, "entries"));
-        library->version = json_get_int(faq, "version");
+        library->shared->version = library->version = json_get_int(faq, "version");
         /* Training takes several times the memory that its result keeps. */
         g_clear_pointer(&faq, json_object_put);
         malloc_trim(0);
     }
     return true;
+}
+
+bool faq_library_was_overtaken(FaqLibrary *library)
+{
+    return atomic_exchange(&library->shared->version, library->version) != library->version;
 }
 
 bool faq_library_refresh_for(const Turn *turn, GError **error)
@@ -78,7 +88,7 @@ bool faq_library_refresh_for(const Turn *turn, GError **error)
 /* A list of the one embedding; NULL where search must do without. */
 static GPtrArray *embed_query(Services *services, const char *query)
 {
-    struct outage *outage = services->faq->outage;
+    struct outage *outage = &services->faq->shared->outage;
 
     if (!faq_index_has_embeddings(services->faq->index) || g_get_monotonic_time() < outage->until)
         return NULL;

@@ -16,6 +16,9 @@ bool faq_library_refresh(Services *services, GError **error);
 /* The same, but with no round trip if the turn's context shows that nothing has changed. */
 bool faq_library_refresh_for(const Turn *turn, GError **error);
 
+/* Whether a forked process has loaded another version since this was last asked. */
+bool faq_library_was_overtaken(FaqLibrary *library);
+
 /* {results: [{id, question, answer, score}], confident}, best first. Refresh beforehand. */
 json_object *faq_library_search(Services *services, const char *query, size_t limit);
 

@@ -50,6 +50,26 @@ static bool open_listeners(const Settings *settings, int *listeners, GError **er
     return listeners[POOL_AGENT] >= 0;
 }
 
+/* Loaded here the index is shared by all later workers; failing that, each loads its own. */
+static bool share_faq(const struct site *site)
+{
+    bool loaded = faq_library_refresh(site->pools[POOL_AGENT].services, NULL);
+
+    for (int pool = 0; pool < POOL_COUNT; pool++)
+        db_disconnect(site->pools[pool].db);
+    return loaded;
+}
+
+/* Only once a worker has met the change, so that the supervisor never polls the database. */
+static bool catch_up(const struct site *site)
+{
+    if (!faq_library_was_overtaken(site->pools[POOL_AGENT].services->faq))
+        return false;
+    if (share_faq(site))
+        log_info("New workers share the edited FAQ's index.");
+    return true;
+}
+
 static bool supervise(const struct site *site, GError **error)
 {
     g_auto(GStrv) argv = settings_command(site->settings, "serve");
@@ -57,17 +77,14 @@ static bool supervise(const struct site *site, GError **error)
     if (!open_listeners(site->settings, listeners, error))
         return false;
 
-    /* Loaded here the index is shared by all workers; failing that, each loads its own. */
-    faq_library_refresh(site->pools[POOL_AGENT].services, NULL);
-    for (int pool = 0; pool < POOL_COUNT; pool++)
-        db_disconnect(site->pools[pool].db);
-
+    share_faq(site);
     log_info("shopdesk " VERSION " serves up to %d turns at once.", site->settings->chat_workers);
     const struct supervision plan = {
         .site = site,
         .listeners = listeners,
         .owns_listeners = g_getenv(OWN_SOCKETS) != NULL,
         .run_jobs = jobs_run_until_stopped,
+        .catch_up = catch_up,
         .may_reload = may_reload,
         .data = argv,
     };

@@ -28,6 +28,7 @@ struct supervisor {
     pid_t jobs;
     gint64 jobs_started;
     int signals, doorbell;
+    void **plugs;
 };
 
 /* Like fork(). The child bears a name that ps and top show, and does not outlive its parent. */
@@ -171,22 +172,6 @@ static int doze(const struct supervisor *self)
     return sources[0].revents ? signals_next(self->signals, 0) : 0;
 }
 
-static enum supervisor_end supervise(struct supervisor *self)
-{
-    for (;;) {
-        reap(self);
-        for (enum pool pool = 0; pool < POOL_COUNT; pool++)
-            fill_pool(self, pool);
-        start_jobs(self);
-
-        int number = doze(self);
-        if (number == SIGTERM || number == SIGINT)
-            return SUPERVISOR_STOPPED;
-        if (number == SIGHUP && self->plan->may_reload(self->plan->data))
-            return SUPERVISOR_RELOAD;
-    }
-}
-
 /*
  * Start-up leaves the heap full of holes. A worker allocating in them would copy a shared page for
  * a few bytes each, a megabyte in all, so they are filled with a chain of the smallest blocks.
@@ -212,6 +197,26 @@ static void unplug_heap(void **chain)
     }
 }
 
+static enum supervisor_end supervise(struct supervisor *self)
+{
+    for (;;) {
+        reap(self);
+        if (self->plan->catch_up(self->plan->site)) {
+            unplug_heap(self->plugs);
+            self->plugs = plug_heap();
+        }
+        for (enum pool pool = 0; pool < POOL_COUNT; pool++)
+            fill_pool(self, pool);
+        start_jobs(self);
+
+        int number = doze(self);
+        if (number == SIGTERM || number == SIGINT)
+            return SUPERVISOR_STOPPED;
+        if (number == SIGHUP && self->plan->may_reload(self->plan->data))
+            return SUPERVISOR_RELOAD;
+    }
+}
+
 static struct crew crew_new(int limit, bool sheds)
 {
     Scoreboard *board = scoreboard_new(limit, sheds);
@@ -229,9 +234,9 @@ enum supervisor_end supervisor_run(const struct supervision *plan)
         .doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
     };
 
-    void **plugs = plug_heap();
+    self.plugs = plug_heap();
     enum supervisor_end end = supervise(&self);
-    unplug_heap(plugs);
+    unplug_heap(self.plugs);
     signal_children(&self, SIGTERM);
     if (end == SUPERVISOR_STOPPED)
         await_children(&self);
