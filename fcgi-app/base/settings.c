@@ -146,14 +146,10 @@ static bool store(const struct setting *setting, const char *value, void *member
 }
 
 /* Quotes are dropped, as a shell or systemd would on reading the same file. */
-static const char *unquote(char *value)
+static char *unquote(const char *value)
 {
-    size_t length = strlen(value);
-
-    if (length < 2 || !strchr("'\"", value[0]) || value[length - 1] != value[0])
-        return value;
-    value[length - 1] = '\0';
-    return value + 1;
+    char *bare = *value == '"' || *value == '\'' ? g_shell_unquote(value, NULL) : NULL;
+    return bare ?: g_strdup(value);
 }
 
 static bool is_setting(const char *name)
@@ -190,7 +186,7 @@ static bool read_file(const char *path, GHashTable *values, GError **error)
             return fail(error, ERROR_INVALID, "%s, line %d: expected KEY=value.", path, i + 1);
         if (!is_setting(g_strstrip(pair[0])))
             log_error("%s, line %d: there is no such setting, so it is ignored.", path, i + 1);
-        g_hash_table_insert(values, g_strdup(pair[0]), g_strdup(unquote(g_strstrip(pair[1]))));
+        g_hash_table_insert(values, g_strdup(pair[0]), unquote(g_strstrip(pair[1])));
     }
     return true;
 }

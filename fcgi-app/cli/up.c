@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/user.h"
@@ -30,6 +31,9 @@ static bool greet(const Stack *stack, const Settings *settings, GError **error)
                                     ? settings->llm_models[0]
                                     : "The built-in planner. For a model, set HF_TOKEN or "
                                       "LLM_BASE_URL.");
+    if (geteuid() == 0)
+        puts("The workers are running as root. Before this faces the internet, start it as an "
+             "ordinary user.\n");
     fflush(stdout);
     return true;
 }

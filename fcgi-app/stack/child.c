@@ -110,12 +110,10 @@ bool child_bide(Child *child, GError **error)
     return child_is_running(child, error);
 }
 
-bool child_run(Child *child, GError **error)
+bool child_finish(Child *child, GError **error)
 {
     int status = 0;
 
-    if (!child_start(child, error))
-        return false;
     reap(child, 0, &status);
     return status == 0 || fail_ended(child, status, error);
 }

@@ -52,8 +52,8 @@ bool child_is_running(Child *child, GError **error);
 /* A short pause while it starts. Fails if it has ended, or if up itself has been told to stop. */
 bool child_bide(Child *child, GError **error);
 
-/* Starts the child and waits for it to succeed. */
-bool child_run(Child *child, GError **error);
+/* Waits for a started child to succeed. */
+bool child_finish(Child *child, GError **error);
 
 /* These three do nothing with a child that is NULL or not running. */
 void child_signal(const Child *child, int number);

@@ -90,13 +90,15 @@ static Child *database_child(const State *state, const char *name, char **argv, 
 static bool run_in_folder(const State *state, const char *name, char **argv, GError **error)
 {
     g_autoptr(Child) child = database_child(state, name, argv, error);
-    return child && child_run(child, error);
+    return child && child_start(child, error) && child_finish(child, error);
 }
 
-/*
- * Built under another name, so that an interrupted attempt is never taken for a cluster. The
- * kernel writes it out within seconds, sooner than initdb's thousand syncs would let us start.
- */
+bool postgres_exists(const State *state)
+{
+    return faccessat(state->lock, "postgres/data", F_OK, 0) == 0;
+}
+
+/* Built under another name, so that an interrupted attempt is never taken for a cluster. */
 static bool create_cluster(const State *state, GError **error)
 {
     g_autofree char *initdb = find_tool(state, "initdb", error);
@@ -107,6 +109,12 @@ static bool create_cluster(const State *state, GError **error)
                               "--encoding=UTF8", "--no-sync"),
                          error) &&
            run_in_folder(state, "mv", ARGV("/bin/mv", NEW_CLUSTER, CLUSTER), error);
+}
+
+/* One flush of the file system takes a fraction of the time of initdb's thousand, one a file. */
+Child *postgres_sync_new(const State *state, GError **error)
+{
+    return database_child(state, "sync", ARGV("/bin/sync", "-f", CLUSTER), error);
 }
 
 /* PostgreSQL itself would take a zombie, or a stranger with the same number, for its server. */
@@ -147,7 +155,7 @@ static int connections_needed(const Settings *settings)
 
 Child *postgres_new(const State *state, const Settings *settings, GError **error)
 {
-    if (faccessat(state->lock, "postgres/data", F_OK, 0) < 0 && !create_cluster(state, error))
+    if (!postgres_exists(state) && !create_cluster(state, error))
         return NULL;
 
     g_autofree char *server = find_tool(state, "postgres", error);

@@ -10,8 +10,13 @@
 /* Whether there may be so many workers that they should share connections. */
 bool postgres_wants_pooler(const Settings *settings);
 
+bool postgres_exists(const State *state);
+
 /* Creates the cluster if there is none, and returns its server, not yet started. */
 Child *postgres_new(const State *state, const Settings *settings, GError **error);
+
+/* A new cluster survives a power cut only once this has run. Not yet started. */
+Child *postgres_sync_new(const State *state, GError **error);
 
 /* Waits until the started server answers, and creates the shop's database if it is missing. */
 bool postgres_await(Child *postgres, const char *sockets, GError **error);

@@ -19,9 +19,10 @@
 #define STOP_PATIENCE_MS 20000
 #define FLUSH_MS 300
 
-/* In the order of starting. The first three are absent with a database of the operator's own. */
+/* In the order of starting. The first four are absent with a database of the operator's own. */
 enum part {
     POSTGRES,
+    FIRST_SYNC,
     REPORT_DOOR,
     PGBOUNCER,
     SERVE,
@@ -89,7 +90,9 @@ static bool start_database(Stack *stack, GError **error)
         return migrate_database(stack, error);
     }
 
+    bool is_new = !postgres_exists(stack->state);
     if (!start_part(stack, POSTGRES, postgres_new(stack->state, settings, error), error) ||
+        (is_new && !start_part(stack, FIRST_SYNC, postgres_sync_new(stack->state, error), error)) ||
         !postgres_await(stack->parts[POSTGRES], stack->sockets, error) ||
         !migrate_database(stack, error))
         return false;
@@ -101,18 +104,31 @@ static bool start_database(Stack *stack, GError **error)
             await_pooler(stack, error));
 }
 
-/* For `shopdesk --config` and psql. Quoted where need be, so that a shell may read it too. */
+/* A new cluster's sync overlaps the rest of the start, but ends before the first request.
+ */
+static bool await_first_sync(Stack *stack, GError **error)
+{
+    g_autoptr(Child) sync = g_steal_pointer(&stack->parts[FIRST_SYNC]);
+    return !sync || child_finish(sync, error);
+}
+
+static char *quote_if_needed(const char *text)
+{
+    bool plain = !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=?@_")];
+    return plain ? g_strdup(text) : g_shell_quote(text);
+}
+
+/* For `shopdesk --config`, psql and a shell. */
 static bool write_env(const Stack *stack, GError **error)
 {
-    const char *quote = strpbrk(stack->database_url, " &;") ? "\"" : "";
     const Settings *settings = stack->settings;
+    g_autofree char *url = quote_if_needed(stack->database_url);
     g_autofree char *door = stack->parts[REPORT_DOOR]
                                 ? g_strdup_printf("REPORT_HOST=%s\nREPORT_PORT=%d\n",
                                                   settings->report_host, settings->report_port)
                                 : NULL;
-    g_autofree char *text =
-        g_strdup_printf("DATABASE_URL=%s%s%s\nHOST=%s\nPORT=%d\n%s", quote, stack->database_url,
-                        quote, settings->host, settings->port, door ?: "");
+    g_autofree char *text = g_strdup_printf("DATABASE_URL=%s\nHOST=%s\nPORT=%d\n%s", url,
+                                            settings->host, settings->port, door ?: "");
 
     return state_write(stack->state, "env", text, (struct account){geteuid(), getegid()}, error);
 }
@@ -181,7 +197,8 @@ Stack *stack_start(const Settings *settings, GError **error)
                    (stack->parts[NGINX] = nginx_new(stack->state, settings, error)) &&
                    start_database(stack, error) && write_env(stack, error) &&
                    start_part(stack, SERVE, serve_new(stack, error), error) &&
-                   child_start(stack->parts[NGINX], error) && await_health(stack, error);
+                   await_first_sync(stack, error) && child_start(stack->parts[NGINX], error) &&
+                   await_health(stack, error);
     return started ? g_steal_pointer(&stack) : NULL;
 }
 

@@ -23,6 +23,7 @@ def shop(start_shop, tmp_path_factory):
 def test_it_says_where_to_chat_and_how_to_sign_in(shop):
     assert f"Chat     {shop.url}/\n" in shop.log()
     assert f"Console  {shop.url}/staff#/link/" in shop.log()
+    assert ("running as root" in shop.log()) == (os.geteuid() == 0)
 
 
 def test_psql_takes_the_url_in_the_env_file(shop):
@@ -46,6 +47,7 @@ def test_it_gives_503_while_the_database_is_down_and_then_recovers(shop, halt):
     halt(shop)
     assert shop.http.get("/api/health").status_code == 503
     assert shop.http.post("/api/chat", json={"message": "Hi"}).status_code == 503
+    assert shop.http.get("/api/warm").json() == {"ok": True, "warmed": 0}
 
     shop.start_postgres()
     eventually(lambda: shop.chat("Hi").answer)
@@ -62,13 +64,17 @@ def test_after_sigkill_it_starts_again_with_its_data(shop):
 
 
 def test_an_outside_database_is_used_and_its_password_not_shown(shop, start_shop):
-    url = shop.database_url.replace("@", f":{PASSWORD}@")
+    url = shop.database_url.replace("@", f":{PASSWORD}$HOME('\"&@")
     second = start_shop(DATABASE_URL=url, http_proxy=f"http://127.0.0.1:{free_port()}")
     session = second.chat("Hello").session_id
 
     assert shop.http.get(f"/api/session/{session}").status_code == 200
     assert not second.pids("postgres")
     assert PASSWORD not in second.log() + "".join(read_proc(p, "cmdline") for p in second.pids())
+
+    script = '. "$0" && printf %s "$DATABASE_URL"'
+    assert subprocess.check_output(["sh", "-c", script, second.state_dir / "env"], text=True) == url
+    assert "ok     database" in second.cli("doctor", check=False, DATABASE_URL=None).stdout
 
 
 @pytest.mark.parametrize(

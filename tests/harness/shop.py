@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import os
 import re
+import shlex
 import signal
 import subprocess
 from pathlib import Path
@@ -151,7 +152,7 @@ class Shop:
     @property
     def database_url(self):
         env = (self.state_dir / "env").read_text()
-        return re.search(r'^DATABASE_URL="?(.*?)"?$', env, re.MULTILINE)[1]
+        return shlex.split(re.search("^DATABASE_URL=(.*)", env, re.MULTILINE)[1])[0]
 
     def connect(self, **parameters):
         """A new connection, as the owner unless `user` names another login."""
