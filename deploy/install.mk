@@ -28,7 +28,7 @@ install:
 	@$(call place,deploy/shopdesk.1,$(DESTDIR)$(PREFIX)/share/man/man1/shopdesk.1)
 	@$(call place,deploy/systemd/shopdesk.service,$(DESTDIR)$(UNITDIR)/shopdesk.service)
 	@$(call place,deploy/systemd/shopdesk.socket,$(DESTDIR)$(UNITDIR)/shopdesk.socket)
-	@install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shopdesk" docs/*.md
+	@install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/shopdesk" docs/*.md docs/openapi.yaml
 	@install -D -m 644 -t "$(ETC)/nginx/shopdesk" nginx/shopdesk/*.conf
 	@$(call keep,nginx/shopdesk.conf,$(ETC)/nginx/sites-available/shopdesk)
 	@$(call keep,deploy/shopdesk.conf,$(ETC)/shopdesk/shopdesk.conf,600)

@@ -21,7 +21,7 @@ static char *describe_commands(void)
     GString *text = g_string_new("A support agent and stock back office for a small shop.\n\n"
                                  "Commands:");
     for (const struct command *const *command = commands; *command; command++)
-        g_string_append_printf(text, "\n  %-12s%s", (*command)->name, (*command)->about);
+        g_string_append_printf(text, "\n  %-13s %s", (*command)->name, (*command)->about);
     return g_string_free(text, false);
 }
 

@@ -1,5 +1,7 @@
 """Traditional hosting: a home directory, no root, and one database role with few connections."""
 
+import re
+
 import httpx
 import psycopg
 import pytest
@@ -130,6 +132,14 @@ def test_a_lone_worker_refuses_an_unknown_schema(host, site):
 
     assert refusal.status_code == 503 and "upgraded" in refusal.json()["error"]
     assert site.get("api/health").status_code == 200
+
+
+def test_the_installed_manual_has_every_command_and_the_api(host):
+    commands = re.findall(r"^  (\w[\w-]*) ", host.run(host.shopdesk[0], "--help").stdout, re.M)
+    page = (host.home / ".local/share/man/man1/shopdesk.1").read_text().replace("\\-", "-")
+
+    assert set(commands) - {"shopdesk"} == set(re.findall(r'^\.TP\n\.B\w? "?([a-z-]+)', page, re.M))
+    assert (host.home / ".local/share/doc/shopdesk/openapi.yaml").exists()
 
 
 def test_up_runs_from_the_installed_copy(host):
