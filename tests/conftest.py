@@ -4,14 +4,13 @@ import fcntl
 import os
 import shutil
 import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
 from harness import BINARY, Shop  # noqa: E402
+from harness.system import scratch_folder  # noqa: E402
 
 # Chromium is kept from calling home.
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
@@ -42,8 +41,9 @@ def start_shop(request, running_shops):
     """start_shop(SETTING=value, ...) gives a Shop that runs until the module ends."""
 
     def start(command=(BINARY, "up"), /, **settings):
-        folder = Path(tempfile.mkdtemp(prefix="shopdesk-test-"))
-        request.addfinalizer(lambda: shutil.rmtree(folder))
+        scratch = scratch_folder()
+        request.addfinalizer(scratch.cleanup)
+        folder = scratch.name
         if not {"DEMO", "STATE_DIR", "DATABASE_URL"} & settings.keys():
             subprocess.run(["cp", "-a", request.getfixturevalue("demo_state"), folder], check=True)
         shop = Shop(folder, **settings)

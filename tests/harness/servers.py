@@ -7,11 +7,10 @@ import shutil
 import signal
 import socket
 import subprocess
-import tempfile
 from pathlib import Path
 
 from .shop import assert_no_report
-from .system import ROOT, clean_environment, eventually, free_port
+from .system import ROOT, clean_environment, eventually, free_port, scratch_folder
 
 POSTGRES_BIN = max(Path("/usr/lib/postgresql").glob("*/bin"), default=Path("/usr/bin"))
 
@@ -37,7 +36,7 @@ class Host(contextlib.ExitStack):
 
     def __init__(self):
         super().__init__()
-        self.home = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="shopdesk-test-")))
+        self.home = Path(self.enter_context(scratch_folder()))
         self.home.chmod(0o755)
         os.chown(self.home, ordinary_user().get("user", -1), -1)
         self._log_path = self.home / "servers.log"

@@ -2,11 +2,13 @@
 
 import os
 import socket
+import tempfile
 import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("SHOPDESK", ROOT / "build/shopdesk-checked")).resolve()
+_PORTS = iter(range(20000, 32768))
 
 
 def clean_environment(**settings):
@@ -16,10 +18,29 @@ def clean_environment(**settings):
     return {**inherited, "G_SLICE": "always-malloc", **given}
 
 
+def scratch_folder():
+    """For a database. In memory if there is room: a disk takes seconds to delete a cluster."""
+    memory = os.statvfs("/dev/shm")
+    fits = memory.f_bavail * memory.f_frsize > 2**31 and not memory.f_flag & os.ST_NOEXEC
+    return tempfile.TemporaryDirectory(prefix="shopdesk-test-", dir="/dev/shm" if fits else None)
+
+
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that stays free until its server starts, and while that restarts.
+
+    It lies below those that the kernel gives to clients, and an abstract socket named after it
+    keeps every other test process from choosing it.
+    """
+    for port in _PORTS:
+        with socket.socket(socket.AF_UNIX) as claim, socket.socket() as probe:
+            try:
+                claim.bind(f"\0shopdesk-test-port-{port}")
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+            claim.detach()  # held until this process ends
+            return port
+    raise AssertionError("no port is free")
 
 
 def eventually(condition, timeout=30, interval=0.05):
