@@ -13,9 +13,6 @@
 #define STORE_PATIENCE_US (5 * G_USEC_PER_SEC)
 #define RETRY_US (150 * 1000)
 
-/* A number as an SQL argument, alive until the end of the block. */
-#define DIGITS(format, number) g_ascii_formatd((char[32]){0}, 32, format, number)
-
 const char *conversation_default_model(const Settings *settings)
 {
     return settings->llm_base_url ? settings->llm_models[0] : BUILTIN_MODEL;
@@ -67,7 +64,7 @@ static json_object *begin(Services *services, const struct chat *chat, GError **
         g_autoptr(json_object) context =
             db_call(services->db, "select agent.begin_turn($1, $2, $3, $4, $5, $6)",
                     DB_ARGS(chat->session_id, message, chat->request_id, chat->model, chat->client,
-                            DIGITS("%.0f", limit)),
+                            DB_INT(limit)),
                     error);
         if (!json_get_bool(context, "busy"))
             return g_steal_pointer(&context);
@@ -140,10 +137,13 @@ static json_object *store(Turn *turn, gint64 started, GError **error)
         json_object_array_add(steps, step_to_json(turn->steps->pdata[i]));
 
     gint64 now = g_get_monotonic_time();
-    const struct db_args args = DB_ARGS(
-        turn->id, json_get_text(turn->context, "attempt"), turn->answer->str, turn->model,
-        DIGITS("%.1f", (now - started) / 1000.0), DIGITS("%.0f", turn->prompt_tokens),
-        DIGITS("%.0f", turn->completion_tokens), json_dump(steps), trace, asked_model(turn));
+    char latency_ms[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(latency_ms, sizeof latency_ms, "%.1f", (now - started) / 1000.0);
+
+    const struct db_args args =
+        DB_ARGS(turn->id, json_get_text(turn->context, "attempt"), turn->answer->str, turn->model,
+                latency_ms, DB_INT(turn->prompt_tokens), DB_INT(turn->completion_tokens),
+                json_dump(steps), trace, asked_model(turn));
 
     for (;; g_usleep(RETRY_US)) {
         g_autoptr(GError) failure = NULL;

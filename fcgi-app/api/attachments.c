@@ -58,7 +58,7 @@ static json_object *add_photo(struct request *req, GError **error)
         return fail(error, ERROR_UNSUPPORTED, "The file is not a JPEG, PNG, WebP or GIF picture.");
 
     g_autofree char *base64 = g_base64_encode(bytes, size);
-    g_autofree char *limit = g_strdup_printf("%d", req->settings->rate_limit_per_minute);
+    const char *limit = DB_INT(req->settings->rate_limit_per_minute);
     return db_call(req->db, "select customer.add_attachment($1, $2, $3, $4, $5, $6)",
                    DB_ARGS(session, photo->file_name, type, base64, req->client, limit), error);
 }

@@ -1,4 +1,4 @@
-/* Browsing and editing products and orders, and clearing the demo shop out of their way. */
+/* Browsing and editing products and orders. */
 #include "server/route.h"
 
 static json_object *list_products(struct request *req, GError **error)
@@ -41,12 +41,6 @@ static json_object *save_order(struct request *req, GError **error)
                    DB_ARGS(req->session, request_path(req, "id"), json_dump(req->json)), error);
 }
 
-static json_object *remove_demo(struct request *req, GError **error)
-{
-    return db_call(req->db, "select staff.remove_demo($1, $2)",
-                   DB_ARGS(req->session, request_field(req, "delete_conversations")), error);
-}
-
 static const struct field product_fields[] = {
     {"name", FIELD_TEXT, .max_chars = 1000},
     {"sku", FIELD_TEXT, .max_chars = 255},
@@ -78,7 +72,5 @@ const struct route catalogue_routes[] = {
     {"GET", "/api/staff/orders", ACCESS_STAFF, list_orders},
     {"GET", "/api/staff/orders/:id", ACCESS_STAFF, get_order},
     {"POST", "/api/staff/orders/:id", ACCESS_STAFF, save_order, order_fields},
-    {"POST", "/api/staff/demo/remove", ACCESS_OWNER, remove_demo,
-     FIELDS({"delete_conversations", FIELD_FLAG})},
     {0},
 };

@@ -1,10 +1,8 @@
 /* A customer's turn, as a stream of events. */
-#include <string.h>
-
 #include "agent/conversation.h"
-#include "api/routes.h"
 #include "base/secret.h"
 #include "server/response.h"
+#include "server/route.h"
 #include "server/sse.h"
 #include "tools/registry.h"
 
@@ -22,9 +20,8 @@ static void emit_error(struct request *req, const GError *error)
 {
     g_autoptr(json_object) event =
         json_texts("type", "error", "message", error_public_message(error), NULL);
-    const char *text = json_dump(event);
 
-    sse_event(req, text, strlen(text));
+    sse_json(req, event);
 }
 
 static json_object *chat(struct request *req, GError **error)

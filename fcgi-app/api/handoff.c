@@ -23,7 +23,7 @@ static json_object *get_state(struct request *req, GError **error)
 static json_object *call_limited(struct request *req, const char *sql, const char *field,
                                  GError **error)
 {
-    g_autofree char *limit = g_strdup_printf("%d", req->settings->rate_limit_per_minute);
+    const char *limit = DB_INT(req->settings->rate_limit_per_minute);
 
     return db_call(
         req->db, sql,

@@ -2,8 +2,8 @@
  */
 #include <string.h>
 
-#include "api/routes.h"
 #include "base/secret.h"
+#include "server/route.h"
 
 static json_object *prove(struct request *req, GError **error)
 {

@@ -1,9 +1,9 @@
 /* Files in and out of the console, and the upsert API, whose body is read as a file is. */
 #include "api/import/load.h"
 #include "api/import/spool.h"
-#include "db/csv.h"
-#include "server/response.h"
+#include "server/download.h"
 #include "server/route.h"
+#include "server/sse.h"
 
 #define PROGRESS_EVERY_US (200 * G_TIME_SPAN_MILLISECOND)
 
@@ -46,10 +46,8 @@ struct progress_stream {
 
 static void send_event(struct request *req, json_object *event)
 {
-    g_autofree char *frame = g_strdup_printf("data: %s\n\n", json_dump(event));
-
-    response_write(req, frame, strlen(frame));
-    response_flush(req);
+    sse_json(req, event);
+    sse_flush(req, false);
 }
 
 static void send_progress(const char *stage, double share, void *data)
@@ -82,7 +80,6 @@ static void load_with_progress(struct request *req, struct load *load, int fd, j
 
     load->progress = send_progress;
     load->data = &stream;
-    response_begin_stream(req, "text/event-stream");
 
     bool loaded = load_file(req->db, load, fd, report, error);
     json_set_text(report, "type", loaded ? "done" : "error");
@@ -109,7 +106,7 @@ static json_object *load_body(struct request *req, const char *kind_name, const 
         .options = {columns, statuses, request_query(req, "dates"), request_query(req, "decimal"),
                     request_query(req, "encoding")},
         .begin = "select staff.begin_import($1, $2, $3, $4)",
-        .begin_args = DB_ARGS(req->session, kind_name, source, replace ? "true" : "false"),
+        .begin_args = DB_ARGS(req->session, kind_name, source, DB_FLAG(replace)),
         .dry_run = query_flag(req, "dry_run"),
     };
 
@@ -142,26 +139,6 @@ static json_object *upsert_products(struct request *req, GError **error)
     return load_body(req, "products", "api", error);
 }
 
-struct download {
-    struct request *req;
-    const char *name;
-    bool has_begun;
-};
-
-static void send_csv(const char *bytes, size_t length, void *data)
-{
-    struct download *download = data;
-
-    if (!download->has_begun) {
-        g_autofree char *disposition =
-            g_strdup_printf("attachment; filename=\"%s.csv\"", download->name);
-        response_header(download->req, "Content-Disposition", disposition);
-        response_begin(download->req, "text/csv; charset=utf-8");
-        download->has_begun = true;
-    }
-    response_write(download->req, bytes, length);
-}
-
 static json_object *export_file(struct request *req, GError **error)
 {
     const struct import_kind *kind = import_kind_find(request_path(req, "kind"), error);
@@ -169,9 +146,8 @@ static json_object *export_file(struct request *req, GError **error)
         return NULL;
 
     g_autofree char *sql = g_strdup_printf("select * from staff.export_%s($1)", kind->name);
-    struct download download = {req, kind->name};
-    if (db_csv(req->db, sql, DB_ARGS(req->session), send_csv, &download, error))
-        send_csv("", 0, &download);
+
+    download_csv(req, kind->name, sql, DB_ARGS(req->session), "", error);
     return NULL;
 }
 

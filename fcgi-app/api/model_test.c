@@ -1,6 +1,6 @@
 /* Lets an owner find out whether the configured models work, and why not. */
 #include "agent/model/probe.h"
-#include "api/routes.h"
+#include "server/route.h"
 #include "tools/registry.h"
 
 /* Within the time that nginx waits for a first byte. */

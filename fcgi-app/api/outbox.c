@@ -1,6 +1,6 @@
-/* The outbox as its owner sees it, and the way back from a mailed link. */
-#include "api/routes.h"
+/* The outbox as its owner sees it, and the webhooks' endpoints. */
 #include "base/secret.h"
+#include "server/route.h"
 
 static json_object *list_outbox(struct request *req, GError **error)
 {
@@ -40,12 +40,6 @@ static json_object *remove_endpoint(struct request *req, GError **error)
                    DB_ARGS(req->session, request_path(req, "id")), error);
 }
 
-static json_object *resume(struct request *req, GError **error)
-{
-    return db_call(req->db, "select customer.resume($1)", DB_ARGS(request_field(req, "key")),
-                   error);
-}
-
 const struct route outbox_routes[] = {
     {"GET", "/api/staff/outbox", ACCESS_OWNER, list_outbox},
     {"POST", "/api/staff/outbox/retry", ACCESS_OWNER, retry, FIELDS({"id", FIELD_INTEGER})},
@@ -53,6 +47,5 @@ const struct route outbox_routes[] = {
     {"POST", "/api/staff/webhooks", ACCESS_OWNER, add_endpoint,
      FIELDS({"url", FIELD_TEXT, .required = true, .max_chars = 2000}, {"topics", FIELD_LIST})},
     {"POST", "/api/staff/webhooks/:id/remove", ACCESS_OWNER, remove_endpoint},
-    {"POST", "/api/resume", ACCESS_PUBLIC, resume, FIELDS({"key", FIELD_UUID, .required = true})},
     {0},
 };

@@ -1,5 +1,5 @@
 /* Retention, export and erasure. An address travels in the body, since URLs get logged. */
-#include "api/routes.h"
+#include "server/route.h"
 
 static json_object *with_policy(struct request *req, json_object *privacy)
 {

@@ -1,6 +1,5 @@
 /* Purchase orders, deliveries against them, suppliers and the rules for reordering. */
-#include "db/csv.h"
-#include "server/response.h"
+#include "server/download.h"
 #include "server/route.h"
 
 static json_object *overview(struct request *req, GError **error)
@@ -20,11 +19,6 @@ static json_object *update_order(struct request *req, GError **error)
                    DB_ARGS(req->session, request_path(req, "id"), json_dump(req->json)), error);
 }
 
-static void write_csv(const char *bytes, size_t length, void *req)
-{
-    response_write(req, bytes, length);
-}
-
 static json_object *export_order(struct request *req, GError **error)
 {
     g_autoptr(json_object) order = get_order(req, error);
@@ -32,18 +26,12 @@ static json_object *export_order(struct request *req, GError **error)
     if (!order)
         return NULL;
 
-    g_autofree char *disposition =
-        g_strdup_printf("attachment; filename=\"%s.csv\"", json_get_text(order, "number"));
+    const char *sql =
+        "select $1::jsonb ->> 'number' as \"order\", $1 ->> 'supplier' as supplier, r.*"
+        "  from jsonb_to_recordset($1::jsonb -> 'rows') r (sku text, product text,"
+        "       quantity numeric, unit text, unit_cost numeric, received numeric)";
 
-    response_header(req, "Content-Disposition", disposition);
-    response_begin(req, "text/csv; charset=utf-8");
-    db_csv(req->db,
-           "select $1::jsonb ->> 'number' as \"order\", $1 ->> 'supplier' as supplier, r.*"
-           "  from jsonb_to_recordset($1::jsonb -> 'rows') r (sku text, product text, quantity "
-           "numeric,"
-           "                                           unit text, unit_cost numeric, received "
-           "numeric)",
-           DB_ARGS(json_dump(order)), write_csv, req, error);
+    download_csv(req, json_get_text(order, "number"), sql, DB_ARGS(json_dump(order)), "", error);
     return NULL;
 }
 

@@ -1,8 +1,5 @@
 /* The dashboard's figures, and each view of the schema `report` as a CSV file. */
-#include <string.h>
-
-#include "db/csv.h"
-#include "server/response.h"
+#include "server/download.h"
 #include "server/route.h"
 
 static json_object *call_with_query(struct request *req, const char *sql, GError **error)
@@ -26,19 +23,6 @@ static json_object *list_reports(struct request *req, GError **error)
     return db_call(req->db, "select staff.list_reports($1)", DB_ARGS(req->session), error);
 }
 
-static void send_csv(const char *bytes, size_t length, void *data)
-{
-    struct request *req = data;
-
-    if (!req->status) {
-        g_autofree char *disposition =
-            g_strdup_printf("attachment; filename=\"%s.csv\"", request_path(req, "view"));
-        response_header(req, "Content-Disposition", disposition);
-        response_begin(req, "text/csv; charset=utf-8");
-    }
-    response_write(req, bytes, length);
-}
-
 /* The login has no right to the views, but may fetch from a cursor that a function opened. */
 static bool send_view(struct request *req, GError **error)
 {
@@ -47,13 +31,12 @@ static bool send_view(struct request *req, GError **error)
         db_call(req->db, "select staff.open_report($1, $2, $3)",
                 DB_ARGS(req->session, request_path(req, "view"), json_dump(query)), error);
 
-    if (!opened || !db_csv(req->db, "fetch all from report", DB_NO_ARGS, send_csv, req, error))
+    if (!opened)
         return false;
-    if (!req->status) {
-        g_autofree char *header = g_strconcat(json_get_text(opened, "header"), "\r\n", NULL);
-        send_csv(header, strlen(header), req);
-    }
-    return true;
+
+    g_autofree char *header = g_strconcat(json_get_text(opened, "header"), "\r\n", NULL);
+    return download_csv(req, request_path(req, "view"), "fetch all from report", DB_NO_ARGS, header,
+                        error);
 }
 
 static json_object *export_report(struct request *req, GError **error)

@@ -1,5 +1,5 @@
 /* Customers' requests wait in the queue of proposals, but any colleague may decide one. */
-#include "api/routes.h"
+#include "server/route.h"
 
 static json_object *decide(struct request *req, const char *status, GError **error)
 {

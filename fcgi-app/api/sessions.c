@@ -1,7 +1,7 @@
 /* A customer's conversation between turns, and what the chat page needs to start one. */
 #include "agent/conversation.h"
-#include "api/routes.h"
 #include "base/secret.h"
+#include "server/route.h"
 
 static json_object *read_session(struct request *req, GError **error)
 {
@@ -30,6 +30,13 @@ static json_object *reset(struct request *req, GError **error)
                    error);
 }
 
+/* The way back from a mailed link. */
+static json_object *resume(struct request *req, GError **error)
+{
+    return db_call(req->db, "select customer.resume($1)", DB_ARGS(request_field(req, "key")),
+                   error);
+}
+
 static json_object *list_models(struct request *req, GError **error G_GNUC_UNUSED)
 {
     return conversation_models(req->settings);
@@ -44,6 +51,7 @@ const struct route session_routes[] = {
     {"GET", "/api/session/:id", ACCESS_PUBLIC, read_session},
     {"POST", "/api/reset", ACCESS_PUBLIC, reset,
      FIELDS({"session_id", FIELD_UUID}, {"model", FIELD_TEXT})},
+    {"POST", "/api/resume", ACCESS_PUBLIC, resume, FIELDS({"key", FIELD_UUID, .required = true})},
     {"GET", "/api/models", ACCESS_PUBLIC, list_models},
     {"GET", "/api/shop", ACCESS_PUBLIC, describe_shop},
     {0},

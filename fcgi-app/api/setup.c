@@ -27,6 +27,12 @@ static json_object *tick_step(struct request *req, GError **error)
                    DB_ARGS(req->session, request_path(req, "step")), error);
 }
 
+static json_object *remove_demo(struct request *req, GError **error)
+{
+    return db_call(req->db, "select staff.remove_demo($1, $2)",
+                   DB_ARGS(req->session, request_field(req, "delete_conversations")), error);
+}
+
 static const struct field settings_fields[] = {
     {"name", FIELD_TEXT, .max_chars = 80},
     {"colour", FIELD_TEXT},
@@ -43,5 +49,7 @@ const struct route setup_routes[] = {
     {"POST", "/api/staff/settings", ACCESS_OWNER, set_settings, settings_fields},
     {"GET", "/api/staff/setup", ACCESS_OWNER, get_checklist},
     {"POST", "/api/staff/setup/:step", ACCESS_OWNER, tick_step},
+    {"POST", "/api/staff/demo/remove", ACCESS_OWNER, remove_demo,
+     FIELDS({"delete_conversations", FIELD_FLAG})},
     {0},
 };

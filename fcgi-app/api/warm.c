@@ -4,7 +4,7 @@
 
 #define PATIENCE_MS 45000
 
-/* The program's only thread. It shares nothing with its worker, and nobody waits for it. */
+/* Runs in a thread that shares nothing with its worker, and that nobody waits for. */
 static void *wake(void *endpoint)
 {
     g_autofree char *url = endpoint;

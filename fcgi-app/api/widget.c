@@ -9,15 +9,6 @@
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; "   \
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors"
 
-static char *read_shared(const char *name, GError **error)
-{
-    g_autofree char *path = share_path(name);
-    char *text = NULL;
-
-    g_file_get_contents(path, &text, NULL, error);
-    return text;
-}
-
 static json_object *get_widget(struct request *req, GError **error)
 {
     return db_call(req->db, "select customer.get_widget()", DB_NO_ARGS, error);
@@ -26,7 +17,7 @@ static json_object *get_widget(struct request *req, GError **error)
 static json_object *serve_loader(struct request *req, GError **error)
 {
     g_autoptr(json_object) widget = get_widget(req, error);
-    g_autofree char *loader = widget ? read_shared("static/widget/loader.js", error) : NULL;
+    g_autofree char *loader = widget ? share_read("static/widget/loader.js", error) : NULL;
     if (!loader)
         return NULL;
 
@@ -45,7 +36,7 @@ static json_object *serve_loader(struct request *req, GError **error)
 static json_object *serve_frame(struct request *req, GError **error)
 {
     g_autoptr(json_object) widget = get_widget(req, error);
-    g_autofree char *page = widget ? read_shared("static/widget/frame.html", error) : NULL;
+    g_autofree char *page = widget ? share_read("static/widget/frame.html", error) : NULL;
     if (!page)
         return NULL;
 

@@ -29,6 +29,13 @@ char *text_shorten(const char *text, size_t max_chars)
     return g_strconcat(head, "…", NULL);
 }
 
+bool text_holds_any(const char *text, const char *const *pieces)
+{
+    while (*pieces && !strcasestr(text, *pieces))
+        pieces++;
+    return *pieces;
+}
+
 bool text_matches(const char *text, const char *pattern)
 {
     return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
@@ -42,6 +49,17 @@ char *text_find(const char *text, const char *pattern)
     if (!g_regex_match(regex, text, 0, &match))
         return NULL;
     return g_match_info_fetch(match, g_regex_get_capture_count(regex) > 0);
+}
+
+char *text_rewrite(char *text, const char *pattern, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    char *result = g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
+
+    if (!result)
+        return text;
+    g_free(text);
+    return result;
 }
 
 char *text_find_email(const char *text)

@@ -15,11 +15,20 @@ bool text_is_blank(const char *text);
 /* A copy of at most `max_chars` characters, ending in an ellipsis if it was cut. */
 char *text_shorten(const char *text, size_t max_chars);
 
+/* Whether one of the NULL-terminated pieces occurs, in any case. Far cheaper than a pattern. */
+bool text_holds_any(const char *text, const char *const *pieces);
+
 /* Whether the case-blind regular expression matches anywhere in the text. */
 bool text_matches(const char *text, const char *pattern);
 
 /* The first match of a case-blind expression (its first group, if it has one), or NULL. */
 char *text_find(const char *text, const char *pattern);
+
+/*
+ * Takes `text`, and replaces each match of a multi-line expression. A text beyond the matcher's
+ * limits comes back as it is: better whole than lost.
+ */
+char *text_rewrite(char *text, const char *pattern, const char *replacement);
 
 /* The first e-mail address in the text, in lower case, or NULL. */
 char *text_find_email(const char *text);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "agent/model/probe.h"
+#include "base/address.h"
 #include "cli/command.h"
 #include "clients/courier.h"
 #include "db/migrate.h"
@@ -161,7 +162,7 @@ static bool stream_flows(struct visit *visit, Http *http, const char *url)
 static void check_stream(struct visit *visit)
 {
     const char *public_url = visit->settings->public_url;
-    g_autofree char *site = public_url ? g_strdup(public_url) : nginx_local_url(visit->settings);
+    g_autofree char *site = address_site_url(visit->settings);
     g_autofree char *url = g_strconcat(site, "/api/health/stream", NULL);
     g_autoptr(GError) error = NULL;
     g_autoptr(Http) http = http_new();

@@ -160,7 +160,7 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
         .kind = kind,
         .options = {columns, statuses, dates, decimal, encoding},
         .begin = "select admin.begin_import($1, $2)",
-        .begin_args = DB_ARGS(argv[1], replace ? "true" : "false"),
+        .begin_args = DB_ARGS(argv[1], DB_FLAG(replace)),
         .dry_run = dry_run,
         .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
     };

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/address.h"
 #include "base/secret.h"
 #include "cli/command.h"
 
@@ -28,8 +29,8 @@ bool user_first_link(Db *db, const char *base_url, char **link, GError **error)
 
 static bool print_link(const Settings *settings, const char *token)
 {
-    g_autofree char *local = g_strdup_printf("http://%s:%d", settings->host, settings->port);
-    g_autofree char *link = link_to(settings->public_url ? settings->public_url : local, token);
+    g_autofree char *site = address_site_url(settings);
+    g_autofree char *link = link_to(site, token);
 
     return puts(link) != EOF;
 }

@@ -281,3 +281,9 @@ bool db_copy_end(Db *db, const char *reason, GError **error)
         return fail_connection(db, error);
     return drain(db, NULL, NULL, error);
 }
+
+const char *db_digits(gint64 number, char out[DB_DIGITS_SIZE])
+{
+    g_snprintf(out, DB_DIGITS_SIZE, "%" G_GINT64_FORMAT, number);
+    return out;
+}

@@ -28,6 +28,12 @@ struct db_args {
     ((struct db_args){G_N_ELEMENTS(((const char *[]){__VA_ARGS__})), (const char *[]){__VA_ARGS__}})
 #define DB_NO_ARGS ((struct db_args){0})
 
+/* A truth or a whole number as a parameter. The digits last until the end of the block. */
+#define DB_FLAG(truth) ((truth) ? "true" : "false")
+#define DB_INT(number) db_digits(number, (char[DB_DIGITS_SIZE]){0})
+#define DB_DIGITS_SIZE sizeof "-9223372036854775808"
+const char *db_digits(gint64 number, char out[DB_DIGITS_SIZE]);
+
 /* Runs a statement that yields one JSON value. Null, void and no row give an empty object. */
 json_object *db_call(Db *db, const char *sql, struct db_args args, GError **error);
 

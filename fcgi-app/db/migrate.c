@@ -16,15 +16,6 @@ static void script_free(Script *script)
     g_free(script);
 }
 
-static char *read_shared(const char *relative, GError **error)
-{
-    g_autofree char *path = share_path(relative);
-    char *text = NULL;
-
-    g_file_get_contents(path, &text, NULL, error);
-    return text;
-}
-
 static int by_name(const void *a, const void *b)
 {
     return strcmp((*(Script *const *)a)->name, (*(Script *const *)b)->name);
@@ -46,7 +37,7 @@ static bool read_folder(const char *folder, GPtrArray *scripts, GError **error)
         Script *script = g_new0(Script, 1);
         g_ptr_array_add(scripts, script);
         script->name = g_build_filename(folder, file, NULL);
-        if (!(script->text = read_shared(source, error)))
+        if (!(script->text = share_read(source, error)))
             return false;
     }
     if (scripts->len > first)
@@ -121,13 +112,13 @@ static bool apply_scripts(Db *db, GPtrArray *scripts, json_object *applied, GErr
 
 static bool run_shared(Db *db, const char *relative, GError **error)
 {
-    g_autofree char *text = read_shared(relative, error);
+    g_autofree char *text = share_read(relative, error);
     return text && db_script(db, text, error);
 }
 
 static bool load_demo(Db *db, GError **error)
 {
-    g_autofree char *faq = read_shared("data/faq.json", error);
+    g_autofree char *faq = share_read("data/faq.json", error);
 
     return faq && run_shared(db, "data/demo.sql", error) &&
            db_run(db, "select internal.import_faq($1::jsonb -> 'entries', false, true)",

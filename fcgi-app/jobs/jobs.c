@@ -17,20 +17,15 @@ static void settle(const char *id, const char *failure, bool final, void *db)
 
     if (failure)
         log_error("delivery %s: %s", id, failure);
-    if (!db_run(db, "select jobs.settle_delivery($1, $2, $3)",
-                DB_ARGS(id, failure, final ? "true" : "false"), &error))
+    if (!db_run(db, "select jobs.settle_delivery($1, $2, $3)", DB_ARGS(id, failure, DB_FLAG(final)),
+                &error))
         log_error("delivery %s: %s", id, error->message);
-}
-
-static const char *can_mail(const Settings *settings)
-{
-    return settings->smtp_url ? "true" : "false";
 }
 
 static bool start_deliveries(const Settings *settings, Db *db, Courier *courier, GError **error)
 {
-    g_autoptr(json_object) due =
-        db_call(db, "select jobs.claim_deliveries($1)", DB_ARGS(can_mail(settings)), error);
+    g_autoptr(json_object) due = db_call(db, "select jobs.claim_deliveries($1)",
+                                         DB_ARGS(DB_FLAG(settings->smtp_url)), error);
 
     JSON_FOREACH (delivery, due) {
         if (json_get(delivery, "recipient"))
@@ -44,7 +39,7 @@ static bool start_deliveries(const Settings *settings, Db *db, Courier *courier,
 /* Each timer has a transaction of its own, so one that fails stops no other. */
 static bool run_timers(const Settings *settings, Db *db, GError **error)
 {
-    if (!db_run(db, "select jobs.announce_mail($1)", DB_ARGS(can_mail(settings)), error))
+    if (!db_run(db, "select jobs.announce_mail($1)", DB_ARGS(DB_FLAG(settings->smtp_url)), error))
         return false;
 
     g_autoptr(json_object) timers = db_call(db, "select jobs.timers()", DB_NO_ARGS, error);

@@ -2,19 +2,13 @@
 
 #include <string.h>
 
+#include "base/address.h"
 #include "base/mime.h"
-
-static char *site_address(const Settings *settings)
-{
-    if (settings->public_url)
-        return g_strdup(settings->public_url);
-    return g_strdup_printf("http://%s:%d", settings->host, settings->port);
-}
 
 static GMimeObject *text_part(const Settings *settings, json_object *delivery)
 {
     const char *link = json_get_text(delivery, "link");
-    g_autofree char *site = site_address(settings);
+    g_autofree char *site = address_site_url(settings);
     g_autofree char *text =
         g_strconcat(json_get_text(delivery, "body"), "\n", link ? site : NULL, link, "\n", NULL);
     GMimeTextPart *part = g_mime_text_part_new_with_subtype("plain");

@@ -30,12 +30,6 @@ void response_begin(struct request *req, const char *content_type)
     begin(req, 200, content_type);
 }
 
-void response_begin_stream(struct request *req, const char *content_type)
-{
-    response_header(req, "X-Accel-Buffering", "no");
-    begin(req, 200, content_type);
-}
-
 void response_write(struct request *req, const char *bytes, size_t length)
 {
     FCGX_PutStr(bytes, length, req->fcgi->out);

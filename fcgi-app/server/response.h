@@ -9,9 +9,6 @@ void response_header(struct request *req, const char *name, const char *value);
 /* Sends the status line and headers of a 200 whose body the handler writes itself. */
 void response_begin(struct request *req, const char *content_type);
 
-/* The same for a body that must reach the client as it is written. */
-void response_begin_stream(struct request *req, const char *content_type);
-
 void response_write(struct request *req, const char *bytes, size_t length);
 void response_flush(struct request *req);
 

@@ -16,11 +16,20 @@ bool sse_has_begun(const struct request *req)
 
 void sse_event(struct request *req, const char *data, size_t length)
 {
-    if (!sse_has_begun(req))
-        response_begin_stream(req, "text/event-stream; charset=utf-8");
+    if (!sse_has_begun(req)) {
+        response_header(req, "X-Accel-Buffering", "no");
+        response_begin(req, "text/event-stream; charset=utf-8");
+    }
     put(req, "data: ");
     response_write(req, data, length);
     put(req, "\n\n");
+}
+
+void sse_json(struct request *req, json_object *event)
+{
+    const char *text = json_dump(event);
+
+    sse_event(req, text, strlen(text));
 }
 
 void sse_flush(struct request *req, bool heartbeat)

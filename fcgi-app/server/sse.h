@@ -5,6 +5,7 @@
 
 /* `data` holds no line break. */
 void sse_event(struct request *req, const char *data, size_t length);
+void sse_json(struct request *req, json_object *event);
 
 /* Sends the events so far; with `heartbeat`, a comment that keeps proxies from timing out. */
 void sse_flush(struct request *req, bool heartbeat);

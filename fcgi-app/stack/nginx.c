@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/address.h"
 #include "base/share.h"
 #include "server/listener.h"
 
@@ -18,25 +19,10 @@
 #define PORT_ATTEMPTS 10
 #define PORT_RETRY_US (30 * G_TIME_SPAN_MILLISECOND)
 
-static char *nginx_address(const Settings *settings)
-{
-    bool bare_ipv6 = strchr(settings->host, ':') && *settings->host != '[';
-    return g_strdup_printf(bare_ipv6 ? "[%s]:%d" : "%s:%d", settings->host, settings->port);
-}
-
-char *nginx_local_url(const Settings *settings)
-{
-    g_autofree char *address = nginx_address(settings);
-
-    return g_str_equal(settings->host, "0.0.0.0")
-               ? g_strdup_printf("http://127.0.0.1:%d", settings->port)
-               : g_strconcat("http://", address, NULL);
-}
-
 /* The nginx of an `up` that was just killed may need a moment to go. */
 bool nginx_check_address(const Settings *settings, GError **error)
 {
-    g_autofree char *address = nginx_address(settings);
+    g_autofree char *address = address_to_listen_on(settings);
 
     for (int attempt = 1; attempt <= PORT_ATTEMPTS; attempt++) {
         int probe = listener_open(address, "HOST or PORT", attempt == PORT_ATTEMPTS ? error : NULL);
@@ -95,16 +81,15 @@ static char *user_directive(struct account workers)
 
 static char *compose(const Settings *settings, struct account workers, GError **error)
 {
-    g_autofree char *path = share_path("nginx/up.conf");
-    g_autofree char *template = NULL;
-    if (!g_file_get_contents(path, &template, NULL, error))
+    g_autofree char *template = share_read("nginx/up.conf", error);
+    if (!template)
         return NULL;
 
     GString *conf = g_string_new(template);
     fill(conf, "@USER@", user_directive(workers));
     fill(conf, "@DIR@", g_strdup(HANDED_FIRST));
     fill(conf, "@STATIC@", g_strdup(HANDED_SECOND));
-    fill(conf, "@LISTEN@", nginx_address(settings));
+    fill(conf, "@LISTEN@", address_to_listen_on(settings));
     fill_capacity(conf, settings);
     fill_client_limits(conf, settings);
     return g_string_free(conf, false);

@@ -4,9 +4,6 @@
 #include "base/settings.h"
 #include "stack/state.h"
 
-/* Where this host reaches it, with no trailing slash. */
-char *nginx_local_url(const Settings *settings);
-
 /* Fails if HOST and PORT cannot be listened on. */
 bool nginx_check_address(const Settings *settings, GError **error);
 

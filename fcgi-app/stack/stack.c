@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/address.h"
 #include "base/log.h"
 #include "base/signals.h"
 #include "clients/http.h"
@@ -189,7 +190,7 @@ Stack *stack_start(const Settings *settings, GError **error)
 
     stack->settings = settings;
     stack->signals = signals_open(SIGNALS(SIGTERM, SIGINT, SIGHUP, SIGCHLD));
-    stack->local_url = nginx_local_url(settings);
+    stack->local_url = address_local_url(settings);
     raise_file_limit();
 
     bool started = (stack->state = state_open(settings->state_dir, error)) &&

@@ -1,6 +1,4 @@
 /* Tells a customer how their own tickets stand. */
-#include <string.h>
-
 #include "agent/tool.h"
 #include "base/text.h"
 
@@ -23,20 +21,13 @@
     "\\b(?:(?:open|create|raise|file|submit|log) (?:a|an|another|new)|human|manager|supervisor|"   \
     "(?:talk|speak) (?:to|with))\\b"
 
-static bool mentions(const char *message, const char *const *words)
-{
-    while (*words && !strcasestr(message, *words))
-        words++;
-    return *words;
-}
-
 static json_object *recognise(const Turn *turn)
 {
     static const char *const cues[] = {"ticket",   "tkt-",       "esc-", "complaint",
                                        "any news", "any update", NULL};
     const char *message = turn->message;
 
-    if (!mentions(message, cues) || text_matches(message, WANTS_SOMETHING_ELSE))
+    if (!text_holds_any(message, cues) || text_matches(message, WANTS_SOMETHING_ELSE))
         return NULL;
 
     g_autofree char *reference = text_find(message, REFERENCE);

@@ -48,14 +48,12 @@ static const Step *open_offer(const Turn *turn)
 /* Spares most turns the regular expressions. */
 static bool may_wish(const char *message)
 {
-    static const char *const hints[] = {"back", "stock", "available", "wait", "again", "come"};
+    static const char *const of_stock[] = {"back",  "stock", "available", "wait",
+                                           "again", "come",  NULL};
+    static const char *const of_telling[] = {" me",  "notif",  "alert", "mail",
+                                             "told", "inform", NULL};
 
-    for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
-        if (strcasestr(message, hints[i]))
-            return strcasestr(message, " me") || strcasestr(message, "notif") ||
-                   strcasestr(message, "alert") || strcasestr(message, "mail") ||
-                   strcasestr(message, "told") || strcasestr(message, "inform");
-    return false;
+    return text_holds_any(message, of_stock) && text_holds_any(message, of_telling);
 }
 
 static bool takes_offer(const Turn *turn, const char *email)

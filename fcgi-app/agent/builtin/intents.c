@@ -33,11 +33,10 @@ void intents_expand(const char *line, GPtrArray *phrases)
 static bool read_phrases(enum intent intent, GPtrArray *texts, GError **error)
 {
     g_autofree char *relative = g_strdup_printf("data/intents/%s.txt", files[intent]);
-    g_autofree char *path = share_path(relative);
-    g_autofree char *content = NULL;
     g_autoptr(GError) cause = NULL;
+    g_autofree char *content = share_read(relative, &cause);
 
-    if (!g_file_get_contents(path, &content, NULL, &cause))
+    if (!content)
         return fail(error, ERROR_INTERNAL, "The built-in planner has no phrases: %s",
                     cause->message);
 

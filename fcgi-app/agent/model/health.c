@@ -47,17 +47,15 @@ static json_object *store(Db *db, const char *sql, const char *model, const char
 
 bool health_claim_trial(Db *db, const char *model, int seconds)
 {
-    g_autofree char *span = g_strdup_printf("%d", seconds);
-    g_autoptr(json_object) claim = store(db, "select agent.claim_model_trial($1, $2)", model, span);
+    g_autoptr(json_object) claim =
+        store(db, "select agent.claim_model_trial($1, $2)", model, DB_INT(seconds));
 
     return json_get_bool(claim, "may_try");
 }
 
 void health_note_failure(Db *db, const char *model, int rest_seconds)
 {
-    g_autofree char *span = g_strdup_printf("%d", rest_seconds);
-
-    json_object_put(store(db, "select agent.model_failed($1, $2)", model, span));
+    json_object_put(store(db, "select agent.model_failed($1, $2)", model, DB_INT(rest_seconds)));
 }
 
 void health_note_answer(Db *db, const char *model, unsigned quirks)

@@ -9,10 +9,8 @@ struct copy {
 static bool copy_row(gint64 number, const char *const *values, void *data, GError **error)
 {
     const struct copy *copy = data;
-    char place[24];
-    const char *fields[1 + IMPORT_MAX_FIELDS] = {place};
+    const char *fields[1 + IMPORT_MAX_FIELDS] = {DB_INT(number)};
 
-    g_snprintf(place, sizeof place, "%" G_GINT64_FORMAT, number);
     for (int i = 0; i < copy->field_count; i++)
         fields[1 + i] = values[i];
     return db_copy_row(copy->db, (struct db_args){1 + copy->field_count, fields}, error);

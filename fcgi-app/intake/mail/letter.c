@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "intake/import/html.h"
 #include "intake/mail/quotes.h"
-#include "intake/mail/rewrite.h"
 
 #define MOST_PHOTOS 10
 #define LONGEST_ID 400
@@ -117,8 +116,8 @@ static char *read_text(GMimeObject *part, size_t max_bytes)
         return text;
 
     /* RFC 3676: a line that ends in a space goes on in the next. Quotes are left as they are. */
-    return rewrite(text, "^(?!>|-- \\r?$)(.+) \\r?\\n(?=[^>\\r\\n]) ?",
-                   has_parameter(part, "delsp", "yes") ? "\\1" : "\\1 ");
+    return text_rewrite(text, "^(?!>|-- \\r?$)(.+) \\r?\\n(?=[^>\\r\\n]) ?",
+                        has_parameter(part, "delsp", "yes") ? "\\1" : "\\1 ");
 }
 
 static void collect(GMimeObject *parent G_GNUC_UNUSED, GMimeObject *part, void *data)
@@ -151,12 +150,12 @@ static void collect(GMimeObject *parent G_GNUC_UNUSED, GMimeObject *part, void *
 static char *from_html(const char *html)
 {
     /* A line break in markup is a space, and Outlook puts one in every long line. */
-    g_autofree char *joined =
-        rewrite(g_strdup(html), "(?is)<pre\\b.*?(?:</pre>|\\z)(*SKIP)(*FAIL)|\\r?\\n\\s*", " ");
+    g_autofree char *joined = text_rewrite(
+        g_strdup(html), "(?is)<pre\\b.*?(?:</pre>|\\z)(*SKIP)(*FAIL)|\\r?\\n\\s*", " ");
     GString *text = g_string_new(joined);
 
     html_to_text(text);
-    return g_strstrip(rewrite(g_string_free(text, false), "^\\h+", ""));
+    return g_strstrip(text_rewrite(g_string_free(text, false), "^\\h+", ""));
 }
 
 static void set_text(json_object *letter, const char *key, const char *text, const char *suffix)

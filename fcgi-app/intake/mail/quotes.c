@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-#include "intake/mail/rewrite.h"
+#include "base/text.h"
 
 /* What the writer forwards is theirs to tell, so no pattern looks past this. */
 #define SPARE_FORWARDED                                                                            \
@@ -44,20 +44,20 @@ char *quotes_strip(const char *text)
         SPARE_FORWARDED ATTRIBUTION,      SPARE_FORWARDED BARE_ATTRIBUTION "(?s:.*)",
         SPARE_FORWARDED QUOTED_LINES,
     };
-    char *own = rewrite(g_strconcat(text, "\n", NULL), "\\r\\n", "\n");
+    char *own = text_rewrite(g_strconcat(text, "\n", NULL), "\\r\\n", "\n");
 
     for (size_t i = 0; i < G_N_ELEMENTS(additions); i++)
-        own = rewrite(own, additions[i], "");
+        own = text_rewrite(own, additions[i], "");
     return g_strstrip(own);
 }
 
 char *quotes_fold_html(const char *html)
 {
     /* Yahoo and Outlook do not close their quote: it runs to the end. */
-    char *folded =
-        rewrite(g_strdup(html), "(?is)<\\w+\\s[^<>]*(?:yahoo_quoted|divRplyFwdMsg).*", "<p></p>");
+    char *folded = text_rewrite(g_strdup(html),
+                                "(?is)<\\w+\\s[^<>]*(?:yahoo_quoted|divRplyFwdMsg).*", "<p></p>");
 
-    return rewrite(folded,
-                   "(?i)<blockquote\\b(?:[^<]++|<(?!/?blockquote\\b)|(?R))*+(?:</blockquote>|\\z)",
-                   "<p>&gt;</p>");
+    return text_rewrite(
+        folded, "(?i)<blockquote\\b(?:[^<]++|<(?!/?blockquote\\b)|(?R))*+(?:</blockquote>|\\z)",
+        "<p>&gt;</p>");
 }

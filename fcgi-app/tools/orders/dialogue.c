@@ -26,7 +26,7 @@ bool dialogue_awaits(json_object *result, const char *what)
 
 const char *dialogue_can_mail(const Turn *turn)
 {
-    return turn->services->settings->smtp_url ? "true" : "false";
+    return DB_FLAG(turn->services->settings->smtp_url);
 }
 
 json_object *dialogue_look_up(const struct tool_call *call, const char *number, GError **error)
