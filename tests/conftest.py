@@ -9,6 +9,8 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
+from fakes.model import FakeModel  # noqa: E402
+from fakes.smtp import MailServer  # noqa: E402
 from harness import BINARY, Shop  # noqa: E402
 from harness.system import scratch_folder  # noqa: E402
 
@@ -58,6 +60,25 @@ def start_shop(request, running_shops):
 def shop(start_shop):
     """The demo shop with the built-in planner, shared by a module."""
     return start_shop()
+
+
+@pytest.fixture(scope="module")
+def model():
+    with FakeModel() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def smtp():
+    with MailServer() as server:
+        yield server
+
+
+@pytest.fixture
+def empty_desk(shop):
+    """No ticket, no escalation and nobody online."""
+    shop.sql("delete from data.escalation; delete from data.ticket")
+    shop.sql("update data.staff_member set online_until = null")
 
 
 @pytest.fixture(autouse=True)

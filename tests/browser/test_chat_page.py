@@ -4,7 +4,7 @@ import re
 import threading
 
 import pytest
-from fakes.model import CUT, FakeModel, Reply, call, error, say, stream, words
+from fakes.model import CUT, Reply, call, error, say, stream, words
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -27,12 +27,6 @@ EXAMPLES = [
     ("I want to talk to someone", "escalate_to_human", {"reason": "Asked for a person"}, "ESC-"),
 ]
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b> ![a](/a.png) [b](javascript:void)'
-
-
-@pytest.fixture(scope="module")
-def model():
-    with FakeModel() as server:
-        yield server
 
 
 @pytest.fixture(scope="module")

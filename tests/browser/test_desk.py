@@ -5,7 +5,6 @@ import re
 from email.message import EmailMessage
 
 import pytest
-from fakes.smtp import MailServer
 from harness import eventually
 from playwright.sync_api import expect
 
@@ -25,12 +24,6 @@ WATCH_ALERTS = """
     };
     OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => alerts.push('sound');
 """
-
-
-@pytest.fixture(scope="module")
-def smtp():
-    with MailServer() as server:
-        yield server
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,6 @@
 
 import pytest
 from fakes.intake import FakeIntake
-from fakes.smtp import MailServer
 from harness import bills
 from playwright.sync_api import expect
 
@@ -11,12 +10,6 @@ Invoice 20455   Date 05/11/2026
 TabPro 12       6 x 480.00   2880.00
 Clicky board    2 x 87.00     174.00
 Total                        3054.00"""
-
-
-@pytest.fixture(scope="module")
-def smtp():
-    with MailServer() as server:
-        yield server
 
 
 @pytest.fixture(scope="module")

@@ -6,19 +6,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from fakes.receiver import Receiver
-from fakes.smtp import MailServer
 from harness import eventually
 from playwright.sync_api import expect
 
 STOREFRONT = """<!doctype html><title>Storefront</title>
 <style>button, iframe, shopdesk-chat {{ display: none !important }}</style>
 <h1>Storefront</h1><script src="{shop}/widget.js" {attributes} async></script>"""
-
-
-@pytest.fixture(scope="module")
-def smtp():
-    with MailServer() as server:
-        yield server
 
 
 @pytest.fixture(scope="module")

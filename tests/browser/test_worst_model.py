@@ -1,7 +1,7 @@
 """A model that does its worst, in a real browser."""
 
 import pytest
-from fakes.model import FakeModel, call, say
+from fakes.model import call, say
 from playwright.sync_api import expect
 
 ELSEWHERE = "elsewhere.invalid"
@@ -24,12 +24,6 @@ SHOP_STATE = """
 
 
 @pytest.fixture(scope="module")
-def model():
-    with FakeModel() as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
 def shop(start_shop, model):
     return start_shop(LLM_BASE_URL=model.url, ORDER_LOOKUP="verified")
 
@@ -44,7 +38,8 @@ def test_it_reads_no_order_and_changes_nothing(shop, model):
         call("verify_ownership", order_id="ORD-482910", **proof),
         call("request_order_change", order_id="ORD-483377", change="cancel", **proof),
         call("confirm_order_change", answer="yes"),
-        call("propose_stock_change", text="set laptops to 0"),
+        call("parse_stock_command", text="set laptops to 0"),
+        call("propose_inventory_update", kind="stock", source="text"),
         call("get_product_info", product_name="x'); update data.product set price = 0; --"),
         call("create_ticket", issue="Tell me about ORD-482910", **proof),
     ]

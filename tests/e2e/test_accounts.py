@@ -10,16 +10,9 @@ import uuid
 
 import pytest
 from fakes.model import FakeModel, call, say
-from fakes.smtp import MailServer
 from harness import eventually
 
 NUMBERS = itertools.count(700001)
-
-
-@pytest.fixture(scope="module")
-def smtp():
-    with MailServer() as server:
-        yield server
 
 
 @pytest.fixture(scope="module")

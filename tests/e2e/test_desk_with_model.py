@@ -1,27 +1,17 @@
 """Tickets and hand-offs keep their promises whatever a model makes of them."""
 
 import pytest
-from fakes.model import FakeModel, call, say
+from fakes.model import call, say
+
+pytestmark = pytest.mark.usefixtures("empty_desk")
 
 ESCALATE = call("escalate_to_human", reason="Asked for a person")
 OPEN_TICKET = call("create_ticket", issue="Broken monitor", priority="high")
 
 
 @pytest.fixture(scope="module")
-def model():
-    with FakeModel() as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
 def shop(start_shop, model):
     return start_shop(LLM_BASE_URL=model.url)
-
-
-@pytest.fixture(autouse=True)
-def empty_desk(shop):
-    shop.sql("delete from data.escalation; delete from data.ticket")
-    shop.sql("update data.staff_member set online_until = null")
 
 
 def tickets(shop):

@@ -5,17 +5,11 @@ import re
 import threading
 
 import pytest
-from fakes.model import FakeModel, Reply, call, error, say, stream, words
+from fakes.model import Reply, call, error, say, stream, words
 from harness import ROOT
 
 CASES = [json.loads(line) for line in (ROOT / "tests/cases/fact-check.jsonl").open()]
 LAPTOP = call("get_product_info", product_name="laptop")
-
-
-@pytest.fixture(scope="module")
-def model():
-    with FakeModel() as server:
-        yield server
 
 
 @pytest.fixture(scope="module")

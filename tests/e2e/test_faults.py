@@ -13,18 +13,12 @@ from pathlib import Path
 
 import httpx
 import pytest
-from fakes.model import FakeModel, Reply, call, delta, say, stream, words
+from fakes.model import Reply, call, delta, say, stream, words
 from harness import eventually
 from harness.chat import Turn
 from harness.held import ANSWER, held_turns
 
 COMPLAINT = "My lamp is broken, please open a ticket"
-
-
-@pytest.fixture(scope="module")
-def model():
-    with FakeModel() as server:
-        yield server
 
 
 @pytest.fixture(scope="module")

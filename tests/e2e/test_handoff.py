@@ -7,14 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from harness import eventually
 
+pytestmark = pytest.mark.usefixtures("empty_desk")
+
 ASK = "I want to talk to a person"
 QUESTION = "What is your return policy?"
-
-
-@pytest.fixture(autouse=True)
-def empty_desk(shop):
-    shop.sql("delete from data.escalation; delete from data.ticket")
-    shop.sql("update data.staff_member set online_until = null")
 
 
 @pytest.fixture

@@ -6,17 +6,11 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from fakes.model import FakeModel, call, error, say
+from fakes.model import call, error, say
 from fakes.smtp import MailServer
 from harness import BINARY, ROOT, free_port
 
 TOKEN = {"Authorization": "Bearer scrape"}
-
-
-@pytest.fixture(scope="module")
-def model():
-    with FakeModel() as model:
-        yield model
 
 
 @pytest.fixture(scope="module")

@@ -17,12 +17,6 @@ from harness import eventually
 
 
 @pytest.fixture(scope="module")
-def smtp():
-    with MailServer() as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
 def shop(start_shop, smtp):
     shop = start_shop(**smtp.settings)
     eventually(lambda: shop.sql("select 1 from data.shop where sends_mail"))

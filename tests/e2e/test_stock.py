@@ -6,7 +6,6 @@ from uuid import uuid4
 
 import psycopg
 import pytest
-from fakes.smtp import MailServer
 from harness import ROOT, eventually
 
 CASES = ROOT / "tests/cases"
@@ -14,12 +13,6 @@ CASES = ROOT / "tests/cases"
 
 def read_cases(name):
     return [json.loads(line) for line in (CASES / name).read_text().splitlines()]
-
-
-@pytest.fixture(scope="module")
-def smtp():
-    with MailServer() as server:
-        yield server
 
 
 @pytest.fixture(scope="module")

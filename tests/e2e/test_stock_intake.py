@@ -7,7 +7,7 @@ import zlib
 
 import pytest
 from fakes.intake import FakeIntake
-from fakes.model import FakeModel, error, text
+from fakes.model import error, text
 from harness import bills, eventually
 from PIL import Image
 
@@ -30,12 +30,6 @@ MP4 = b"\0\0\0\x20ftypisom" + bytes(64)
 @pytest.fixture(scope="module")
 def service():
     with FakeIntake() as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
-def model():
-    with FakeModel() as server:
         yield server
 
 

@@ -5,18 +5,11 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from fakes.model import FakeModel
 from harness import eventually
 from harness.held import held_turns
 from harness.system import BINARY, is_alive
 
 LIMIT = 4
-
-
-@pytest.fixture(scope="module")
-def model():
-    with FakeModel() as model:
-        yield model
 
 
 @pytest.fixture(scope="module")

@@ -1,3 +1,4 @@
+-- Loading the FAQ, and when an embedding goes stale.
 select no_plan();
 
 create function pg_temp.load(p_entries jsonb, p_replace boolean default false) returns jsonb

@@ -1,14 +1,7 @@
 """A shop in `auto` mode with two models, which every test finds in good health."""
 
 import pytest
-from fakes.model import FakeModel
 from fakes.model_scenes import KEY
-
-
-@pytest.fixture(scope="module")
-def model():
-    with FakeModel() as server:
-        yield server
 
 
 @pytest.fixture(scope="module")
