@@ -14,9 +14,9 @@ import {
   useAction,
   useState,
 } from '../../../lib/ui.js';
+import { STATUS_TONES } from '../stock/wording.js';
 
 const TITLES = { cancel: 'Cancel order', address: 'New address for', return: 'Return from' };
-const TONES = { pending: 'warning', approved: 'success', rejected: 'danger' };
 const NEXT_STEP = {
   cancel: 'Approving tells the customer. Cancel and refund the order in your shop’s platform too.',
   address: 'Approving tells the customer. Change the address in your shop’s platform too.',
@@ -51,7 +51,7 @@ export default function RequestCard({ proposal, onDone }) {
 
   return html`<${Card} title="${TITLES[detail.change]} ${detail.order}" footer=${footer}
     subtitle=${html`Asked in the chat · <${Time} value=${proposal.created_at} />`}
-    actions=${html`<${Badge} tone=${TONES[status]}>${format.label(status)}<//>`}>
+    actions=${html`<${Badge} tone=${STATUS_TONES[status]}>${format.label(status)}<//>`}>
     <${Facts} items=${facts} />
     ${pending && html`<${Field} label="Note to the customer (optional)" hint=${NEXT_STEP[detail.change]} value=${note} onValue=${setNote} />`}
   <//>`;
