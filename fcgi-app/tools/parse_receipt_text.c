@@ -51,7 +51,8 @@ static json_object *search_terms(const char *description, const char *whole)
 static bool match_row(const struct tool_call *call, json_object *row, GError **error)
 {
     const char *description = json_get_text(row, "description");
-    const char *whole = json_get_text(row, "whole_description") ?: description;
+    json_object *otherwise = json_get(row, "otherwise");
+    const char *whole = json_get_text(otherwise, "description") ?: description;
     g_autoptr(json_object) terms = search_terms(description, whole);
     g_autoptr(json_object) shortlist = stock_shortlist(call, terms, error);
 
@@ -64,13 +65,12 @@ static bool match_row(const struct tool_call *call, json_object *row, GError **e
     const Product *longer =
         whole == description ? NULL : catalogue_match(catalogue, whole, &whole_confidence);
 
-    /* What looked like the quantity is the end of the name, so the bill gives no quantity. */
+    /* What looked like the quantity is the end of the name. */
     if (longer && whole_confidence > confidence) {
         product = longer;
         confidence = whole_confidence;
-        json_set_text(row, "description", whole);
-        json_set(row, "quantity", NULL);
-        json_set(row, "unit_cost", NULL);
+        json_object_object_foreach (otherwise, key, value)
+            json_set(row, key, json_object_get(value));
     }
     if (product) {
         json_set_int(row, "product_id", json_get_int(product->row, "id"));

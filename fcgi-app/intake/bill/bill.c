@@ -66,6 +66,23 @@ static void set_field(json_object *bill, const char *key, const char *text)
     json_set_text(bill, key, cut);
 }
 
+/* Its rows read like a bill's, but no goods came with it. */
+static void warn_of_other_paper(json_object *bill, const char *text)
+{
+    g_autofree char *title =
+        text_find(text, "(?m)^\\W*(credit (?:note|memo)|gutschrift|quotation|pro[ -]?forma)\\b");
+
+    if (!title)
+        return;
+
+    g_autofree char *warning = g_strdup_printf(
+        "This is headed “%s”, so it may not be a delivery. Check that the goods came in.", title);
+
+    if (!json_get(bill, "warnings"))
+        json_set(bill, "warnings", json_object_new_array());
+    json_object_array_add(json_get(bill, "warnings"), json_object_new_string(warning));
+}
+
 json_object *bill_parse(const char *text, bool is_scanned)
 {
     g_autoptr(GArray) lines = lines_split(text);
@@ -73,6 +90,7 @@ json_object *bill_parse(const char *text, bool is_scanned)
 
     json_set(bill, "rows", rows_read(lines));
     totals_read(lines, is_scanned, bill);
+    warn_of_other_paper(bill, text);
 
     g_autofree char *supplier = find_supplier(text, lines);
     g_autofree char *number = find_number(text);

@@ -46,7 +46,7 @@ static const struct {
     {SUMMARY, "|summary|analysis|breakdown|"},
     {DETAILS, "|tel|phone|telephone|fax|mobile|date|dated|datum|time|invoice|inv|receipt|bill|"
               "rechnung|facture|factura|order|ref|reference|account|iban|bank|reg|cashier|page|"
-              "terms|supplier|vendor|customer|member|pax|gstin|"},
+              "terms|supplier|vendor|customer|member|pax|gstin|carried|brought|forward|übertrag|"},
     {NEUTRAL, "|rm|myr|usd|eur|gbp|inr|rs|of|in|to|and|the|sales|sale|net|gross|off|less|add|at|"
               "goods|value|sr|zr|price|you|your|on|for|no|type|rate|standard|supplies|"},
 };

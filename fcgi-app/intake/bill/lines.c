@@ -4,13 +4,15 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "intake/bill/csv.h"
 #include "intake/bill/labels.h"
 
 #define DIGITS "0123456789"
 #define MAX_LINE_CELLS 48
 #define MAX_LINE_CHARS 400 /* of the text kept, which patterns search in quadratic time */
-#define SPACED_THOUSANDS "(?:,\\d\\d +|^[^\\d\\n]*)\\d{1,3}\\K (?=\\d{3},\\d\\d *$)"
-#define CSV_HEADER "^(?=.*\\b(?:qty|quantity)\\b)(?:[^,\\d\\n]*,){2}[^\\d\\n]*$"
+#define SPACED_THOUSANDS                                                                           \
+    "(?:,\\d\\d +|^[^\\d\\n]*)\\d{1,3}\\K (?=\\d{3},\\d\\d *$)|"                                   \
+    "(?<=\\d)  +\\d{1,3}\\K (?=\\d{3},\\d\\d  +\\d)"
 #define CURRENCY "(?:US\\$|[$€£₹¥]|RM|Rs\\.?|USD|EUR|GBP|INR|MYR|CHF)"
 
 bool is_listed(const char *word, const char *list)
@@ -32,6 +34,7 @@ static const char *const spacings[][2] = {
     {"[\\x{a0}\\x{2000}-\\x{200b}\\x{202f}\\x{feff}]", " "},
     {"[\\t;│|]", " | "},
     {"−|–", "-"},
+    {"\\.{3,}|_{3,}|…", " "},
     {"(?<=\\d)/[-=]", ""},
     /* What a scanner does to a decimal point. */
     {"(?<=\\d)[oO](?=[.,] ?[\\doO]{2}\\b)", "0"},
@@ -142,20 +145,22 @@ static void line_clear(void *data)
     g_array_unref(line->cells);
 }
 
-static GArray *cut_cells(const char *text, char decimal)
+static Line cut_line(const char *original, const char *text, char decimal)
 {
     g_auto(GStrv) pieces = g_strsplit(text, " ", -1);
     GArray *cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     bool is_money = false, opens_column = false;
+    int bars = 0;
 
     g_array_set_clear_func(cells, cell_clear);
     for (char **piece = pieces; *piece && cells->len < MAX_LINE_CELLS; piece++) {
         is_money |= g_str_equal(*piece, "¤");
         opens_column |= g_str_equal(*piece, "|");
+        bars += g_str_equal(*piece, "|");
         if (!**piece || g_str_equal(*piece, "¤") || g_str_equal(*piece, "|"))
             continue;
 
-        Cell cell = {.text = g_strdup(*piece), .opens_column = opens_column};
+        Cell cell = {.text = g_strdup(*piece), .opens_column = opens_column, .column = bars};
 
         cell.is_figure = read_figure(*piece, decimal, &cell);
         cell.has_cents |= cell.is_figure && is_money;
@@ -164,25 +169,30 @@ static GArray *cut_cells(const char *text, char decimal)
         g_array_append_val(cells, cell);
         is_money = opens_column = false;
     }
-    return cells;
+    return (Line){text_shorten(original, MAX_LINE_CHARS), cells, bars};
 }
 
-/* Pasted from a CSV file: its header is three or more names with commas between them. */
-static char *bar_the_commas(const char *text)
+/* Full-width digits and letters become ASCII. NFKC would also turn "m²" into "m2". */
+static char *narrow_forms(const char *text)
 {
-    if (!g_regex_match_simple(CSV_HEADER, text, G_REGEX_MULTILINE | G_REGEX_CASELESS, 0))
-        return g_strdup(text);
+    GString *narrow = g_string_new(NULL);
 
-    g_autofree char *barred = replace(text, "(?:^|(?<=,))( ?\"[^\"\\n]*\"|[^,\\n]*),", "\\1 | ");
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
 
-    return replace(barred, "(?<!\\S)\"|\"(?= \\||$)", "");
+        g_string_append_unichar(narrow, c == 0x3000                ? ' '
+                                        : c > 0xff00 && c < 0xff5f ? c - 0xfee0
+                                                                   : c);
+    }
+    return g_string_free(narrow, FALSE);
 }
 
 GArray *lines_split(const char *text)
 {
     g_autofree char *plain = replace(text, "\\r\\n?|\\f", "\n");
-    g_autofree char *barred = bar_the_commas(plain);
-    g_autofree char *spaced = space_out(barred);
+    g_autofree char *narrow = narrow_forms(plain);
+    g_autofree char *barred = csv_with_bars(narrow);
+    g_autofree char *spaced = space_out(barred ?: narrow);
     char decimal = decimal_mark(spaced);
     /* Where cents follow a comma, thousands may follow a space: "Total 2 518,00". */
     g_autofree char *closed = decimal == ',' ? replace(spaced, SPACED_THOUSANDS, "") : NULL;
@@ -192,8 +202,7 @@ GArray *lines_split(const char *text)
 
     g_array_set_clear_func(lines, line_clear);
     for (size_t i = 0; texts[i] && originals[i]; i++) {
-        Line line = {text_shorten(g_strstrip(originals[i]), MAX_LINE_CHARS),
-                     cut_cells(g_strstrip(texts[i]), decimal)};
+        Line line = cut_line(g_strstrip(originals[i]), texts[i], decimal);
 
         if (line.cells->len == 0) {
             line_clear(&line);

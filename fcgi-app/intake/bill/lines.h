@@ -13,6 +13,7 @@ typedef struct cell {
     bool is_code;      /* too long, or too padded with zeros, to be a quantity */
     bool after_times;  /* follows a lone "x" or "@" */
     bool opens_column; /* follows a bar or a tab */
+    int column;        /* how many of those come before it */
 } Cell;
 
 enum label {
@@ -34,6 +35,7 @@ enum label {
 typedef struct line {
     char *text;
     GArray *cells;
+    int bars;
     enum label label;
     bool is_final;    /* "grand", "payable", "including tax" */
     bool label_leads; /* no other word comes before it */

@@ -6,6 +6,7 @@
 
 /*
  * [{description, quantity, unit_cost, amount, raw}]. A row whose quantity might be the end of its
- * name ("TabPro 12  480.00") also has `whole_description`. Marks the lines it took as is_row.
+ * name ("TabPro 12  480.00") also has that reading, as `otherwise`. Marks the lines it took as
+ * is_row.
  */
 json_object *rows_read(GArray *lines);

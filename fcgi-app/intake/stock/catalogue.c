@@ -286,6 +286,7 @@ bool catalogue_find_mention(const GPtrArray *catalogue, const GArray *words, siz
             .end = fit.end,
             .product = product,
             .confidence = (fit.is_complete ? 1 : 0.9) - (fit.typos ? 0.15 : 0),
+            .is_by_kind = fit.used == 0,
             .lacks_number = fit.last + 1 < product->name_words->len &&
                             word_at(product->name_words, fit.last + 1)->kind == WORD_NUMBER,
         };
@@ -312,6 +313,15 @@ static bool has_number(const GArray *words, guint64 which)
     return false;
 }
 
+/* A number needs its unit: the 16 of "X16" is not that of "16GB". */
+static bool is_among_specs(const GArray *said, size_t i, const Product *product,
+                           struct pairing *pair)
+{
+    return pair_up(said, i, product->spec_words, 0, EXACT, pair) &&
+           (word_at(said, i)->kind != WORD_NUMBER ||
+            has_its_unit(said, i, product->spec_words, pair->at));
+}
+
 /* From 0 to 1: the harmonic mean of how much of each side the other accounts for. */
 static double likeness(const GArray *said, const Product *product, const GArray *name)
 {
@@ -326,7 +336,7 @@ static double likeness(const GArray *said, const Product *product, const GArray 
             typos += pair.is_typo;
         } else if (pair_up(said, i, product->category_words, 0, TYPO, &pair)) {
             names_its_kind = true;
-        } else if (!pair_up(said, i, product->spec_words, 0, EXACT, &pair)) {
+        } else if (!is_among_specs(said, i, product, &pair)) {
             pair.said = 1;
             continue;
         }

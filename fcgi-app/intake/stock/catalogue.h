@@ -20,6 +20,7 @@ struct mention {
     const Product *product;
     const Product *rivals[3]; /* others that fit as well; NULL from the first place unused */
     double confidence;
+    bool is_by_kind;   /* no word of the name was said */
     bool lacks_number; /* it stops where the name has a number, as "iPhone" does of "iPhone 14" */
 };
 
