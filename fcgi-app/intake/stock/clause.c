@@ -48,6 +48,13 @@ static bool is_apart(const Clause *clause, const Token *token)
     return false;
 }
 
+/* Rice comes in bags, but a "laptop bag" is no laptop. */
+static bool is_accessory(const Token *token)
+{
+    return token->role == ROLE_PIECE &&
+           (same_noun(token->word->text, "bag") || same_noun(token->word->text, "pack"));
+}
+
 /*
  * An unknown word next to the product or the number may change either, as in "keyboard covers".
  * One that stands apart may be a second product, which must not be dropped in silence.
@@ -59,6 +66,9 @@ static const Token *find_stranger(const Clause *clause)
         enum role after = i + 1 < clause->count ? clause->tokens[i + 1].role : ROLE_BREAK;
         bool is_a_party = before == ROLE_FROM || before == ROLE_TO || before == ROLE_BY;
 
+        if (before == ROLE_PRODUCT && clause->tokens[i - 1].mention.is_by_kind &&
+            is_accessory(&clause->tokens[i]))
+            return &clause->tokens[i];
         if (clause->tokens[i].role == ROLE_UNKNOWN &&
             (before == ROLE_PRODUCT || after == ROLE_PRODUCT || before == ROLE_NUMBER ||
              (!is_a_party && (after == ROLE_NUMBER || is_apart(clause, &clause->tokens[i])))))
@@ -129,8 +139,12 @@ static bool read_direction(const Clause *clause, bool *adds, bool *removes, cons
         *removes |= has_supplier && !has_customer;
         *cause = "returned";
     } else if (find(clause, ROLE_BOUGHT) || (find(clause, ROLE_GOT) && has_customer)) {
-        bool is_sale = has_customer && !has_pair(clause, ROLE_FROM, ROLE_CUSTOMER);
+        /* "Delivered 3 to Acme" */
+        bool is_sale = has_customer ? !has_pair(clause, ROLE_FROM, ROLE_CUSTOMER)
+                                    : !has_supplier && has_pair(clause, ROLE_TO, ROLE_UNKNOWN);
 
+        if (is_sale && !has_customer)
+            return true; /* with no direction, so the user is asked */
         *adds |= !is_sale;
         *removes |= is_sale;
         *cause = is_sale ? "sold" : "received";
@@ -178,7 +192,13 @@ static bool read_action(Clause *clause, GError **error)
     /* "Update by 5" has no direction, and "we have got 5" may be a count or a delivery. */
     bool is_open = !moves && !counts && (is_relative || has_pair(clause, ROLE_HAVE, ROLE_GOT));
 
-    if (conflicts || is_open)
+    /* "5 mice are on order" and "5 mice are with Sam" are not counts. */
+    bool is_remark = !moves && !counts && !got &&
+                     (find(clause, ROLE_UNKNOWN) ||
+                      (find(clause, ROLE_LABEL) && !has_pair(clause, ROLE_LABEL, ROLE_NUMBER) &&
+                       !g_str_equal(find(clause, ROLE_LABEL)->word->text, "shelf")));
+
+    if (conflicts || is_open || (is_remark && find(clause, ROLE_HAVE)))
         return ask_what_happened(clause, error);
     if (counts || (!moves && !got && find(clause, ROLE_HAVE)))
         clause->action = (struct action){"set", "adjusted"};

@@ -7,7 +7,7 @@ static const char *const phrases[ROLE_COUNT] = {
     [ROLE_FILLER] =
         "the|please|pls|plz|kindly|thanks|thank you|thx|ok|okay|hi|hey|hello|um|uh|er|so|well|yes|"
         "just|only|exactly|about|around|roughly|approx|approximately|~|i|we|you|it|they|them|us|me|"
-        "our|my|their|his|her|its|this|that|these|those|ive|weve|was|were|been|be|being|had|"
+        "our|my|their|his|her|its|this|that|these|those|was|were|been|be|being|had|"
         "can you|could you|would you|will you|lets|let us|i want to|id like to|i would like to|"
         "need to|go ahead and|more|new|extra|additional|another|further|fresh|last|brand new|"
         "today|todays|yesterday|tonight|morning|afternoon|evening|night|week|weekend|earlier|"
@@ -16,14 +16,15 @@ static const char *const phrases[ROLE_COUNT] = {
         "with|as|stock|stocks|inventory|level|levels|quantity|qty|number|amount|total|shelves|"
         "store|shop|warehouse|stockroom|back|here|mark|record|log|note|enter|cash|transit|"
         "good|cheers|right|alright|"
-        "during|after|because|due|somebody|someone|too|-|(|)|:|\"|",
+        "during|after|because|due to|somebody|someone|too|-|(|)|:|\"|",
     [ROLE_BREAK] = "and|,|;|.|!|\n|then|also|plus|but|as well as|along with|",
     [ROLE_ADD] = "add|ad|adds|added|adding|+|increase|increased|raise|raised|bump|put|found|"
                  "top up|topped up|up by|",
     [ROLE_RECEIVED] = "receive|received|receiving|recd|rcvd|arrived|arrive|came|come in|came in|"
                       "delivery|shipment|restock|restocked|restocking|stocked|stock in|stock up|"
                       "book in|booked in|check in|checked in|took in|brought|unpacked|unloaded|"
-                      "replenish|replenished|refill|refilled|took delivery|picked up|",
+                      "replenish|replenished|refill|refilled|took delivery|picked up|"
+                      "new stock|",
     [ROLE_GOT] = "got|get|gotten|",
     [ROLE_BOUGHT] = "bought|buy|purchased|delivered|",
     [ROLE_RETURNED] = "return|returned|returns|sent back|send back|came back|brought back|"
@@ -31,7 +32,7 @@ static const char *const phrases[ROLE_COUNT] = {
     [ROLE_REMOVE] = "remove|removed|removing|subtract|subtracted|minus|less|deduct|deducted|"
                     "decrease|decreased|reduce|reduced|lower|take|took|taken|take out|took out|"
                     "taken out|take away|used|use|used up|gave|give|gave away|given away|donated|"
-                    "down|drop|delete|pulled|fewer|",
+                    "down|drop|delete|pulled|fewer|consumed|issued|",
     [ROLE_SOLD] = "sold|sell|sells|selling|sale|sales|shipped|ship|shipped out|dispatched|"
                   "sent out|went out|",
     [ROLE_LOST] = "broke|broken|break|damaged|damage|lost|lose|missing|stolen|stole|theft|expired|"
@@ -42,8 +43,9 @@ static const char *const phrases[ROLE_COUNT] = {
                   "went bad|gone bad|went missing|gone missing|out of date|",
     [ROLE_SET] = "set|reset|count|counted|recount|recounted|stocktake|stock take|left|remaining|"
                  "remain|remains|=|equals|should be|on hand|make it|",
-    [ROLE_HAVE] = "have|has|is|are|there|theres|now|in stock|available|update|updated|change|"
-                  "changed|correct|adjust|make|",
+    [ROLE_HAVE] =
+        "have|ive|weve|has|is|are|there|theres|now|in stock|available|update|updated|change|"
+        "changed|correct|adjust|make|",
     [ROLE_EMPTY] = "out of stock|out - of - stock|no stock|oos|sold out|sold - out|out of|ran out|"
                    "run out|out|finished|empty|gone|depleted|exhausted|no more|none|nothing|nil|"
                    "zero out|",
@@ -57,7 +59,8 @@ static const char *const phrases[ROLE_COUNT] = {
         "?|if|unless|whether|when|how|what|whats|which|why|did we|did i|did you|do we|"
         "do i|should|shall|might|may|maybe|perhaps|probably|possibly|think|guess|will|"
         "would|could|going to|gonna|plan|planning|hope|expect|expected|expecting|"
-        "tomorrow|next|soon|later|coming|arriving|on the way|supposed|need|needs|want|"
+        "are in transit|is in transit|on their way|on its way|"
+        "tomorrow|next|soon|later|coming|arriving|on the way|due|supposed|need|needs|want|"
         "wants|order|ordered|reorder|reserve|reserved|hold|remind|move|moved|transfer|"
         "price|prices|priced|discount|threshold|minimum|almost|nearly|about to|%|percent|",
     [ROLE_VAGUE] = "some|few|a few|several|many|lots|a lot|loads|plenty|couple|a couple|bunch|"
