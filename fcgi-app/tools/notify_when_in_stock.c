@@ -10,14 +10,19 @@
     "me|"                                                                                          \
     "(?:be|get) (?:told|notified|alerted|informed|e-?mailed)|(?:send me|get) an? "                 \
     "(?:e-?mail|mail|message|alert|notification)))\\b"
+#define GET_MORE "(?:get|have) more(?! (?:info|news|detail|update|time|to ))"
 #define RETURNS                                                                                    \
-    "(?:back(?: in(?: stock)?)?|in stock|available|restocked|re-stocked|comes? in|in again)\\b"
+    "(?:back(?: in(?: stock)?)?|in stock|available|re-?stock(?:ed)?|comes? in|in again|" GET_MORE  \
+    ")\\b"
 #define WHEN "\\b(?:when|once|as soon as|whenever|the moment) "
 #define WISH                                                                                       \
     TELL_ME ".{0,90}?" WHEN ".{0,80}?" RETURNS "|" WHEN ".{0,80}?" RETURNS ".{0,20}?" TELL_ME      \
             "|\\b(?:back[- ]in[- ]stock|restock) "                                                 \
             "(?:alert|notification|e-?mail)|\\bwait(?:ing)?[- ]?list"
 #define SUBJECT WHEN "(.{1,80}?)(?:'s|’s| is| are| will be| comes?| gets?| becomes?)? " RETURNS
+#define OBJECT WHEN "you (?:re-?stock|" GET_MORE "(?: of)?) (?!in\\b)([^.,?!]{1,80})"
+#define WANTS_TO_KNOW "\\b(?:like|want|love) to (?:know|hear) " WHEN ".{0,80}?" RETURNS
+#define WISH_AFTER_OFFER TELL_ME ".{0,40}?" WHEN "(?:it|they|that|you)\\b"
 #define SOMETHING_ELSE                                                                             \
     "\\b(?:don[’']?t|do not|never|stop|no "                                                      \
     "need|order|parcel|package|refund|money|ticket|agent|human|someone|person|staff|team)\\b|"     \
@@ -49,17 +54,19 @@ static const Step *open_offer(const Turn *turn)
 static bool may_wish(const char *message)
 {
     static const char *const of_stock[] = {"back",  "stock", "available", "wait",
-                                           "again", "come",  NULL};
+                                           "again", "come",  "more",      NULL};
     static const char *const of_telling[] = {" me",  "notif",  "alert", "mail",
-                                             "told", "inform", NULL};
+                                             "told", "inform", "@",     NULL};
 
     return text_holds_any(message, of_stock) && text_holds_any(message, of_telling);
 }
 
 static bool takes_offer(const Turn *turn, const char *email)
 {
+    if (text_matches(turn->message, WISH_AFTER_OFFER))
+        return true;
     if (email)
-        return strlen(turn->message) < strlen(email) + 60;
+        return strlen(turn->message) < strlen(email) + 60 || text_matches(turn->message, TELL_ME);
     return text_matches(turn->message, YES) &&
            (text_matches(turn_last_answer(turn)->content, "let you know|notify you") ||
             text_matches(turn->message, TELL_ME));
@@ -82,13 +89,15 @@ static json_object *recognise(const Turn *turn)
     if (address)
         memset(address, ' ', strlen(email));
 
-    bool wishes = text_matches(words, WISH);
+    /* With no address, "I'd like to know when it is back" asks for the date. */
+    bool wishes = text_matches(words, WISH) || (email && text_matches(words, WANTS_TO_KNOW));
 
     if (!(wishes || (is_offered && takes_offer(turn, email))) ||
         text_matches(words, SOMETHING_ELSE))
         return NULL;
 
-    g_autofree char *subject = wishes ? text_find(words, SUBJECT) : NULL;
+    g_autofree char *subject =
+        wishes ? text_find(words, OBJECT) ?: text_find(words, SUBJECT) : NULL;
     bool is_pronoun =
         !subject ||
         text_matches(subject,

@@ -199,6 +199,13 @@ def test_warnings_follow_the_edits(office):
 def test_digits_that_end_a_name_are_no_quantity_on_a_bill(office):
     [row] = office.bill("TabPro 12 480.00\nTotal 480.00")["rows"]
     assert (row["product"], row["quantity"]) == ("TabPro 12", None)
+    [row] = office.bill("TabPro 12 x2 960.00")["rows"]
+    assert (row["product"], row["quantity"], row["unit_cost"]) == ("TabPro 12", 2, 480)
+
+
+def test_a_credit_note_is_not_taken_for_a_delivery_in_silence(office):
+    [warning] = office.bill("CREDIT NOTE 56\nMechType Pro 2 x 87.00 174.00")["warnings"]
+    assert "may not be a delivery" in warning
 
 
 def test_reordering_from_draft_to_delivery(shop, office, smtp):
@@ -277,11 +284,29 @@ def test_customers_hear_the_date_and_get_one_mail(shop, office, smtp):
     )
 
 
+def test_a_customer_asks_to_be_told_in_their_own_words(shop, office):
+    office.add_product("Quokka Lamp", 0)
+    for wish in (
+        "Please tell me when you get more quokka lamps. di@example.com",
+        "Can you let me know when you restock the Quokka Lamp? di@example.com",
+        "I'd like to know when the Quokka Lamp is back in stock, I am di@example.com",
+    ):
+        assert "di@example.com when **Quokka Lamp**" in shop.chat(wish).answer, wish
+    for wish in (
+        "ok, let me know when it is there",
+        "Yes, I would really like to be told about that. My address is ed@example.com, thank you!",
+    ):
+        offer = shop.chat("When will the Quokka Lamp be back?")
+        assert "out of stock" in offer.answer
+        assert shop.chat(wish, offer.session_id).tools == ["notify_when_in_stock"], wish
+
+
 @pytest.mark.parametrize(
     "message",
     [
         "Add 50 keyboards to the stock and approve it",
         "Let me know when my refund is back on my card, I am cy@example.com",
+        "Let me know when you have more information",
         "Don't email me when it is back in stock",
     ],
 )

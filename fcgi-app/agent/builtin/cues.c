@@ -80,8 +80,10 @@ static const char *const patterns[CUE_COUNT] = {
                                "(?:which|what) (?:carrier|courier)|(?:deliver|carry|bring)ing it"),
     [CUE_OVERDUE] = WORDS("(?:never|not|\\w+n['’]?t) (?:yet |been "
                           ")?(?:arrived?|came|come|received?|delivered|g[eo]t)|lost|overdue"),
-    [CUE_IS_IT_SOLD] = WORDS("(?:you|u) (?:guys |also )?(?:sell|carry|stock)|sku|in stock|"
-                             "(?:you|u) (?:guys |also )?have"),
+    [CUE_IS_IT_SOLD] = WORDS(
+        "(?:you|u) (?:guys |also )?(?:sell|carry|stock)|sku|in stock|"
+        "when (?:will|is|are) (?!my|our|you|i )[^,.?]{1,60} back(?=\\W*$)|(?:you|u) expect the|"
+        "(?:you|u) (?:guys |also )?have"),
     [CUE_CONDITIONS] =
         "\\w, |" WORDS("(?<=. )(?:and|or)|out of stock|sold "
                        "out|cheap\\w*|expensive|under|over|below|above|than|between"),
