@@ -104,3 +104,12 @@ def test_a_reorder_is_drafted_approved_and_partly_received(phone):
     phone.get_by_role("button", name="Book the delivery").click()
     expect(phone.get_by_text("Partly received")).to_be_visible()
     expect(phone.get_by_text("4 of 12 received")).to_be_visible()
+
+
+def test_a_doubtful_match_is_not_approved_in_one_tap(shop, phone):
+    shop.staff().post("/api/stock/receipt", json={"text": "MechType Pro wrist rest 2 x 5.00 10.00"})
+    phone.get_by_role("link", name="Approvals").last.click()
+    expect(phone.get_by_role("link", name="Review")).to_be_visible()
+    expect(phone.get_by_role("button", name="Approve")).to_have_count(0)
+    phone.get_by_role("link", name="Review").click()
+    expect(phone.get_by_text("% match")).to_be_visible()

@@ -21,7 +21,7 @@ import {
 } from '../../lib/ui.js';
 import { Lazy } from '../lazy.js';
 import { Proposal } from './stock/proposal.js';
-import { changeOf, hasRows, iconOf, STATUS_TONES, titleOf } from './stock/wording.js';
+import { changeOf, hasRows, iconOf, isDoubtful, STATUS_TONES, titleOf } from './stock/wording.js';
 
 export const stylesheet = 'stock/stock.css';
 
@@ -40,9 +40,13 @@ function Summary({ proposal, user, onDone }) {
     'Approved',
   );
   const isPending = status === 'pending';
-  // One tap may approve only what the card shows in full.
+  // One tap may approve only what the card shows in full, and it shows no doubt about a match.
   const isPlain =
-    isPending && user.role === 'owner' && warnings.length === 0 && rows.length <= ROWS_SHOWN;
+    isPending &&
+    user.role === 'owner' &&
+    warnings.length === 0 &&
+    !rows.some(isDoubtful) &&
+    rows.length <= ROWS_SHOWN;
   const footer = html`<${Button} href=${href(`approvals/${id}`)}>${isPending ? 'Review' : 'Details'}<//>
     ${isPlain && html`<${Button} kind="primary" icon="check" busy=${busy} onClick=${approve}>Approve<//>`}`;
   const badge = isPending

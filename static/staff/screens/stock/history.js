@@ -43,9 +43,12 @@ function CountDialog({ product, onSaved, onClose }) {
   <//>`;
 }
 
+const SIGNS = { 1: '+', '-1': '−' };
+const TONES = { 1: 'text-success', '-1': 'text-danger' };
+
 function Movement({ movement, unit, isOwner, onSaved }) {
   const { id, quantity, source, proposal_id, reverses_id, is_reversed } = movement;
-  const change = `${quantity < 0 ? '−' : '+'}${amountOf(Math.abs(quantity), unit)}`;
+  const change = `${SIGNS[Math.sign(quantity)] ?? ''}${amountOf(Math.abs(quantity), unit)}`;
   const [reverse, busy] = useAction(async () => {
     const text = `The ledger keeps the ${change} and gains its opposite.`;
     if (!(await confirmDialog({ title: 'Reverse this movement?', text, action: 'Reverse' })))
@@ -55,7 +58,7 @@ function Movement({ movement, unit, isOwner, onSaved }) {
   const origin = format.label(source);
 
   return html`<li>
-    <strong class=${quantity < 0 ? 'text-danger' : 'text-success'}>${change}</strong>
+    <strong class=${TONES[Math.sign(quantity)]}>${change}</strong>
     <div class="grow">
       ${reverses_id ? 'Reversal' : format.label(movement.cause)} ${is_reversed && html`<${Badge}>Reversed<//>`}
       <p class="hint">

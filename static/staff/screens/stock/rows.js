@@ -2,9 +2,8 @@
 
 import { Badge, Button, Field, format, html, useState } from '../../../lib/ui.js';
 import { ProductPicker } from './product-picker.js';
-import { amountOf, DECIMAL } from './wording.js';
+import { amountOf, DECIMAL, isDoubtful } from './wording.js';
 
-const SURE = 0.85;
 const OPS = [
   { value: 'add', label: 'Add' },
   { value: 'remove', label: 'Remove' },
@@ -18,7 +17,7 @@ function Match({ row }) {
       : html`<${Badge} tone="danger">No match<//>`;
   }
   if (row.confidence == null || row.confidence === 1) return null;
-  return html`<${Badge} tone=${row.confidence < SURE ? 'warning' : 'neutral'}>
+  return html`<${Badge} tone=${isDoubtful(row) ? 'warning' : 'neutral'}>
     ${format.percent(row.confidence)} match<//>`;
 }
 

@@ -35,3 +35,8 @@ export const STATUS_TONES = { pending: 'warning', approved: 'success', rejected:
 export function changeOf(row) {
   return `${{ add: '+', remove: '−', set: '= ' }[row.op]}${amountOf(row.quantity, row.unit)}`;
 }
+
+const SURE = 0.85;
+
+/** Whether the row was matched to its product on a likeness that someone should look at. */
+export const isDoubtful = (row) => row.confidence != null && row.confidence < SURE;
