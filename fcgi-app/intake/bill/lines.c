@@ -50,23 +50,12 @@ static const char *const spacings[][2] = {
     {"(?<=\\d) (?=%)", ""},
 };
 
-static char *replace(const char *text, const char *pattern, const char *replacement)
+/* Takes over the text. */
+static char *space_out(char *text)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-
-    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL) ?: g_strdup(text);
-}
-
-static char *space_out(const char *text)
-{
-    char *spaced = g_strdup(text);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(spacings); i++) {
-        g_autofree char *before = spaced;
-
-        spaced = replace(before, spacings[i][0], spacings[i][1]);
-    }
-    return spaced;
+    for (size_t i = 0; i < G_N_ELEMENTS(spacings); i++)
+        text = text_rewrite(text, spacings[i][0], spacings[i][1]);
+    return text;
 }
 
 /* Whichever mark more often stands before exactly two digits. It settles what 1.010 means. */
@@ -189,15 +178,17 @@ static char *narrow_forms(const char *text)
 
 GArray *lines_split(const char *text)
 {
-    g_autofree char *plain = replace(text, "\\r\\n?|\\f", "\n");
+    g_autofree char *plain = text_rewrite(g_strdup(text), "\\r\\n?|\\f", "\n");
     g_autofree char *narrow = narrow_forms(plain);
-    g_autofree char *barred = csv_with_bars(narrow);
-    g_autofree char *spaced = space_out(barred ?: narrow);
+    g_autofree char *spaced = space_out(csv_with_bars(narrow) ?: g_strdup(narrow));
     char decimal = decimal_mark(spaced);
+
     /* Where cents follow a comma, thousands may follow a space: "Total 2 518,00". */
-    g_autofree char *closed = decimal == ',' ? replace(spaced, SPACED_THOUSANDS, "") : NULL;
+    if (decimal == ',')
+        spaced = text_rewrite(spaced, SPACED_THOUSANDS, "");
+
     g_auto(GStrv) originals = g_strsplit(plain, "\n", -1);
-    g_auto(GStrv) texts = g_strsplit(closed ?: spaced, "\n", -1);
+    g_auto(GStrv) texts = g_strsplit(spaced, "\n", -1);
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(Line));
 
     g_array_set_clear_func(lines, line_clear);
