@@ -10,10 +10,6 @@ from harness import eventually
 from harness.openapi import specification
 
 
-def messages(shop, session_id, **query):
-    return shop.http.get(f"/api/session/{session_id}", params=query).json()["messages"]
-
-
 def test_a_turn_streams_the_documented_events(shop):
     turn = shop.chat("What is your return policy?")
 
@@ -38,7 +34,7 @@ def test_a_conversation_is_stored_and_read_from_a_cursor(shop):
     assert session["analytics"] == second.done["analytics"]
     assert session["analytics"]["turn_count"] == 2
     assert session["tool_calls"][0]["tool_output"] == first.of("tool_result")[0]["output"]
-    after = messages(shop, first.session_id, after=first.done["message"]["id"])
+    after = shop.messages(first.session_id, after=first.done["message"]["id"])
     assert after == session["messages"][2:]
 
 
@@ -72,7 +68,7 @@ def test_a_repeated_request_does_nothing_twice(shop):
 
     assert len({json.dumps(turn.done["message"]) for turn in turns}) == 1
     assert all(turn.tokens == turn.answer for turn in turns)
-    assert len(messages(shop, ask["session_id"])) == 2
+    assert len(shop.messages(ask["session_id"])) == 2
     [ticket] = shop.sql("select id from report.tickets where issue like 'My screen is broken%'")
     assert ticket["id"] in turns[0].answer
 
@@ -83,7 +79,7 @@ def test_turns_in_one_conversation_do_not_interleave(shop):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda name: shop.chat(f"Price of the {name}", session_id), prices))
 
-    stored = [message["content"] for message in messages(shop, session_id)]
+    stored = [message["content"] for message in shop.messages(session_id)]
     assert len(stored) == 8
     for question, answer in zip(stored[::2], stored[1::2], strict=True):
         assert prices[question.split()[-1]] in answer
@@ -94,17 +90,17 @@ def test_reset_empties_the_chat_and_keeps_the_ticket(shop):
     reply = shop.http.post("/api/reset", json={"session_id": session_id}).json()
 
     assert reply == {"status": "ok", "session_id": session_id}
-    assert messages(shop, session_id) == []
+    assert shop.messages(session_id) == []
     assert shop.sql(
         """select 1 from data.ticket t join data.message m using (conversation_id)
             where m.content like '%mouse is dead'"""
     )
-    assert messages(shop, shop.http.post("/api/reset").json()["session_id"]) == []
+    assert shop.messages(shop.http.post("/api/reset").json()["session_id"]) == []
 
 
 def test_odd_text_is_kept_whole_and_cards_are_not(shop):
     turn = shop.chat("before\0after '); -- \\ \u2028 🎧 4111 1111 1111 1111")
-    stored = messages(shop, turn.session_id)[0]["content"]
+    stored = shop.messages(turn.session_id)[0]["content"]
     assert stored == "before\ufffdafter '); -- \\ \u2028 🎧 [card ending 1111]"
     assert shop.chat("🎧" * 8000).answer
 
@@ -193,7 +189,7 @@ def test_an_outage_gives_503_and_loses_nothing(shop):
     assert shop.chat("hello").answer
 
     shop.restart(RATE_LIMIT_PER_MINUTE=2)
-    assert messages(shop, turn.session_id)[-1] == turn.done["message"]
+    assert shop.messages(turn.session_id)[-1] == turn.done["message"]
     assert shop.sql("select * from report.tickets order by id") == tickets
     replies = [shop.http.post("/api/chat", json={"message": "hi"}) for _ in range(3)]
     assert [reply.status_code for reply in replies] == [200, 200, 429]

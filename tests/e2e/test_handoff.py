@@ -35,12 +35,8 @@ def path_of(shop, session):
     return f"/api/staff/escalations/{escalation(shop, session)['id']}"
 
 
-def messages(shop, session):
-    return shop.http.get(f"/api/session/{session}").json()["messages"]
-
-
 def roles(shop, session):
-    return [message["role"] for message in messages(shop, session)]
+    return [message["role"] for message in shop.messages(session)]
 
 
 def test_with_nobody_online_it_becomes_one_ticket_and_the_agent_goes_on(shop):
@@ -124,7 +120,7 @@ def test_an_unclaimed_chat_says_so_and_becomes_a_ticket(shop, kim):
     shop.chat("It is about my invoice", session)
     shop.sql("update data.escalation set queued_at = now() - interval '4 minutes'")
     ticket = eventually(lambda: escalation(shop, session)["ticket_id"])
-    assert re.search(f"nobody was free.*{ticket}", messages(shop, session)[-1]["content"])
+    assert re.search(f"nobody was free.*{ticket}", shop.messages(session)[-1]["content"])
     assert "my invoice" in kim.get(f"/api/staff/tickets/{ticket}").json()["issue"]
     assert "30 days" in shop.chat(QUESTION, session).answer
 

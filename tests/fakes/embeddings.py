@@ -2,30 +2,21 @@
 
 import json
 import re
-import threading
 import zlib
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from fakes.loopback import LoopbackServer, QuietHandler
 
 DIMENSIONS = 256
 
 
-class FakeEmbeddings(ThreadingHTTPServer):
+class FakeEmbeddings(LoopbackServer):
     """A text's vector counts its words, after `alike` has replaced some. `status` can be set."""
 
     def __init__(self, alike):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        super().__init__(Handler, "/v1")
         self.alike = alike
         self.status = 200
         self.texts = []
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
     def embed(self, text):
         vector = [0.001] * DIMENSIONS
@@ -34,9 +25,9 @@ class FakeEmbeddings(ThreadingHTTPServer):
         return vector
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     def do_POST(self):
-        texts = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["input"]
+        texts = json.loads(self.read_body())["input"]
         self.server.texts += texts
         data = [{"index": i, "embedding": self.server.embed(text)} for i, text in enumerate(texts)]
         body = json.dumps({"data": data[::-1]}).encode()
@@ -44,6 +35,3 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass

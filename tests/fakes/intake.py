@@ -4,18 +4,19 @@ import email
 import email.policy
 import json
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
+from fakes.loopback import LoopbackServer, QuietHandler
 
-class Handler(BaseHTTPRequestHandler):
+
+class Handler(QuietHandler):
     def do_GET(self):
         self.server.woken.append(self.path)
         self.server.awake.wait(60)
         self.answer(200, {"ok": True})
 
     def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
+        body = self.read_body()
         head = f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode()
         form = email.message_from_bytes(head + body, policy=email.policy.HTTP)
         parts = {p.get_param("name", header="content-disposition"): p for p in form.iter_parts()}
@@ -27,16 +28,12 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(json.dumps(reply).encode())
 
-    def log_message(self, *_):
-        pass
 
-
-class FakeIntake(ThreadingHTTPServer):
+class FakeIntake(LoopbackServer):
     """Gives every POST the reply last set by answers(), and a GET one only while `awake` is set."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        super().__init__(Handler)
         self.woken = []
         self.awake = threading.Event()
         self.answers({})
@@ -44,11 +41,6 @@ class FakeIntake(ThreadingHTTPServer):
     def answers(self, reply, status=200):
         self.reply, self.status = reply, status
 
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
-        return self
-
     def __exit__(self, *_):
         self.awake.set()
-        self.shutdown()
-        self.server_close()
+        super().__exit__()

@@ -17,7 +17,8 @@ import socket
 import threading
 from collections import deque
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from fakes.loopback import LoopbackServer, QuietHandler
 
 DONE = b"data: [DONE]\n\n"
 CUT = object()  # drops the connection
@@ -107,7 +108,7 @@ def repeat_result(body):
     return say("Hello! How can I help?")
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
@@ -116,7 +117,7 @@ class Handler(BaseHTTPRequestHandler):
         self.server.connections += 1
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        body = json.loads(self.read_body())
         if self.path == "/v1/chat/completions":
             self.send(self.server.answer(body, self.headers))
         else:
@@ -149,22 +150,12 @@ class Handler(BaseHTTPRequestHandler):
             data = part if isinstance(part, bytes) else f"data: {json.dumps(part)}\n\n".encode()
             self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
 
-    def handle(self):
-        try:
-            super().handle()
-        except (ConnectionError, TimeoutError):
-            self.close_connection = True  # a client may leave whenever it likes
 
-    def log_message(self, *_):
-        pass
-
-
-class FakeModel(ThreadingHTTPServer):
+class FakeModel(LoopbackServer):
     request_queue_size = socket.SOMAXCONN
 
     def __init__(self, port=0):
-        super().__init__(("127.0.0.1", port), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        super().__init__(Handler, "/v1", port)
         self.connections = 0
         self._lock = threading.Lock()
         self.play()
@@ -184,11 +175,3 @@ class FakeModel(ThreadingHTTPServer):
         while callable(reply):
             reply = reply(body)
         return reply
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()

@@ -2,13 +2,14 @@
 
 import json
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
+from fakes.loopback import LoopbackServer, QuietHandler
 
-class Handler(BaseHTTPRequestHandler):
+
+class Handler(QuietHandler):
     def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
+        body = self.read_body()
         status = self.server.status
         self.server.posts.append(
             SimpleNamespace(headers=self.headers, body=body, **json.loads(body))
@@ -17,16 +18,12 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.end_headers()
 
-    def log_message(self, *_):
-        pass
 
-
-class Receiver(ThreadingHTTPServer):
+class Receiver(LoopbackServer):
     """Answers with `status`, and only while `answering` is set."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/hook"
+        super().__init__(Handler, "/hook")
         self.posts = []
         self.status = 204
         self.answering = threading.Event()
@@ -35,14 +32,6 @@ class Receiver(ThreadingHTTPServer):
     def of(self, event):
         return [post for post in self.posts if post.event == event]
 
-    def handle_error(self, *_):
-        pass  # The sender may be gone before the answer.
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
-        return self
-
     def __exit__(self, *_):
         self.answering.set()
-        self.shutdown()
-        self.server_close()
+        super().__exit__()

@@ -124,6 +124,9 @@ class Shop:
             fields["session_id"] = session_id
         return Turn(self.http.post("/api/chat", json={"message": message, **fields}))
 
+    def messages(self, session_id, **query):
+        return self.http.get(f"/api/session/{session_id}", params=query).json()["messages"]
+
     def staff(self, role="owner", name=None):
         """A client with a bearer token. Each name is another member of staff."""
         name = name or f"Test {role}"
