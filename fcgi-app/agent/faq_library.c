@@ -54,7 +54,7 @@ void faq_library_free(FaqLibrary *library)
 bool faq_library_refresh(Services *services, GError **error)
 {
     FaqLibrary *library = services->faq;
-    g_autofree char *known = g_strdup_printf("%" G_GINT64_FORMAT, library->version);
+    const char *known = DB_INT(library->version);
     g_autoptr(json_object) faq =
         db_call(services->db, "select common.faq($1, $2)",
                 DB_ARGS(known, embeddings_model(services->settings)), error);

@@ -1,9 +1,9 @@
 /* For the operator's tools: whether turns can be served, whether streams flow, and the metrics. */
-#include "api/routes.h"
 #include "base/secret.h"
 #include "db/migrate.h"
 #include "server/dispatch.h"
 #include "server/response.h"
+#include "server/route.h"
 #include "server/scoreboard.h"
 #include "server/sse.h"
 

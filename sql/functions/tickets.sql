@@ -225,21 +225,6 @@ as $$
       from changed;
 $$;
 
-create or replace function internal.lock_turn_conversation(p_turn bigint)
-returns bigint
-language plpgsql
-as $$
-declare
-    v_conversation bigint := (select conversation_id from data.turn where id = p_turn);
-begin
-    if v_conversation is null then
-        raise sqlstate 'PT404' using message = 'There is no such turn.';
-    end if;
-    perform internal.lock_live_conversation(v_conversation);
-    return v_conversation;
-end;
-$$;
-
 -- One ticket a turn, however often the turn is retried or the model repeats itself. One that
 -- the turn's own hand-off has just left behind is given the better wording.
 create or replace function agent.create_ticket(
