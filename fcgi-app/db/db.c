@@ -60,16 +60,36 @@ static bool fail_connection(Db *db, GError **error)
     return false;
 }
 
+/*
+ * libpq's own complaint would quote the string, password and all. A password's bare @ or / does
+ * parse, but leaves part of it in the host or the port, which a failure to connect would quote.
+ */
+static bool is_well_formed(const char *url)
+{
+    PQconninfoOption *parsed = PQconninfoParse(url, NULL);
+    bool sound = parsed != NULL;
+
+    for (const PQconninfoOption *option = parsed; sound && option->keyword; option++) {
+        const char *value = option->val ?: "";
+
+        if (g_str_equal(option->keyword, "port"))
+            sound = !value[strspn(value, G_CSET_DIGITS ", ")];
+        else if (g_str_equal(option->keyword, "host"))
+            sound = strchr("/@", *value) || !strchr(value, '@');
+    }
+    PQconninfoFree(parsed);
+    return sound;
+}
+
 static bool open_connection(Db *db, GError **error)
 {
     if (!db->url)
         return fail(error, ERROR_UNAVAILABLE, "Set DATABASE_URL, or name a file with --config.");
 
-    /* libpq's own complaint would quote the string, password and all. */
-    PQconninfoOption *parsed = PQconninfoParse(db->url, NULL);
-    if (!parsed)
-        return fail(error, ERROR_UNAVAILABLE, "DATABASE_URL is not a libpq connection string.");
-    PQconninfoFree(parsed);
+    if (!is_well_formed(db->url))
+        return fail(error, ERROR_UNAVAILABLE,
+                    "DATABASE_URL is not a libpq connection string. In a URL's password, write "
+                    "@ as %%40, / as %%2F and %% as %%25.");
 
     /* The URL, given as dbname, overrides what stands before it and not what follows. */
     const char *keys[] = {"connect_timeout",
