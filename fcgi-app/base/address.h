@@ -4,7 +4,7 @@
 #include "base/settings.h"
 
 /* HOST:PORT, with an IPv6 address in brackets. */
-char *address_to_listen_on(const Settings *settings);
+char *address_join(const char *host, int port);
 
 /* The URL by which this host reaches HOST and PORT, with no trailing slash. */
 char *address_local_url(const Settings *settings);

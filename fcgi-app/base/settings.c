@@ -197,6 +197,11 @@ static void default_to(char **member, const char *value)
         *member = g_strdup(value);
 }
 
+static bool is_host(const char *text)
+{
+    return !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".:-[]")];
+}
+
 static bool is_network(const char *text)
 {
     g_auto(GStrv) parts = g_strsplit(text, "/", 2);
@@ -219,8 +224,10 @@ static bool derive(Settings *settings, GError **error)
     if (g_strcmp0(settings->llm_base_url, HF_ROUTER) == 0)
         default_to(&settings->llm_api_key, settings->hf_token);
 
-    if (settings->host[strspn(settings->host, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".:-[]")])
+    if (!is_host(settings->host))
         return fail(error, ERROR_INVALID, "HOST must be an address or a host name.");
+    if (!is_host(settings->report_host))
+        return fail(error, ERROR_INVALID, "REPORT_HOST must be an address or a host name.");
     for (char **proxy = settings->trusted_proxies; *proxy; proxy++) {
         if (!is_network(*proxy))
             return fail(error, ERROR_INVALID,

@@ -16,22 +16,6 @@
 #define IDLE_CONNECTIONS 4096
 #define SITE_CONNECTION_LIMIT 100 /* as in site.conf */
 #define LEAST_REQUESTS_PER_S 30
-#define PORT_ATTEMPTS 10
-#define PORT_RETRY_US (30 * G_TIME_SPAN_MILLISECOND)
-
-/* The nginx of an `up` that was just killed may need a moment to go. */
-bool nginx_check_address(const Settings *settings, GError **error)
-{
-    g_autofree char *address = address_to_listen_on(settings);
-
-    for (int attempt = 1; attempt <= PORT_ATTEMPTS; attempt++) {
-        int probe = listener_open(address, "HOST or PORT", attempt == PORT_ATTEMPTS ? error : NULL);
-        if (probe >= 0)
-            return close(probe) == 0;
-        g_usleep(PORT_RETRY_US);
-    }
-    return false;
-}
 
 /* Takes over `value`. */
 static void fill(GString *conf, const char *placeholder, char *value)
@@ -89,7 +73,7 @@ static char *compose(const Settings *settings, struct account workers, GError **
     fill(conf, "@USER@", user_directive(workers));
     fill(conf, "@DIR@", g_strdup(HANDED_FIRST));
     fill(conf, "@STATIC@", g_strdup(HANDED_SECOND));
-    fill(conf, "@LISTEN@", address_to_listen_on(settings));
+    fill(conf, "@LISTEN@", address_join(settings->host, settings->port));
     fill_capacity(conf, settings);
     fill_client_limits(conf, settings);
     return g_string_free(conf, false);

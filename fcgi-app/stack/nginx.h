@@ -4,9 +4,6 @@
 #include "base/settings.h"
 #include "stack/state.h"
 
-/* Fails if HOST and PORT cannot be listened on. */
-bool nginx_check_address(const Settings *settings, GError **error);
-
 /* Writes the configuration and returns the server, not yet started. */
 Child *nginx_new(const State *state, const Settings *settings, GError **error);
 

@@ -9,6 +9,7 @@
 #include "base/signals.h"
 #include "clients/http.h"
 #include "db/migrate.h"
+#include "server/listener.h"
 #include "server/route.h"
 #include "stack/nginx.h"
 #include "stack/postgres.h"
@@ -19,6 +20,8 @@
 #define TURN_PATIENCE_MS 6000
 #define STOP_PATIENCE_MS 20000
 #define FLUSH_MS 300
+#define PORT_ATTEMPTS 10
+#define PORT_RETRY_US (30 * G_TIME_SPAN_MILLISECOND)
 
 /* In the order of starting. The first four are absent with a database of the operator's own. */
 enum part {
@@ -49,6 +52,20 @@ static void raise_file_limit(void)
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, MOST_OPEN_FILES));
     setrlimit(RLIMIT_NOFILE, &files);
+}
+
+/* The servers of an `up` that was just killed may need a moment to go. */
+static bool check_port(const char *host, int port, const char *setting, GError **error)
+{
+    g_autofree char *address = address_join(host, port);
+
+    for (int attempt = 1; attempt <= PORT_ATTEMPTS; attempt++) {
+        int probe = listener_open(address, setting, attempt == PORT_ATTEMPTS ? error : NULL);
+        if (probe >= 0)
+            return close(probe) == 0;
+        g_usleep(PORT_RETRY_US);
+    }
+    return false;
 }
 
 static bool start_part(Stack *stack, enum part part, Child *child, GError **error)
@@ -90,6 +107,10 @@ static bool start_database(Stack *stack, GError **error)
         stack->database_url = g_strdup(settings->database_url);
         return migrate_database(stack, error);
     }
+
+    if (settings->report_port && !check_port(settings->report_host, settings->report_port,
+                                             "REPORT_HOST or REPORT_PORT", error))
+        return false;
 
     bool is_new = !postgres_exists(stack->state);
     if (!start_part(stack, POSTGRES, postgres_new(stack->state, settings, error), error) ||
@@ -194,7 +215,7 @@ Stack *stack_start(const Settings *settings, GError **error)
     raise_file_limit();
 
     bool started = (stack->state = state_open(settings->state_dir, error)) &&
-                   nginx_check_address(settings, error) &&
+                   check_port(settings->host, settings->port, "HOST or PORT", error) &&
                    (stack->parts[NGINX] = nginx_new(stack->state, settings, error)) &&
                    start_database(stack, error) && write_env(stack, error) &&
                    start_part(stack, SERVE, serve_new(stack, error), error) &&

@@ -84,6 +84,9 @@ def test_an_outside_database_is_used_and_its_password_not_shown(shop, start_shop
         ({"TRUSTED_PROXIES": "10.0.0.1; include x"}, "TRUSTED_PROXIES must list addresses"),
         ({"HOST": "no such host"}, "HOST"),
         ({"HOST": "/tmp/socket"}, "HOST"),
+        ({"REPORT_HOST": "/tmp/socket"}, "REPORT_HOST"),
+        ({"DATABASE_URL": f"postgresql://u:{PASSWORD}/more@127.0.0.1/x"}, "/ as %2F"),
+        ({"DATABASE_URL": f"postgresql://u:more@{PASSWORD}@127.0.0.1/x"}, "@ as %40"),
         ({"LLM_BASE_URL": f"user:{PASSWORD}@model"}, "LLM_BASE_URL must be a URL"),
         ({"STATE_DIR": "/dev/null/state"}, "change STATE_DIR"),
         ({"DATABASE_URL": f"postgres//{PASSWORD}"}, "DATABASE_URL"),
@@ -101,6 +104,9 @@ def test_a_bad_setting_stops_it_with_one_line(shop, tmp_path, settings, advice):
 
 def test_a_port_or_a_state_folder_in_use_is_named(shop, tmp_path):
     assert "change HOST or PORT" in shop.cli("up", check=False, STATE_DIR=tmp_path).stderr
+    door = {"PORT": free_port(), "REPORT_PORT": shop.settings["PORT"], "DATABASE_URL": ""}
+    refusal = shop.cli("up", check=False, STATE_DIR=tmp_path, **door).stderr
+    assert "already in use" in refusal and "REPORT_PORT" in refusal and refusal.count("\n") == 1
     assert "Another shopdesk is running" in shop.cli("up", check=False, PORT=free_port()).stderr
 
 
