@@ -12,6 +12,7 @@ typedef struct services {
     struct faq_library *faq;
     struct planner *builtin;
     struct planner *planner; /* for customers: the model's if one is set up, else `builtin` */
+    gint64 warm_after;       /* monotonic time before which this worker wakes no endpoint again */
 } Services;
 
 /* Does what is costly but needs no connection, so that forked workers share it. Borrows `db`. */

@@ -1,8 +1,9 @@
 /* Wakes the remote OCR, speech and bill services, whose cold start takes up to half a minute. */
-#include "clients/http.h"
+#include "agent/services.h"
 #include "server/route.h"
 
 #define PATIENCE_MS 45000
+#define GAP_US (10 * G_TIME_SPAN_SECOND) /* anyone may call, and a woken container costs money */
 
 /* Runs in a thread that shares nothing with its worker, and that nobody waits for. */
 static void *wake(void *endpoint)
@@ -22,12 +23,14 @@ static json_object *warm(struct request *req, G_GNUC_UNUSED GError **error)
     const Settings *settings = req->settings;
     const char *const endpoints[] = {settings->modal_receipt_endpoint, settings->modal_llm_endpoint,
                                      settings->modal_speech_endpoint, settings->speech_url};
-    g_autoptr(json_object) turn = db_call(req->db, "select agent.may_warm()", DB_NO_ARGS, NULL);
+    bool is_due = g_get_monotonic_time() >= req->services->warm_after;
     int count = 0;
 
+    if (is_due)
+        req->services->warm_after = g_get_monotonic_time() + GAP_US;
     for (size_t i = 0; i < G_N_ELEMENTS(endpoints); i++) {
         count += endpoints[i] != NULL;
-        if (endpoints[i] && json_get_bool(turn, "allowed"))
+        if (endpoints[i] && is_due)
             g_thread_unref(g_thread_new("warm", wake, g_strdup(endpoints[i])));
     }
 

@@ -161,10 +161,3 @@ begin
     return staff.get_stock(p_session, v_movement.product_id);
 end;
 $$;
-
--- Anyone may call /api/warm, and a woken container costs money.
-create or replace function agent.may_warm() returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select jsonb_build_object('allowed', internal.allow('warm', 6, '1 minute'));
-$$;

@@ -180,10 +180,12 @@ def test_the_modal_services(modal_shop, service):
     assert "fell back to tesseract" in trace_of(reply) and "Fallback" in trace_of(reply)
 
 
-def test_warming_does_not_wait_for_the_services(modal_shop, service):
+def test_warming_waits_for_neither_the_services_nor_the_database(modal_shop, service):
+    modal_shop.stop_postgres()
     assert modal_shop.http.get("/api/warm").json() == {"ok": True, "warmed": 3}
     eventually(lambda: sorted(service.woken) == ["/asr/health", "/llm/health", "/ocr/health"])
     service.awake.set()
+    modal_shop.start_postgres()
 
 
 def test_hugging_face_reads_bills_and_voice_says_how_to_set_it_up(shop, model):
