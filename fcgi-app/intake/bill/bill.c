@@ -18,7 +18,7 @@
 static char *find_supplier(const char *text, const GArray *lines)
 {
     char *labelled =
-        text_find(text, "(?m)^\\W*(?:supplier|vendor|seller|from|sold by)(?: name)?\\W{0,3}?"
+        text_find(text, "(?m)^[^\\w\\n]*(?:supplier|vendor|seller|from|sold by)(?: name)?\\W{0,3}?"
                         "[:|][ \\t*]*(\\w.*?)(?: {2,}|\\t|\\r|$)");
     const char *first = NULL;
 
@@ -69,8 +69,8 @@ static void set_field(json_object *bill, const char *key, const char *text)
 /* Its rows read like a bill's, but no goods came with it. */
 static void warn_of_other_paper(json_object *bill, const char *text)
 {
-    g_autofree char *title =
-        text_find(text, "(?m)^\\W*(credit (?:note|memo)|gutschrift|quotation|pro[ -]?forma)\\b");
+    g_autofree char *title = text_find(
+        text, "(?m)^[^\\w\\n]*(credit (?:note|memo)|gutschrift|quotation|pro[ -]?forma)\\b");
 
     if (!title)
         return;
