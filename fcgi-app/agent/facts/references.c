@@ -207,6 +207,8 @@ int read_reference(Scan *scan)
     if (!run.digits)
         return read_letters(scan, fact, run, end);
     fact.role = role_before(tokens, scan->at);
+    if (!fact.role && token_is(first, "tkt esc"))
+        fact.role = ROLE_TICKET;
     if (!run.letters) {
         bool labelled = fact.role || token_is(before, "#");
 
