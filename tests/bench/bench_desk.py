@@ -6,7 +6,7 @@ import tempfile
 
 from busy_shop import fill
 from harness import Shop
-from harness.system import read_proc
+from harness.system import cpu_ms
 
 GOAL_MS = 100
 RUNS = 15
@@ -36,10 +36,6 @@ LISTS = {
 def timings(client, path):
     replies = [client.get(path).raise_for_status() for _ in range(RUNS)]
     return [reply.elapsed.total_seconds() * 1000 for reply in replies], replies[0].json()
-
-
-def cpu_ms(pids):
-    return sum(int(read_proc(pid, "schedstat").partition(" ")[0] or 0) for pid in pids) / 1e6
 
 
 def search_cost_per_message(shop):

@@ -6,9 +6,9 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from bench_desk import cpu_ms
 from busy_shop import fill
 from harness import Shop
+from harness.system import cpu_ms
 
 GOAL_MS = 1000
 RUNS = 5

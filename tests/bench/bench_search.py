@@ -11,7 +11,7 @@ import time
 import urllib.parse
 
 from harness import ROOT, Shop
-from harness.system import read_proc
+from harness.system import cpu_ms
 
 COLUMNS = ["CPU of first", "CPU of each", "median", "95%"]
 QUERIES = 500
@@ -50,10 +50,6 @@ def timed(connection, path, body=None):
     response.read()
     assert response.status == 200, response.status
     return (time.perf_counter() - started) * 1000
-
-
-def cpu_ms(pids):
-    return sum(int((read_proc(pid, "schedstat") or "0").split()[0]) for pid in pids) / 1e6
 
 
 def measure(shop, name, requests):

@@ -17,6 +17,7 @@ CONVERSATIONS = {
     "damaged order": [("my order ORD-482910 arrived damaged", [TICKET], "TKT-")],
     "late order": [("ORD 482 910 never arrived", [ORDER], "shipped"), ("yes", [TICKET], "TKT-")],
     "not received": [("ORD-471126 says delivered but I didn't get it", [ORDER], "open a ticket")],
+    "legal threat": [("Refund me or I'll sue you", [TICKET], "TKT-")],
     "wide digits": [("order #４８２９１０", [ORDER], "shipped")],
     "not sold": [("do you sell microphones", [PRODUCT], "couldn't find")],
     "danger": [("My charger is smoking!", [TICKET], "urgent")],

@@ -92,3 +92,7 @@ def descendants(pid):
 def pss_mib(pids):
     lines = (line for pid in pids for line in read_proc(pid, "smaps_rollup").splitlines())
     return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1024
+
+
+def cpu_ms(pids):
+    return sum(int(read_proc(pid, "schedstat").partition(" ")[0] or 0) for pid in pids) / 1e6

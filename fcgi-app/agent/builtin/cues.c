@@ -36,6 +36,8 @@ static const char *const patterns[CUE_COUNT] = {
     [CUE_WANTS_TICKET] = WORDS("(?:" OPEN_WORD ")"
                                "(?: (?:me|up|a|an|another|new|support|priority|" PRIORITY_WORD
                                "))+ (?:ticket|case)"),
+    [CUE_THREAT] = WORDS("(?:or|else|will|['’]ll|['’]m|am|going to)\\b.{0,30}"
+                         "\\b(?:my (?:lawyer|solicitor|attorney)|sue (?:you|u)|you to court)"),
     [CUE_STAFF] = WORDS(STAFF_WORD),
     [CUE_NO_STAFF] =
         "\\b(?:(?:i )?(?:" DO_NOT " (?:really )?(?:need|want|wanna|wish|require)|no need|"

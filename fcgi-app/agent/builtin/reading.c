@@ -117,6 +117,8 @@ static Clause *read_clause(const struct language *language, const Turn *turn, co
     chances[INTENT_OFF_TOPIC] += OFF_TOPIC_HEAD_START;
     if (cues_match(language->cues, CUE_WANTS_TICKET, text))
         chances[INTENT_PROBLEM] += TICKET_ASKED_FOR;
+    if (cues_match(language->cues, CUE_THREAT, text))
+        chances[INTENT_COMPLAINT] += TICKET_ASKED_FOR;
     clause->text = g_strdup(text);
     clause->names_product = add_shop_knowledge(language, turn, text, gist, chances);
     classifier_to_chances(chances, INTENT_COUNT);
