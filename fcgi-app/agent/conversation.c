@@ -182,6 +182,7 @@ bool conversation_answer(Services *services, const struct tool *const *tools,
     }
 
     recall(turn, context);
+    turn->is_crowded = chat->is_crowded;
     g_autoptr(json_object) outcome =
         loop_run(turn, services->planner, error) ? store(turn, started, error) : NULL;
     if (outcome)

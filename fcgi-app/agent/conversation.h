@@ -11,6 +11,7 @@ struct chat {
     const char *model;      /* NULL: the conversation's, or the default */
     const char *request_id; /* may be NULL */
     const char *client;     /* the address to count against the rate limit; NULL for none */
+    bool is_crowded;
 };
 
 /* Emits the turn's events, the last being `done`. A refusal comes before any event. */

@@ -36,6 +36,7 @@ typedef struct turn {
     const struct tool *const *tools; /* NULL-terminated */
     const char *message;
     gint64 deadline; /* by g_get_monotonic_time() */
+    bool is_crowded; /* so many turns are running that CPU is scarcer than time */
 
     /* A customer's turn. `context` is the reply of agent.begin_turn. */
     const char *id;

@@ -1,10 +1,14 @@
 /* A customer's turn, as a stream of events. */
 #include "agent/conversation.h"
 #include "base/secret.h"
+#include "server/dispatch.h"
 #include "server/response.h"
 #include "server/route.h"
+#include "server/scoreboard.h"
 #include "server/sse.h"
 #include "tools/registry.h"
+
+#define CROWD_PER_CORE 50
 
 static void emit(const char *event, size_t length, void *req)
 {
@@ -24,6 +28,15 @@ static void emit_error(struct request *req, const GError *error)
     sse_json(req, event);
 }
 
+static bool is_crowded(const struct request *req)
+{
+    const Scoreboard *board = req->site->pools[POOL_AGENT].board;
+    int busy = board ? scoreboard_census(board).seats[SEAT_BUSY] : 0;
+
+    /* The first test spares most turns the system call in the second. */
+    return busy > CROWD_PER_CORE && busy > CROWD_PER_CORE * (int)g_get_num_processors();
+}
+
 static json_object *chat(struct request *req, GError **error)
 {
     const char *given = request_field(req, "session_id");
@@ -36,6 +49,7 @@ static json_object *chat(struct request *req, GError **error)
         .model = request_field(req, "model"),
         .request_id = request_id && *request_id ? request_id : NULL,
         .client = req->client,
+        .is_crowded = is_crowded(req),
     };
 
     response_header(req, "X-Session-ID", session_id);

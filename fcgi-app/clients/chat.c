@@ -7,7 +7,6 @@
 #include "clients/chat_error.h"
 #include "clients/chat_stream.h"
 
-#define PACE_MS 40
 /* After the last word come the usage and the end of the body, which keeps the connection. */
 #define LINGER_US (500 * G_TIME_SPAN_MILLISECOND)
 /* A failure that took this long to show is not worth a second wait. */
@@ -61,9 +60,8 @@ static bool on_data(const char *bytes, size_t length, void *data)
 
     if (!had_ended)
         exchange->heard_at = g_get_monotonic_time();
-    bool is_paced = !chat_stream_has_ended(exchange->stream) && request->may_pace &&
-                    request->may_pace(request->data);
-    exchange->http.pace_ms = is_paced ? PACE_MS : 0;
+    bool is_paced = request->pace_ms && !chat_stream_has_ended(exchange->stream);
+    exchange->http.pace_ms = is_paced ? request->pace_ms(request->data) : 0;
     return wants_more;
 }
 

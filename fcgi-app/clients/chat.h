@@ -35,8 +35,8 @@ struct chat_request {
     bool (*on_text)(const char *text, size_t length, void *data);
     /* Called before each wait, and at least once a second. Returning false abandons the call. */
     bool (*on_wait)(void *data);
-    /* Optional: whether the reply may now be read in batches, which saves wake-ups. */
-    bool (*may_pace)(void *data);
+    /* Optional: how long the reply may now gather between reads, which saves wake-ups. */
+    int (*pace_ms)(void *data);
     void *data;
 };
 

@@ -1,5 +1,10 @@
 -- Conversations, and what the agent did in them.
 
+-- Every turn writes these tables. A domain's check is compiled once a connection, and a table's
+-- once a statement.
+create domain data.role as text check (value in ('user', 'assistant', 'staff', 'system'));
+create domain data.email as text check (value = lower(value));
+
 create table data.conversation (
     id bigint generated always as identity primary key,
     -- The secret that opens it.
@@ -8,9 +13,9 @@ create table data.conversation (
     successor_id bigint references data.conversation,
     model text,
     -- Where the customer asked to be reached. It proves nothing.
-    email text check (email = lower(email)),
+    email data.email,
     -- The address that the customer has proved to be theirs, and until when.
-    proven_email text check (proven_email = lower(proven_email)),
+    proven_email data.email,
     proven_until timestamptz,
     -- A person has the chat, or is awaited, so the agent is quiet.
     handed_off boolean not null default false,
@@ -56,9 +61,6 @@ create table data.turn (
     unique (conversation_id, request_id)
 ) with (fillfactor = 85);
 create index on data.turn using brin (started_at);
-
--- A domain's check is compiled once a connection; a table's, once a statement.
-create domain data.role as text check (value in ('user', 'assistant', 'staff', 'system'));
 
 -- Written only under the conversation's row lock, so its ids commit in order: pollers miss none.
 create table data.message (

@@ -44,7 +44,8 @@ class System:
     def __init__(self, path):
         self.path = path
         script = """mount --bind "$0" "$0"; mount -t proc proc "$0/proc"
-            mount -t tmpfs tmpfs "$0/dev/shm"; echo ready; cat"""
+            mount -t tmpfs tmpfs "$0/dev/shm"; mount -t devpts devpts "$0/dev/pts"
+            echo ready; cat"""
         self.keeper = subprocess.Popen(
             ["unshare", "--mount", "--pid", "--fork", "sh", "-ec", script, path],
             stdin=subprocess.PIPE,

@@ -11,6 +11,8 @@
 #define STOP_WORD "\nObservation:"
 #define MAX_THOUGHT_CHARS 300
 #define BARE_MAX_TOKENS 256
+#define PACE_MS 40
+#define CROWDED_PACE_MS 90
 /* An answer that is over sooner than this is never slowed by pacing. */
 #define UNPACED_US (100 * G_TIME_SPAN_MILLISECOND)
 /* Long enough for a preamble to reach its call, and short enough for an answer to stream. */
@@ -108,9 +110,14 @@ static bool on_wait(void *data)
     return turn_pulse(listening->turn);
 }
 
-static bool may_pace(void *data)
+/* In a crowd, waking for every token would delay everyone more than waiting does. */
+static int pace_ms(void *data)
 {
-    return has_passed(UNPACED_US, ((struct listening *)data)->first_word_at);
+    const struct listening *listening = data;
+
+    if (listening->turn->is_crowded)
+        return CROWDED_PACE_MS;
+    return has_passed(UNPACED_US, listening->first_word_at) ? PACE_MS : 0;
 }
 
 static ChatReply *send_question(struct listening *listening)
@@ -138,7 +145,7 @@ static ChatReply *send_question(struct listening *listening)
         .quirks = question->quirks,
         .on_text = on_text,
         .on_wait = on_wait,
-        .may_pace = may_pace,
+        .pace_ms = pace_ms,
         .data = listening,
     };
 
