@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "agent/facts/evidence.h"
-#include "agent/facts/prices.h"
+#include "agent/facts/products.h"
 #include "base/log.h"
 #include "base/text.h"
 
@@ -42,11 +42,13 @@ void fact_check_free(FactCheck *check)
 static const char *kind_name(const struct fact *fact)
 {
     static const char *const kinds[] = {
-        [FACT_MONEY] = "money",   [FACT_PERCENT] = "percentage",  [FACT_QUANTITY] = "quantity",
-        [FACT_NUMBER] = "number", [FACT_DATE] = "date",           [FACT_WEEKDAY] = "date",
-        [FACT_NEAR_DAY] = "date", [FACT_TIME] = "time",           [FACT_NAME] = "name",
-        [FACT_LINK] = "link",     [FACT_REFERENCE] = "reference", [FACT_EMAIL] = "email",
-        [FACT_CLAIM] = "claim",
+        [FACT_MONEY] = "money",         [FACT_PERCENT] = "percentage",
+        [FACT_QUANTITY] = "quantity",   [FACT_NUMBER] = "number",
+        [FACT_DATE] = "date",           [FACT_WEEKDAY] = "date",
+        [FACT_NEAR_DAY] = "date",       [FACT_TIME] = "time",
+        [FACT_NAME] = "name",           [FACT_LINK] = "link",
+        [FACT_REFERENCE] = "reference", [FACT_EMAIL] = "email",
+        [FACT_CLAIM] = "claim",         [FACT_AVAILABILITY] = "availability",
     };
 
     return fact->kind == FACT_REFERENCE && fact->role == ROLE_CODE ? "code" : kinds[fact->kind];
@@ -54,6 +56,9 @@ static const char *kind_name(const struct fact *fact)
 
 static char *explain(const struct fact *fact, const char *text)
 {
+    if (fact->kind == FACT_AVAILABILITY)
+        return g_strdup_printf("That product is %s stock. Answer again, saying so.",
+                               fact->value ? "out of" : "in");
     if (fact->kind != FACT_CLAIM)
         return g_strdup_printf("No tool result supports \"%s\" there. Look it up with a tool, or "
                                "answer without it, using only what the tool results say.",
@@ -90,7 +95,7 @@ static bool verify(FactCheck *check)
             if (!check->evidence)
                 check->evidence = evidence_new(check->turn);
             if (!evidence_supports(check->evidence, fact) ||
-                price_is_misplaced(check->turn, check->scan->tokens, fact)) {
+                products_contradict(check->turn, check->scan->tokens, fact)) {
                 stop(check, fact);
                 return false;
             }

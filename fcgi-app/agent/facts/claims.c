@@ -7,7 +7,6 @@
 #define PEOPLE                                                                                     \
     "human agent agents team staff manager supervisor colleague colleagues specialist person "     \
     "someone representative department"
-#define CONDITIONS "if once when whenever after before until unless whether should"
 /* Every word that can stand before a claim's verb. It spares most words the table below. */
 #define LEADS                                                                                      \
     "i we i've we've i'm i'll it's have and am is was were been being will me to ticket order . "  \

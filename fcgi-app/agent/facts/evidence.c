@@ -236,7 +236,7 @@ bool evidence_supports(Evidence *evidence, const struct fact *fact)
     if (fact->kind == FACT_NUMBER && fact->unit && !fact->in_name &&
         settle_count(evidence, fact, &supported))
         return supported;
-    if (fact->casual)
+    if (fact->casual || fact->kind == FACT_AVAILABILITY)
         return true;
 
     for (guint i = 0; i < evidence->sources->len; i++) {

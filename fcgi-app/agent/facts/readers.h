@@ -7,12 +7,16 @@
 
 #include "agent/facts/scan.h"
 
+/* What follows one of these in a clause is supposed, not stated. */
+#define CONDITIONS "if once when whenever after before until unless whether should"
+
 int read_calendar(Scan *scan);
 int read_address(Scan *scan);
 int read_phone(Scan *scan);
 int read_measure(Scan *scan);
 int read_reference(Scan *scan);
 int read_number(Scan *scan);
+int read_availability(Scan *scan);
 int read_claim(Scan *scan);
 
 /* Adds a fact that reaches from scan->at up to `end`, and returns `end`. */

@@ -54,8 +54,8 @@ static int read_list_marker(Scan *scan)
 static int read_phrase(Scan *scan)
 {
     static int (*const readers[])(Scan *) = {
-        read_address, read_list_marker, read_calendar, read_phone,
-        read_measure, read_reference,   read_number,   read_claim,
+        read_address,   read_list_marker, read_calendar,     read_phone, read_measure,
+        read_reference, read_number,      read_availability, read_claim,
     };
 
     if (token_at(scan->tokens, scan->at)->type == TOKEN_MARK)

@@ -4,19 +4,20 @@
 #include "agent/facts/tokens.h"
 
 enum fact_kind {
-    FACT_MONEY,     /* value; unit is a currency's code or sign, or NULL */
-    FACT_PERCENT,   /* value */
-    FACT_QUANTITY,  /* value, in the unit's smallest measure */
-    FACT_NUMBER,    /* value; unit is the noun that follows, or NULL */
-    FACT_DATE,      /* value is month * 100 + day (0 for any day); year, or 0 */
-    FACT_WEEKDAY,   /* value is 1 for Monday */
-    FACT_NEAR_DAY,  /* from value to other days after today, as "tomorrow" is */
-    FACT_TIME,      /* value is minutes since midnight */
-    FACT_NAME,      /* key: a model's name, such as X15 or 4K */
-    FACT_REFERENCE, /* key and role */
-    FACT_LINK,      /* key */
-    FACT_EMAIL,     /* key and role */
-    FACT_CLAIM,     /* deed */
+    FACT_MONEY,        /* value; unit is a currency's code or sign, or NULL */
+    FACT_PERCENT,      /* value */
+    FACT_QUANTITY,     /* value, in the unit's smallest measure */
+    FACT_NUMBER,       /* value; unit is the noun that follows, or NULL */
+    FACT_DATE,         /* value is month * 100 + day (0 for any day); year, or 0 */
+    FACT_WEEKDAY,      /* value is 1 for Monday */
+    FACT_NEAR_DAY,     /* from value to other days after today, as "tomorrow" is */
+    FACT_TIME,         /* value is minutes since midnight */
+    FACT_NAME,         /* key: a model's name, such as X15 or 4K */
+    FACT_REFERENCE,    /* key and role */
+    FACT_LINK,         /* key */
+    FACT_EMAIL,        /* key and role */
+    FACT_CLAIM,        /* deed */
+    FACT_AVAILABILITY, /* value is 1 for in stock; subject_end */
 };
 
 /* What the words before a reference say that it is. */
@@ -54,8 +55,9 @@ struct fact {
     bool may_be_stock;  /* as in "we have 25 laptops" */
     bool casual;        /* as in "two things": it need not be supported, only not contradicted */
     enum role role;
-    enum deed deed; /* any one of these will do */
-    int first, end; /* its tokens */
+    enum deed deed;  /* any one of these will do */
+    int subject_end; /* the token after the words that it is said of */
+    int first, end;  /* its tokens */
 };
 
 /* A number in digits or words. `end` is 0 if there is none. */
