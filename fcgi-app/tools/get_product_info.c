@@ -58,9 +58,13 @@ static void describe_briefly(json_object *product, GString *out)
     add_availability(out, product);
 }
 
-static void describe_nothing(json_object *categories, GString *out)
+static void describe_nothing(json_object *result, GString *out)
 {
-    g_string_append(out, "I couldn't find that product in our catalogue.");
+    json_object *categories = json_get(result, "categories");
+
+    g_string_append(out, json_get_bool(result, "by_availability")
+                             ? "There is no such product at the moment."
+                             : "I couldn't find that product in our catalogue.");
     JSON_FOREACH (category, categories)
         add_fact(out,
                  category_index ? ", " : " Our range includes: ", json_object_get_string(category));
@@ -85,7 +89,7 @@ static void describe(json_object *result, GString *out)
     bool in_full = shown <= MOST_IN_FULL;
 
     if (shown == 0) {
-        describe_nothing(json_get(result, "categories"), out);
+        describe_nothing(result, out);
         return;
     }
     introduce(result, out);

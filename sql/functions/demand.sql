@@ -1,11 +1,13 @@
 -- Where support meets stock: who asked for what was out, and who wants to hear when it is back.
 
--- The counted, sold-out products that an answer was about. A long list is browsing, not asking.
+-- The counted, sold-out products that an answer was about. A long list is browsing, not asking,
+-- and so is "what is sold out?".
 create or replace function internal.products_missed(p_result jsonb) returns bigint[]
 language sql immutable as $$
     select array(select (p ->> 'id')::bigint
                    from jsonb_path_query(p_result, '$.products[*] ? (@.stock <= 0)') p
-                  where jsonb_array_length(p_result -> 'products') <= 4);
+                  where jsonb_array_length(p_result -> 'products') <= 4
+                    and p_result -> 'by_availability' is distinct from 'true');
 $$;
 
 create or replace function internal.note_missed_sale() returns trigger

@@ -111,7 +111,7 @@ as $$
         expens,featur,find,get,give,good,got,guarante,hello,hey,hi,highest,inch,info,inform,interest,
         item,kind,know,least,left,life,like,list,long,look,lowest,mani,may,model,much,need,offer,one,
         order,pleas,pls,price,priciest,product,purchas,rang,re,recommend,right,see,sell,show,sku,
-        sold,someth,spec,specif,still,stock,suggest,tell,thank,thing,today,u,versus,vs,want,
+        sold,someth,spec,specif,still,stock,suggest,tell,thank,thing,today,u,unavail,versus,vs,want,
         warranti,would}'::text[]);
 $$;
 
@@ -311,8 +311,28 @@ begin
 end;
 $$;
 
--- {query, exact, by_price, total, products}, best first; `total` stops counting at about 100.
--- With no match, `categories` names some of what the shop does sell.
+-- What "what is sold out?" or "anything in stock under $50?" asks for. Null if it is neither.
+create or replace function internal.products_by_availability(
+    p_query text, p_prices numrange, p_direction int)
+returns bigint[]
+language plpgsql stable
+as $$
+declare
+    v_wanted boolean := case
+        when p_query ~* '\m(out of stock|sold out|unavailable|not (in stock|available))\M' then false
+        when p_query ~* '\m(in stock|available)\M' then true
+    end;
+begin
+    return case when v_wanted is not null then array(
+        select id from data.product
+         where is_active and coalesce(stock > 0, is_available) = v_wanted
+           and (p_prices is null or price <@ p_prices)
+         order by price * p_direction, id limit 100) end;
+end;
+$$;
+
+-- {query, exact, by_price, by_availability, total, products}, best first; `total` stops counting at
+-- about 100. With no match, `categories` names some of what the shop does sell.
 create or replace function agent.find_products(p_query text, p_limit int)
 returns jsonb
 language plpgsql stable security definer set search_path = pg_catalog, pg_temp
@@ -325,11 +345,19 @@ declare
         v_match.stems || tsvector_to_array(to_tsvector('english', v_wish.subject)), 'ABC', '|');
     -- A "phone charger" is a charger.
     v_noun tsquery := internal.terms_query(v_match.stems[cardinality(v_match.stems):], 'AB', '');
+    v_available bigint[];
 begin
+    -- "Is the tablet in stock?" is about the tablet, whatever the answer.
+    if v_match.exact and v_match.stems = '{}' then
+        v_available := internal.products_by_availability(p_query, v_wish.prices, v_wish.direction);
+        v_match.ids := coalesce(v_available, v_match.ids);
+    end if;
+
     return jsonb_build_object(
         'query', p_query,
         'exact', v_match.exact,
         'by_price', v_wish.direction,
+        'by_availability', v_available is not null,
         'total', cardinality(v_match.ids),
         'products', array(
             select jsonb_build_object(

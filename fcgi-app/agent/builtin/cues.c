@@ -36,6 +36,10 @@ static const char *const patterns[CUE_COUNT] = {
     [CUE_WANTS_TICKET] = WORDS("(?:" OPEN_WORD ")"
                                "(?: (?:me|up|a|an|another|new|support|priority|" PRIORITY_WORD
                                "))+ (?:ticket|case)"),
+    [CUE_ABOUT_TICKETS] =
+        "^\\W*(?:(?:how|where) (?:do|can|would|should|to)\\b.{0,30} tickets?(?: work)?\\W*$|"
+        "(?:how (?:long|soon|fast|quickly)|what happens)\\b.{0,40}" WORDS(
+            "a (?:support )?ticket|tickets|escalat\\w+") ")",
     [CUE_THREAT] = WORDS("(?:or|else|will|['’]ll|['’]m|am|going to)\\b.{0,30}"
                          "\\b(?:my (?:lawyer|solicitor|attorney)|sue (?:you|u)|you to court)"),
     [CUE_STAFF] = WORDS(STAFF_WORD),

@@ -11,7 +11,8 @@ enum cue {
     CUE_YES,
     CUE_NO,
     CUE_WANTS_TICKET,
-    CUE_THREAT, /* of legal action, which a person must see */
+    CUE_ABOUT_TICKETS, /* how they work, with no problem to report yet */
+    CUE_THREAT,        /* of legal action, which a person must see */
     CUE_STAFF,
     CUE_NO_STAFF, /* "I don't need a human" */
     CUE_ORDER_NUMBER,

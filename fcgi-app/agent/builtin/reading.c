@@ -115,7 +115,9 @@ static Clause *read_clause(const struct language *language, const Turn *turn, co
 
     classifier_score(language->intents, *gist ? gist : text, chances);
     chances[INTENT_OFF_TOPIC] += OFF_TOPIC_HEAD_START;
-    if (cues_match(language->cues, CUE_WANTS_TICKET, text))
+    if (cues_match(language->cues, CUE_ABOUT_TICKETS, text))
+        chances[INTENT_POLICY] += TICKET_ASKED_FOR;
+    else if (cues_match(language->cues, CUE_WANTS_TICKET, text))
         chances[INTENT_PROBLEM] += TICKET_ASKED_FOR;
     if (cues_match(language->cues, CUE_THREAT, text))
         chances[INTENT_COMPLAINT] += TICKET_ASKED_FOR;
