@@ -129,7 +129,12 @@ static ChatReply *send_question(struct listening *listening)
     /* The stop word can fire inside reasoning, which may be what spoilt the last reply. */
     bool may_stop =
         is_text && !question->correction && !(question->quirks & QUIRK_STARTS_IN_REASONING);
-    struct prompt_style style = {is_text, question->quirks & QUIRK_NO_SYSTEM_ROLE, question->size};
+    struct prompt_style style = {
+        .is_text = is_text,
+        .has_no_system_role = question->quirks & QUIRK_NO_SYSTEM_ROLE,
+        .has_calls_in_content = question->quirks & QUIRK_CALLS_IN_CONTENT,
+        .size = question->size,
+    };
     g_autofree char *messages =
         prompt_messages(question->prompt, turn, style, question->correction);
     struct chat_server server = {settings->llm_base_url, settings->llm_api_key, question->model,
@@ -259,6 +264,8 @@ static void judge(Verdict *verdict, struct listening *listening)
     if (verdict->kind == VERDICT_DECIDED)
         verdict->decision.thought = checked_thought(turn, reply->thought);
     verdict->called_in_text = reply->has_labels && !chat->calls->len;
+    verdict->called_in_content = reply->call.tool && !reply->has_labels && !chat->calls->len &&
+                                 !is_in_text(listening->question);
     verdict->began_in_reasoning = reply->had_lone_tag;
     verdict->withdrew_words = listening->withdrew_words;
 }

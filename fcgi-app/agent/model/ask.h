@@ -27,6 +27,7 @@ typedef struct verdict {
     Decision decision;
     struct correction correction;
     bool called_in_text;     /* the model wrote an Action Input */
+    bool called_in_content;  /* it was offered tools, and wrote its call as JSON in its text */
     bool began_in_reasoning; /* its reply had a lone closing tag */
     bool withdrew_words;     /* something had passed for the answer, and was not */
 } Verdict;

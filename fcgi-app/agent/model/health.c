@@ -7,10 +7,15 @@ static const struct {
     unsigned quirk;
     const char *name;
 } names[] = {
-    {QUIRK_NO_TOOL_CHOICE, "no_tool_choice"}, {QUIRK_NO_TOOLS, "no_tools"},
-    {QUIRK_NO_SYSTEM_ROLE, "no_system_role"}, {QUIRK_NO_STOP, "no_stop"},
-    {QUIRK_NO_TEMPERATURE, "no_temperature"}, {QUIRK_NO_STREAM_OPTIONS, "no_stream_options"},
-    {QUIRK_NO_MAX_TOKENS, "no_max_tokens"},   {QUIRK_STARTS_IN_REASONING, "starts_in_reasoning"},
+    {QUIRK_NO_TOOL_CHOICE, "no_tool_choice"},
+    {QUIRK_NO_TOOLS, "no_tools"},
+    {QUIRK_NO_SYSTEM_ROLE, "no_system_role"},
+    {QUIRK_NO_STOP, "no_stop"},
+    {QUIRK_NO_TEMPERATURE, "no_temperature"},
+    {QUIRK_NO_STREAM_OPTIONS, "no_stream_options"},
+    {QUIRK_NO_MAX_TOKENS, "no_max_tokens"},
+    {QUIRK_STARTS_IN_REASONING, "starts_in_reasoning"},
+    {QUIRK_CALLS_IN_CONTENT, "calls_in_content"},
 };
 
 struct health health_of(const Turn *turn, const char *model)

@@ -6,6 +6,8 @@
 
 /* Beside the server's quirks, one of the model's: its replies begin inside their reasoning. */
 #define QUIRK_STARTS_IN_REASONING (QUIRK_LAST << 1)
+/* Its calls arrive as text, so its template is likely to leave `tool_calls` out of the history. */
+#define QUIRK_CALLS_IN_CONTENT (QUIRK_LAST << 2)
 
 struct health {
     bool is_down;

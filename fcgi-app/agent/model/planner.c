@@ -111,6 +111,11 @@ static void learn(Turn *turn, struct notes *notes, const Verdict *verdict)
     if (verdict->called_in_text && is_mode(turn, "auto"))
         notes->trial_quirks |= QUIRK_NO_TOOLS;
 
+    if (verdict->called_in_content)
+        notes->quirks |= QUIRK_CALLS_IN_CONTENT;
+    else if (verdict->chat->calls->len)
+        notes->quirks &= ~QUIRK_CALLS_IN_CONTENT;
+
     if (notes->stored.is_ailing || notes->quirks != notes->stored.quirks)
         health_note_answer(turn->services->db, notes->model, notes->quirks);
     notes->stored = (struct health){.quirks = notes->quirks};

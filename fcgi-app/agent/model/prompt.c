@@ -48,6 +48,9 @@
 #define TEXT_REMINDER " Reply with an Action and its Action Input, or with a Final Answer."
 #define LIMIT_NOTE "\n\nYou can use no more tools. Answer the customer now from the results so far."
 
+/* A model that is not shown its own call makes it again. */
+#define CALL_IN_CONTENT "<tool_call>\n{\"name\": \"%s\", \"arguments\": %s}\n</tool_call>"
+
 struct prompt {
     GPtrArray *tools; /* every tool of the set, offered or not */
     char *tools_json;
@@ -169,11 +172,16 @@ static void add_text(struct writer *writer, const char *role, const char *label,
 static void add_native_call(struct writer *writer, const char *tool, const char *arguments)
 {
     GString *json = writer->json;
+    g_autofree char *written = writer->style.has_calls_in_content
+                                   ? g_strdup_printf(CALL_IN_CONTENT, tool, arguments)
+                                   : NULL;
 
     flush(writer);
     begin_message(writer, "assistant");
+    g_string_append(json, ",\"content\":");
+    json_append_string(json, written ?: "", -1);
     g_string_append_printf(json,
-                           ",\"content\":\"\",\"tool_calls\":[{\"id\":\"call%05d\","
+                           ",\"tool_calls\":[{\"id\":\"call%05d\","
                            "\"type\":\"function\",\"function\":{\"name\":",
                            ++writer->calls);
     json_append_string(json, tool, -1);

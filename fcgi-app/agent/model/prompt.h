@@ -32,6 +32,7 @@ enum prompt_size {
 struct prompt_style {
     bool is_text; /* text ReAct, not native calls */
     bool has_no_system_role;
+    bool has_calls_in_content; /* as well as in `tool_calls` */
     enum prompt_size size;
 };
 

@@ -125,6 +125,18 @@ def test_a_server_that_passes_over_the_tools_gets_its_result_in_text(shop, model
     assert last_message(model)["content"].startswith("Observation: ")
 
 
+def test_a_call_that_came_as_text_is_retold_as_text_until_one_comes_natively(shop, model):
+    """SmolLM3's template leaves `tool_calls` out, so llama.cpp neither parses nor shows them."""
+    recorded = Reply([(ROOT / "tests/cases/streams/smollm3-call-in-content.sse").read_bytes()])
+    model.play(recorded, say("It is $1,299."))
+    assert shop.chat("How much is the laptop?").tools == ["get_product_info"]
+    assert '"name": "get_product_info"' in model.requests[-1]["messages"][-2]["content"]
+
+    model.play(LOOK_UP, say(ANSWER))
+    assert shop.chat(QUESTION).answer == ANSWER
+    assert model.requests[-1]["messages"][-2]["content"] == ""
+
+
 def test_a_quirk_that_did_not_help_is_forgotten(shop, model):
     model.play(default=only_first(error(400, "Bad input: 'my tools broke'")))
     assert switches(shop.chat("my tools broke")) == [("first", "second")]
