@@ -360,6 +360,17 @@ begin
 end;
 $$;
 
+-- Autovacuum cannot see an import's rows, so it may record many pages and no rows, and a join
+-- planned on that is quadratic. This sees them, and its lock keeps autovacuum off until the end.
+create or replace function internal.analyze_orders()
+returns void
+language plpgsql
+as $$
+begin
+    analyze data.customer_order, data.order_item, data.shipment;
+end;
+$$;
+
 -- Merges the next slice, and returns how many rows it had. Slices give progress to report and
 -- bound the memory. The tables' statistics lag behind an import, and one scan a slice would make
 -- it quadratic, so every join here is by index.
@@ -382,6 +393,10 @@ begin
     perform internal.gather_orders(v_from, v_to);
     perform internal.check_orders();
     perform internal.add_new_orders();
+    if (select source = 'file' and added <= 10000 from pg_temp.import_run)
+       and (select count(*) from pg_temp.import_order where is_new) >= 500 then
+        perform internal.analyze_orders();
+    end if;
     perform internal.drop_outdated_orders();
     perform internal.update_known_orders();
     v_changed := array(select internal.merge_order_items() union select internal.merge_shipments());
@@ -426,8 +441,8 @@ begin
                                             'which no customer can prove to be theirs: %s.')
        from pg_temp.import_run;
     -- Lookups should not have to wait for autovacuum to notice.
-    if (select added from pg_temp.import_run) > 10000 then
-        analyze (skip_locked) data.customer_order, data.order_item, data.shipment;
+    if (select source = 'file' and added > 10000 from pg_temp.import_run) then
+        perform internal.analyze_orders();
     end if;
 end;
 $$;
