@@ -54,11 +54,11 @@ struct census scoreboard_census(const Scoreboard *board)
     return census;
 }
 
-/* The reserve grows with the load, so a burst is met at an exponential pace. */
+/* A spare for each busy worker: forking must be over before a rising load leaves no CPU for it. */
 static int spares_lacking(const struct census *census)
 {
     int busy = census->seats[SEAT_BUSY];
-    return MAX(FEWEST_WORKERS - busy, 1 + busy / 8) - census->seats[SEAT_IDLE];
+    return MAX(FEWEST_WORKERS - busy, busy) - census->seats[SEAT_IDLE];
 }
 
 int scoreboard_shortfall(const Scoreboard *board)
