@@ -31,6 +31,8 @@ static const struct tag {
     {"<|channel|>final<|message|>", CLOSES_REASONING},
     {"<tool_call>", IS_REPLACED, CALL},
     {"</tool_call>", IS_REPLACED, "\n"},
+    {"<tools>", IS_REPLACED, CALL},
+    {"</tools>", IS_REPLACED, "\n"},
     {"<function=", IS_REPLACED, CALL},
     {"</function>", IS_REPLACED, "\n"},
     {"[TOOL_CALLS]", IS_REPLACED, CALL},
