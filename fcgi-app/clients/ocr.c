@@ -142,8 +142,10 @@ static char *read_locally(const struct ocr *ocr, GBytes *file, GError **error)
         return NULL;
     if (g_bytes_get_size(flat) == 0)
         return g_strdup("");
-    for (size_t i = 0; i < G_N_ELEMENTS(turns) && !is_upright(&best) && (i < 2 || best.merit == 0);
-         i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(turns) && !is_upright(&best); i++) {
+        /* Its lines have been laid level, so on its side is the unlikely way. */
+        if (turns[i] % 2 && (best.merit > 0 || children_time() >= started + PATIENCE_US))
+            break;
         took = -children_time();
         if (!attempt(ocr, flat, 1, turns[i], &best, i == 0 ? error : NULL) && i == 0)
             return NULL;
