@@ -81,11 +81,16 @@ def soak(shop):
 
 
 def large_database(shop):
+    """The two are taken close together, since a shared machine's speed drifts."""
+
+    def cpu_ms():
+        clean_run(shop, conc=16, secs=2)
+        return clean_run(shop, conc=16, secs=10)["cpu_ms"]["all"]
+
+    row("CPU ms a turn, after those", cpu_ms(), "3")
     shop.sql(OLD_TURNS)
     shop.sql("checkpoint")
-    clean_run(shop, conc=16, secs=2)
-    run = clean_run(shop, conc=16, secs=10)
-    row("CPU ms a turn, with a million more turns stored", run["cpu_ms"]["all"], "3")
+    row("CPU ms a turn, with a million more turns stored", cpu_ms(), "3")
 
 
 def conversations(shop):
@@ -99,19 +104,20 @@ def conversations(shop):
 
 
 def builtin(shop):
-    shop.restart(LLM_BASE_URL=None, CHAT_WORKERS=32)
     run = clean_run(shop, conc=1, secs=3, expect="30 days")
     row("ms a turn with the built-in planner, median", run["p50"], "10")
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder, mock_model() as url:
-        shop = Shop(folder, LLM_BASE_URL=url)
+        shop = Shop(folder)
         with contextlib.closing(shop.start()):
             row("", "measured", "aim")
-            for part in throughput, first_word, long_conversation, conversations, builtin:
-                part(shop)
+            builtin(shop)
             shop.restart(LLM_BASE_URL=url)
+            for part in throughput, first_word, long_conversation, conversations:
+                part(shop)
+            shop.restart(CHAT_WORKERS=32)
             soak(shop)
             large_database(shop)
 
