@@ -17,6 +17,9 @@ struct planner {
      */
     void (*decide)(struct planner *self, Turn *turn, Decision *decision);
     void (*free)(struct planner *self);
+
+    /* Optional: decides only the next look-up that the message needs. False if none is left. */
+    bool (*look_up)(struct planner *self, Turn *turn, Decision *decision);
 };
 
 /* Needs no model. It also finishes a turn that a model began, from whatever steps there are. */

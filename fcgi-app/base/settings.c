@@ -61,6 +61,7 @@ static const struct setting table[] = {
     {"LLM_MAX_TOKENS", AT(llm_max_tokens), NUMBER, "1024", .min = 16, .max = 100000},
     {"LLM_DAILY_TOKENS", AT(llm_daily_tokens), NUMBER, "0", .max = G_MAXINT},
     {"LLM_COOLDOWN_S", AT(llm_cooldown_s), NUMBER, "30", .max = 3600},
+    {"LLM_LOOK_UP_FIRST", AT(llm_look_up_first), FLAG, "0"},
     {"TURN_TIMEOUT_S", AT(turn_timeout_s), NUMBER, "90", .min = 1, .max = 3600},
     {"EMBEDDINGS_URL", AT(embeddings_url), URL, WEB},
     {"EMBEDDINGS_MODEL", AT(embeddings_model), TEXT},

@@ -40,6 +40,7 @@ typedef struct settings {
     int llm_max_tokens;
     int llm_daily_tokens;
     int llm_cooldown_s;
+    bool llm_look_up_first;
     int turn_timeout_s;
     char *embeddings_url;
     char *embeddings_model;

@@ -27,8 +27,9 @@ static void describe(json_object *ticket, GString *out)
                            json_get_text(ticket, "id"), json_get_text(ticket, "priority"));
     append_deadline(ticket, out);
     g_string_append(out, json_get_bool(ticket, "has_email")
-                             ? ", in this chat and by e-mail."
-                             : ", in this chat. Ask for an e-mail address to send it to as well.");
+                             ? ", in this chat and by e-mail. Give the ticket's reference."
+                             : ", in this chat. Give the ticket's reference, and ask for an e-mail "
+                               "address to send the response to as well.");
 }
 
 static void answer(json_object *ticket, G_GNUC_UNUSED const Turn *turn, GString *out)

@@ -20,6 +20,14 @@ static bool is_write(const char *tool)
     return g_str_equal(tool, "create_ticket") || g_str_equal(tool, "escalate_to_human");
 }
 
+static bool is_look_up(const char *tool)
+{
+    static const char *const tools[] = {"search_faq", "get_product_info", "check_order_status",
+                                        NULL};
+
+    return g_strv_contains(tools, tool);
+}
+
 static bool router_has_answered(const Turn *turn)
 {
     for (guint i = 0; i < turn->steps->len; i++) {
@@ -46,12 +54,13 @@ static bool is_done(const struct builtin *self, const Turn *turn, const Action *
     return tool_find_repeat(turn, action->tool, action->input);
 }
 
-static const Action *next_call(const struct builtin *self, const Turn *turn)
+static const Action *next_call(const struct builtin *self, const Turn *turn, bool only_look_ups)
 {
     for (guint i = 0; i < self->plan->len; i++) {
         const Action *action = self->plan->pdata[i];
 
-        if (action->tool && !is_done(self, turn, action))
+        if (action->tool && (!only_look_ups || is_look_up(action->tool->name)) &&
+            !is_done(self, turn, action))
             return action;
     }
     return NULL;
@@ -122,7 +131,7 @@ static void answer(const struct builtin *self, Turn *turn)
         if (!action->tool)
             add_paragraph(text, action->text);
     }
-    if (self->inherited == 0 && next_call(self, turn))
+    if (self->inherited == 0 && next_call(self, turn, false))
         add_paragraph(text, "That is as much as I can do at once. Please ask me the rest again.");
     turn_say(turn, text->len ? text->str : "Sorry, I can't help with that here.", -1);
 }
@@ -133,10 +142,8 @@ static void forget_turn(struct builtin *self)
     g_clear_pointer(&self->turn_id, g_free);
 }
 
-static void decide(struct planner *planner, Turn *turn, Decision *decision)
+static void take_up_turn(struct builtin *self, const Turn *turn)
 {
-    struct builtin *self = (struct builtin *)planner;
-
     /* A turn that a tool's failure ended has left its plan behind. */
     if (g_strcmp0(self->turn_id, turn->id) != 0 || turn->steps->len <= self->inherited)
         forget_turn(self);
@@ -146,16 +153,37 @@ static void decide(struct planner *planner, Turn *turn, Decision *decision)
         self->plan =
             router_has_answered(turn) ? g_ptr_array_new() : plan_for(&self->language, turn);
     }
+}
 
-    const Action *action = next_call(self, turn);
-
-    if (action && turn->steps->len < MAX_TOOL_CALLS) {
+static bool decide_call(const Action *action, Decision *decision)
+{
+    if (action)
         *decision =
             (Decision){g_strdup(action->text), action->tool, json_object_get(action->input)};
+    return action != NULL;
+}
+
+static void decide(struct planner *planner, Turn *turn, Decision *decision)
+{
+    struct builtin *self = (struct builtin *)planner;
+
+    take_up_turn(self, turn);
+    if (turn->steps->len < MAX_TOOL_CALLS && decide_call(next_call(self, turn, false), decision))
         return;
-    }
     answer(self, turn);
     forget_turn(self);
+}
+
+/* Leaves one call for whoever goes on, since that may have to be a ticket. */
+static bool look_up(struct planner *planner, Turn *turn, Decision *decision)
+{
+    struct builtin *self = (struct builtin *)planner;
+
+    take_up_turn(self, turn);
+    if (turn->steps->len < MAX_TOOL_CALLS - 1 && decide_call(next_call(self, turn, true), decision))
+        return true;
+    forget_turn(self);
+    return false;
 }
 
 static void builtin_free(struct planner *planner)
@@ -177,7 +205,7 @@ struct planner *builtin_planner_new(GError **error)
 
     struct builtin *self = g_new0(struct builtin, 1);
 
-    self->planner = (struct planner){decide, builtin_free};
+    self->planner = (struct planner){decide, builtin_free, look_up};
     self->language = (struct language){intents, cues_new()};
     return &self->planner;
 }

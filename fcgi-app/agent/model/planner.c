@@ -265,6 +265,9 @@ static void decide(struct planner *planner, Turn *turn, Decision *decision)
     struct model_planner *self = (struct model_planner *)planner;
 
     if (!g_str_equal(turn->model, BUILTIN_MODEL)) {
+        if (turn->services->settings->llm_look_up_first && !turn->planner_state &&
+            self->fallback->look_up(self->fallback, turn, decision))
+            return;
         if (ask_models(prompt_for(self, turn->tools), turn, decision))
             return;
         /* The fallback may keep notes of its own. */
