@@ -1,9 +1,27 @@
 /* Opens a ticket. Its deadline, and making only one a turn, are agent.create_ticket's job. */
 #include "agent/tool.h"
 #include "base/text.h"
+#include "tools/tickets/address.h"
+
+/* Given the address that it asked for, a model may open the same ticket again to add it. */
+static const char *ticket_just_opened(const struct tool_call *call)
+{
+    const Step *first = call->turn->steps->len ? call->turn->steps->pdata[0] : NULL;
+    const Step *earlier = turn_last_step(call->turn, "create_ticket");
+
+    if (!first || !earlier || !g_str_equal(first->tool, "save_contact") ||
+        g_strcmp0(json_get_text(earlier->input, "issue"), tool_arg(call, "issue")) != 0)
+        return NULL;
+    return json_get_text(earlier->result, "id");
+}
 
 static json_object *run(const struct tool_call *call, GError **error)
 {
+    const char *opened = ticket_just_opened(call);
+
+    if (opened)
+        return fail(error, ERROR_CONFLICT, "That is already ticket %s.", opened);
+
     /* The address is taken from the customer's own words, so a model cannot redirect the mail. */
     g_autofree char *email = text_find_email(call->turn->message);
 
@@ -45,6 +63,12 @@ static void answer(json_object *ticket, G_GNUC_UNUSED const Turn *turn, GString 
                                "What e-mail address should we also send the reply to?");
 }
 
+static void amend(json_object *ticket, Turn *turn)
+{
+    if (!json_get_bool(ticket, "has_email"))
+        address_ask_if_assumed(turn);
+}
+
 static const char *const priorities[] = {"low", "medium", "high", "urgent", NULL};
 
 static const struct tool_param params[] = {
@@ -66,4 +90,5 @@ const struct tool tool_create_ticket = {
     .run = run,
     .describe = describe,
     .answer = answer,
+    .amend = amend,
 };

@@ -1,6 +1,7 @@
 /* Asks for a person. The notice is worded in SQL, since the button and the timer give it too. */
 #include "agent/tool.h"
 #include "base/text.h"
+#include "tools/tickets/address.h"
 
 #define PROMISES_A_PERSON                                                                          \
     "\\b(?:be (?:right )?with you|will join|joining|connect(?:ing)? you|transferring|take over|"   \
@@ -26,10 +27,15 @@ static void answer(json_object *escalation, G_GNUC_UNUSED const Turn *turn, GStr
 /* The notice corrects a model that has the customer wait for a person who will not come. */
 static void amend(json_object *escalation, Turn *turn)
 {
-    if (!g_str_equal(json_get_text(escalation, "status"), "ticketed") ||
-        !text_matches(turn->answer->str, PROMISES_A_PERSON) ||
-        text_matches(turn->answer->str, ADMITS_ABSENCE))
+    if (!g_str_equal(json_get_text(escalation, "status"), "ticketed"))
         return;
+    if (!text_matches(turn->answer->str, PROMISES_A_PERSON) ||
+        text_matches(turn->answer->str, ADMITS_ABSENCE)) {
+        /* The notice asks for an address only if there is none. */
+        if (g_str_has_suffix(json_get_text(escalation, "notice"), "?"))
+            address_ask_if_assumed(turn);
+        return;
+    }
     if (turn->steps->len == 1)
         turn_unsay(turn);
     else

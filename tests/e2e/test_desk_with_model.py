@@ -83,3 +83,28 @@ def test_an_address_is_kept_however_it_is_asked_for_and_given(shop, model, messa
     for message in messages:
         shop.chat(message, session)
     assert tickets(shop)[0]["email"] == "jo@example.com"
+
+
+@pytest.mark.parametrize("opening", [call("create_ticket", issue="Cracked"), ESCALATE])
+def test_mail_is_not_promised_without_an_address(shop, model, opening):
+    model.play(opening, say("Please check your email for our reply."))
+    turn = shop.chat("My screen is cracked")
+    assert turn.answer.endswith("What address should we also send it to?")
+    assert turn.tokens == turn.answer
+
+    model.play(opening, say("Please check your email for our reply."))
+    assert shop.chat("Cracked! I am jo@example.com").answer.endswith("our reply.")
+
+
+def test_an_address_does_not_open_the_ticket_again(shop, model):
+    opening = call("create_ticket", issue="Dead space bar")
+    model.play(opening, say("What is your e-mail address?"), opening, say("Noted."))
+    session = shop.chat("My space bar is dead").session_id
+    shop.chat("You can reach me at jo@example.com", session)
+
+    assert len(shop.sql("select id from report.tickets where issue = 'Dead space bar'")) == 1
+
+
+def test_a_correction_is_not_passed_on_as_the_answer(shop, model):
+    model.play(say(""), say("The customer did not see that reply. Fine."), say("Hello!"))
+    assert shop.chat("Hi").answer == "Hello!"

@@ -254,6 +254,9 @@ static void judge(Verdict *verdict, struct listening *listening)
 
     if (chat->calls->len)
         judge_native_calls(verdict, turn);
+    else if (reply->is_answer && strstr(listening->draft->str, CORRECTION_OPENING))
+        correct(verdict, VERDICT_MALFORMED, NULL, "",
+                "Write to the customer, about their message.");
     else if (reply->is_answer)
         judge_answer(verdict, listening);
     else if (reply->call.tool)

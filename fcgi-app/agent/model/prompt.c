@@ -273,8 +273,7 @@ static void add_correction(struct writer *writer, const struct correction *corre
     }
     add_text(writer, "assistant", "", text_is_blank(correction->reply) ? "…" : correction->reply,
              MAX_CORRECTED_CHARS);
-    add_text(writer, "user", "Observation: The customer did not see that reply. ",
-             correction->reason, 0);
+    add_text(writer, "user", "Observation: " CORRECTION_OPENING " ", correction->reason, 0);
     if (writer->style.is_text)
         g_string_append(writer->content, TEXT_REMINDER);
 }

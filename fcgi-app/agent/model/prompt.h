@@ -15,6 +15,8 @@ bool prompt_is_for(const Prompt *prompt, const struct tool *const *tools);
 /* The request's "tools", as JSON. */
 const char *prompt_tools(const Prompt *prompt);
 
+#define CORRECTION_OPENING "The customer did not see that reply."
+
 /* A reply that would not do, and why. */
 struct correction {
     char *reply;
