@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from fakes.intake import FakeIntake
 from harness import Shop
 from harness.openapi import specification
 
@@ -16,7 +17,12 @@ LEFT_OUT = "^/api/staff/(webhooks$|sign-out|team/.+)"
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, contextlib.closing(Shop(folder).start()) as shop:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        FakeIntake() as speech,
+        contextlib.closing(Shop(folder, SPEECH_URL=f"{speech.url}/inference").start()) as shop,
+    ):
+        speech.answers({"text": "add two mice"})
         Path(folder, "openapi.json").write_text(json.dumps(specification()))
         token = shop.cli("token", "add", "Fuzzer", "--role", "owner").stdout.strip()
         command = [
