@@ -24,7 +24,6 @@ struct progress {
     size_t start;            /* of the section's text */
     size_t scanned;
     bool is_mid_line;
-    bool follows_answer_label; /* where a model may write it again, or copy an Observation's */
     bool is_in_bold;
     struct nesting nesting;
 
@@ -200,8 +199,7 @@ static void open_section(ReplyParser *parser, struct label label)
     now->section = label.kind;
     now->is_in_bold = label.is_in_bold;
     now->start = now->scanned += label.length;
-    now->follows_answer_label = label.kind == LABEL_ANSWER;
-    now->is_mid_line = !now->follows_answer_label;
+    now->is_mid_line = label.kind != LABEL_ANSWER;
     now->nesting = (struct nesting){0};
     now->reply.has_labels |= label.kind == LABEL_INPUT;
 }
@@ -226,13 +224,14 @@ static bool begin_line(ReplyParser *parser, bool is_last)
     struct progress *now = &parser->now;
     const char *line = parser->text->str + now->scanned;
     bool is_plain = now->section == LABEL_NONE;
+    bool follows_answer_label = now->section == LABEL_ANSWER && now->scanned == now->start;
     struct label label = label_read(line, is_last, is_plain ? parser->options.tools : NULL);
 
     if (label.kind == LABEL_UNSURE)
         return false;
-    if (now->follows_answer_label && label.kind != LABEL_ANSWER && label.kind != LABEL_OBSERVATION)
+    /* There a model may write the label again, or copy an Observation's; no other counts. */
+    if (follows_answer_label && label.kind != LABEL_ANSWER && label.kind != LABEL_OBSERVATION)
         label.kind = LABEL_NONE;
-    now->follows_answer_label = false;
     now->is_mid_line = true;
     if (label.kind == LABEL_FENCE || label.kind == LABEL_NAMED_FENCE)
         take_fence(parser, label.kind == LABEL_NAMED_FENCE);
