@@ -173,8 +173,11 @@ class Shop:
     def stop_postgres(self, number=signal.SIGINT):
         """Keeps it down until start_postgres(), by hiding the file that it needs to start."""
         data = self.state_dir / "postgres/data"
-        pids = self.pids("postgres")
         postmaster = int((data / "postmaster.pid").read_text().split()[0])
+        if number == signal.SIGKILL:
+            # A backend forked after the list is made would outlive the crash, and block a restart.
+            os.kill(postmaster, signal.SIGSTOP)
+        pids = self.pids("postgres")
         if self._connection:
             self._connection.close()
         (data / "postgresql.conf").rename(data / "postgresql.conf.hidden")
