@@ -10,10 +10,10 @@ PARALLEL := $(MAKE) -j$(shell nproc)
 .PHONY: all built run clean FORCE
 
 # Asked for on first use, since `make run` may have to install them first.
-LIBRARIES := glib-2.0 gmime-3.0 json-c libcurl libpq libsodium fcgi libxml-2.0 lept
+LIBRARIES := glib-2.0 gmime-3.0 json-c libcurl libpq libsodium fcgi libxml-2.0 lept icu-uc icu-i18n
 LIBRARY_FLAGS = $(eval LIBRARY_FLAGS := \
 	$$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES))))$(LIBRARY_FLAGS)
-LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lstemmer -lm
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -ldnnl -lstemmer -lm
 
 LANGUAGE = -std=gnu17 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Ifcgi-app -Ibuild $(LIBRARY_FLAGS)
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes \

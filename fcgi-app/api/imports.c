@@ -1,6 +1,6 @@
 /* Files in and out of the console, and the upsert API, whose body is read as a file is. */
-#include "api/import/load.h"
-#include "api/import/spool.h"
+#include "shop/load.h"
+#include "shop/spool.h"
 #include "server/download.h"
 #include "server/route.h"
 #include "server/sse.h"

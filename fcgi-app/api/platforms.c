@@ -1,8 +1,8 @@
 /* Shopify's and WooCommerce's order webhooks. Each delivery is an import of one order. */
 #include <string.h>
 
-#include "api/import/load.h"
-#include "api/import/spool.h"
+#include "shop/load.h"
+#include "shop/spool.h"
 #include "base/secret.h"
 #include "intake/import/platform.h"
 #include "server/route.h"

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "api/import/load.h"
-#include "api/import/spool.h"
+#include "shop/load.h"
+#include "shop/spool.h"
 #include "cli/command.h"
 #include "jobs/faq_embeddings.h"
 

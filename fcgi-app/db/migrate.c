@@ -21,7 +21,7 @@ static int by_name(const void *a, const void *b)
     return strcmp((*(Script *const *)a)->name, (*(Script *const *)b)->name);
 }
 
-/* Appends the scripts of one folder of sql/, in the order of their names. */
+/* Appends the scripts in and below one folder of sql/, in the order of their paths. */
 static bool read_folder(const char *folder, GPtrArray *scripts, GError **error)
 {
     g_autofree char *relative = g_build_filename("sql", folder, NULL);
@@ -30,13 +30,17 @@ static bool read_folder(const char *folder, GPtrArray *scripts, GError **error)
     size_t first = scripts->len;
 
     for (const char *file; dir && (file = g_dir_read_name(dir));) {
+        g_autofree char *name = g_build_filename(folder, file, NULL);
+
+        if (!strchr(file, '.') && !read_folder(name, scripts, error))
+            return false;
         if (!g_str_has_suffix(file, ".sql"))
             continue;
 
         g_autofree char *source = g_build_filename(relative, file, NULL);
         Script *script = g_new0(Script, 1);
         g_ptr_array_add(scripts, script);
-        script->name = g_build_filename(folder, file, NULL);
+        script->name = g_steal_pointer(&name);
         if (!(script->text = share_read(source, error)))
             return false;
     }

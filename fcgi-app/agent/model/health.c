@@ -1,4 +1,4 @@
-/* The C side of sql/functions/models.sql. */
+/* The C side of sql/functions/chat/models.sql. */
 #include "agent/model/health.h"
 
 #include "base/log.h"

@@ -1,4 +1,4 @@
-/* The fields of products, orders and FAQ entries. sql/functions/import_*.sql gives them meaning. */
+/* The fields of products, orders and FAQ entries. sql/functions/import/ gives them meaning. */
 #include "intake/import/kind.h"
 
 static const struct import_field product_fields[] = {

@@ -1,4 +1,4 @@
-/* Loads a file into the database, whole or not at all. sql/functions/import.sql has the steps. */
+/* Loads a file into the database, whole or not at all. sql/functions/import/ has the steps. */
 #pragma once
 
 #include "db/db.h"

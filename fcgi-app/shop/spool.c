@@ -1,4 +1,4 @@
-#include "api/import/spool.h"
+#include "shop/spool.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "api/import/load.h"
+#include "shop/load.h"
 
 struct copy {
     Db *db;
