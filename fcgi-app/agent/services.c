@@ -2,10 +2,11 @@
 
 #include "agent/faq_library.h"
 #include "agent/planner.h"
+#include "text/replies.h"
 
 Services *services_new(const Settings *settings, Db *db, GError **error)
 {
-    struct planner *builtin = builtin_planner_new(error);
+    struct planner *builtin = replies_load(error) ? builtin_planner_new(error) : NULL;
     if (!builtin)
         return NULL;
 

@@ -25,13 +25,24 @@ struct tool_call {
     json_object *input;
 };
 
+/* What a planner may assume of a tool without knowing its name. */
+enum tool_trait {
+    TOOL_LOOKS_UP = 1 << 0, /* it only finds things out, so it may run before a model is asked */
+    TOOL_OPENS_TICKET = 1 << 1, /* it leaves the matter with staff */
+    TOOL_HANDS_OVER = 1 << 2,   /* it asks for a person */
+};
+
 struct tool {
     const char *name;
     const char *about;
     enum agent_kind agents;
+    enum tool_trait traits;
     const struct tool_param *params; /* ended by {0} */
 
-    /* A refusal (4xx) becomes the step's output; any other error ends the turn. */
+    /*
+     * A refusal (4xx) becomes the step's output; any other error ends the turn. This is also where
+     * a tool notes what the talk is now about, and what it awaits: see agent/dialogue.h.
+     */
     json_object *(*run)(const struct tool_call *call, GError **error);
 
     /* Puts a result in words. Only facts stated here can pass the fact check. */

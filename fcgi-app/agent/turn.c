@@ -37,12 +37,16 @@ Turn *turn_new(Services *services, const struct tool *const *tools, const char *
         .history = g_ptr_array_new_with_free_func((GDestroyNotify)message_free),
         .steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free),
         .answer = g_string_new(NULL),
+        .state = json_object_new_object(),
         .model = g_strdup(BUILTIN_MODEL),
         .listener = listener ? *listener : (struct listener){0},
         .trace = g_string_new(NULL),
         .last_emitted = now,
         .next_renewal = now + RENEWAL_US,
     };
+    json_set(turn->state, "awaits", NULL);
+    json_set(turn->state, "about", json_object_new_object());
+    json_set(turn->state, "ages", json_object_new_object());
     return turn;
 }
 
@@ -54,6 +58,7 @@ void turn_free(Turn *turn)
     g_ptr_array_unref(turn->steps);
     g_string_free(turn->answer, true);
     g_string_free(turn->trace, true);
+    json_object_put(turn->state);
     g_free(turn->model);
     g_free(turn);
 }

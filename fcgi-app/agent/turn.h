@@ -41,7 +41,8 @@ typedef struct turn {
     /* A customer's turn. `context` is the reply of agent.begin_turn. */
     const char *id;
     json_object *context;
-    GPtrArray *history; /* of Message, oldest first */
+    GPtrArray *history;          /* of Message, oldest first */
+    json_object *previous_state; /* as stored with the previous answer; may be NULL */
 
     /* A staff member's turn. */
     const char *staff_session;
@@ -50,6 +51,7 @@ typedef struct turn {
     /* What the turn has done so far. */
     GPtrArray *steps;
     GString *answer;
+    json_object *state;   /* to be stored with the answer: see agent/dialogue.h */
     char *model;          /* who is answering; BUILTIN_MODEL for the built-in planner */
     gint64 prompt_tokens; /* the planner adds to these */
     gint64 completion_tokens;

@@ -39,6 +39,7 @@ const struct tool tool_check_order_status = {
     .name = "check_order_status",
     .about = "Look up an order's status, tracking and delivery date by its number.",
     .agents = AGENT_SUPPORT,
+    .traits = TOOL_LOOKS_UP,
     .params = params,
     .run = run,
     .describe = wording_describe,

@@ -86,6 +86,7 @@ const struct tool tool_create_ticket = {
     .name = "create_ticket",
     .about = "Open a support ticket for a problem that staff must follow up.",
     .agents = AGENT_SUPPORT,
+    .traits = TOOL_OPENS_TICKET,
     .params = params,
     .run = run,
     .describe = describe,

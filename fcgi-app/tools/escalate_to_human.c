@@ -52,6 +52,7 @@ const struct tool tool_escalate_to_human = {
     .name = "escalate_to_human",
     .about = "Hand the chat to a person, when the customer asks for one or is very upset.",
     .agents = AGENT_SUPPORT,
+    .traits = TOOL_HANDS_OVER,
     .params = params,
     .run = run,
     .describe = describe,

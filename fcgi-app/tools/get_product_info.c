@@ -127,6 +127,7 @@ const struct tool tool_get_product_info = {
     .name = "get_product_info",
     .about = "Look up products: price, stock, warranty and specs.",
     .agents = AGENT_SUPPORT,
+    .traits = TOOL_LOOKS_UP,
     .params = params,
     .run = run,
     .describe = describe,

@@ -1,4 +1,5 @@
 /* Searches the FAQ. When nothing fits it shows no entry, lest a model answer from a wrong one. */
+#include "agent/dialogue.h"
 #include "agent/faq_library.h"
 #include "agent/tool.h"
 #include "base/text.h"
@@ -24,6 +25,8 @@ static json_object *run(const struct tool_call *call, GError **error)
         kept++;
     if (kept < json_length(results))
         json_object_array_del_idx(results, kept, json_length(results) - kept);
+    if (!json_get_bool(found, "confident"))
+        dialogue_offer_ticket(call->turn, call->turn->message);
     return found;
 }
 
@@ -75,6 +78,7 @@ const struct tool tool_search_faq = {
     .about = "Search the shop's FAQ: returns, refunds, shipping, payment, warranty terms, "
              "accounts and other policies.",
     .agents = AGENT_SUPPORT,
+    .traits = TOOL_LOOKS_UP,
     .params = params,
     .run = run,
     .describe = describe,

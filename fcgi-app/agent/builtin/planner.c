@@ -15,19 +15,6 @@ struct builtin {
     guint inherited; /* steps that the router or a model had made before the plan */
 };
 
-static bool is_write(const char *tool)
-{
-    return g_str_equal(tool, "create_ticket") || g_str_equal(tool, "escalate_to_human");
-}
-
-static bool is_look_up(const char *tool)
-{
-    static const char *const tools[] = {"search_faq", "get_product_info", "check_order_status",
-                                        NULL};
-
-    return g_strv_contains(tools, tool);
-}
-
 static bool router_has_answered(const Turn *turn)
 {
     for (guint i = 0; i < turn->steps->len; i++) {
@@ -48,7 +35,8 @@ static bool is_done(const struct builtin *self, const Turn *turn, const Action *
         if (json_get(step->result, "error"))
             continue;
         if (g_str_equal(step->tool, action->tool->name) ||
-            (is_write(step->tool) && g_str_equal(action->tool->name, "create_ticket")))
+            (tool_find(turn->tools, step->tool)->traits & TOOL_HANDS_OVER &&
+             action->tool->traits & TOOL_OPENS_TICKET))
             return true;
     }
     return tool_find_repeat(turn, action->tool, action->input);
@@ -59,7 +47,7 @@ static const Action *next_call(const struct builtin *self, const Turn *turn, boo
     for (guint i = 0; i < self->plan->len; i++) {
         const Action *action = self->plan->pdata[i];
 
-        if (action->tool && (!only_look_ups || is_look_up(action->tool->name)) &&
+        if (action->tool && (!only_look_ups || action->tool->traits & TOOL_LOOKS_UP) &&
             !is_done(self, turn, action))
             return action;
     }
@@ -142,7 +130,7 @@ static void forget_turn(struct builtin *self)
     g_clear_pointer(&self->turn_id, g_free);
 }
 
-static void take_up_turn(struct builtin *self, const Turn *turn)
+static void take_up_turn(struct builtin *self, Turn *turn)
 {
     /* A turn that a tool's failure ended has left its plan behind. */
     if (g_strcmp0(self->turn_id, turn->id) != 0 || turn->steps->len <= self->inherited)

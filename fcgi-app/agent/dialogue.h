@@ -1,0 +1,37 @@
+/*
+ * Where a conversation stands. Each answer is stored with {awaits, about}, whoever worded it, and
+ * the next turn starts from a copy: what that turn leaves alone is carried over, one answer older.
+ */
+#pragma once
+
+#include "agent/turn.h"
+
+/* Starts the turn's state from the one stored with the previous answer, which may be NULL. */
+void dialogue_resume(Turn *turn, json_object *stored);
+
+/*
+ * What the talk is about, by key: "order", "products", "passage", "query". The value is borrowed,
+ * and NULL once the talk has long moved on.
+ */
+json_object *dialogue_about(const Turn *turn, const char *key);
+
+/* How many answers ago the key was set: 0 in this turn, 1 by the previous answer. */
+int dialogue_age(const Turn *turn, const char *key);
+
+/* Takes over the value. NULL forgets the key. */
+void dialogue_set_about(Turn *turn, const char *key, json_object *value);
+
+/*
+ * The answer asks the customer for `what`, in place of any earlier question. Takes over `details`,
+ * an object or NULL, which the reply will need.
+ */
+void dialogue_await(Turn *turn, const char *what, json_object *details);
+
+/* The open question's details, with `what` and `age`, if it asks for `what`. Otherwise NULL. */
+json_object *dialogue_awaited(const Turn *turn, const char *what);
+
+/* The open question has been answered or dropped. */
+void dialogue_settle(Turn *turn);
+
+/* The answer offers to open a ticket about `issue`, and a yes will open it. */
+void dialogue_offer_ticket(Turn *turn, const char *issue);
