@@ -49,26 +49,47 @@ static bool read_folder(const char *folder, GPtrArray *scripts, GError **error)
     return dir != NULL;
 }
 
-static GPtrArray *read_scripts(GError **error)
-{
-    g_autoptr(GPtrArray) scripts = g_ptr_array_new_with_free_func((GDestroyNotify)script_free);
+/* Migrations run once each. Definitions are the functions, triggers and views: they run anew. */
+typedef struct schema {
+    GPtrArray *migrations, *definitions;
+} Schema;
 
-    if (!read_folder("migrations", scripts, error) || !read_folder("functions", scripts, error) ||
-        !read_folder("views", scripts, error))
+static void schema_free(Schema *schema)
+{
+    g_ptr_array_unref(schema->migrations);
+    g_ptr_array_unref(schema->definitions);
+    g_free(schema);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schema, schema_free)
+
+static Schema *read_schema(GError **error)
+{
+    g_autoptr(Schema) schema = g_new(Schema, 1);
+
+    schema->migrations = g_ptr_array_new_with_free_func((GDestroyNotify)script_free);
+    schema->definitions = g_ptr_array_new_with_free_func((GDestroyNotify)script_free);
+    if (!read_folder("migrations", schema->migrations, error) ||
+        !read_folder("functions", schema->definitions, error) ||
+        !read_folder("views", schema->definitions, error))
         return NULL;
-    return g_steal_pointer(&scripts);
+    return g_steal_pointer(&schema);
 }
 
-static char *version_of(GPtrArray *scripts)
+static void add_to_sum(void *script, void *sum)
+{
+    g_checksum_update(sum, (guchar *)((Script *)script)->text, -1);
+}
+
+static char *version_of(const Schema *schema)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
 
-    for (size_t i = 0; i < scripts->len; i++)
-        g_checksum_update(sum, (guchar *)((Script *)scripts->pdata[i])->text, -1);
+    g_ptr_array_foreach(schema->migrations, add_to_sum, sum);
+    g_ptr_array_foreach(schema->definitions, add_to_sum, sum);
     return g_strndup(g_checksum_get_string(sum), 16);
 }
 
-/* {version, migrations: {name: checksum}}, or {} for a database that holds no shop. */
+/* {version, program, migrations: {name: checksum}}, or {} for a database that holds no shop. */
 static json_object *read_state(Db *db, GError **error)
 {
     g_autoptr(json_object) installed =
@@ -81,37 +102,40 @@ static json_object *read_state(Db *db, GError **error)
     return db_call(db, "select common.schema_state()", DB_NO_ARGS, error);
 }
 
-/* Runs a migration unless it has run before; ticks it off in `applied` either way. */
+static bool run_script(Db *db, const Script *script, GError **error)
+{
+    if (db_script(db, script->text, error))
+        return true;
+    g_prefix_error(error, "sql/%s: ", script->name);
+    return false;
+}
+
+/* Its functions may be newer even where its migrations are the same. */
+static bool check_not_newer(const Schema *schema, json_object *state, GError **error)
+{
+    json_object *applied = json_get(state, "migrations");
+    int unknown = applied ? json_object_object_length(applied) : 0;
+
+    for (size_t i = 0; i < schema->migrations->len; i++)
+        unknown -= json_get(applied, ((Script *)schema->migrations->pdata[i])->name) != NULL;
+    if (unknown || strverscmp(json_get_text(state, "program") ?: "", VERSION) > 0)
+        return fail(error, ERROR_CONFLICT,
+                    "A newer shopdesk has migrated this database. Install that version.");
+    return true;
+}
+
 static bool apply_once(Db *db, const Script *script, json_object *applied, GError **error)
 {
     g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, script->text, -1);
     const char *recorded = json_get_text(applied, script->name);
 
-    if (!recorded)
-        return db_script(db, script->text, error) &&
-               db_run(db, "insert into data.migration (name, checksum) values ($1, $2)",
-                      DB_ARGS(script->name, checksum), error);
-    if (!g_str_equal(recorded, checksum))
-        return fail(error, ERROR_CONFLICT, "it has changed since it was applied. Restore it.");
-    json_object_object_del(applied, script->name);
-    return true;
-}
-
-static bool apply_scripts(Db *db, GPtrArray *scripts, json_object *applied, GError **error)
-{
-    for (size_t i = 0; i < scripts->len; i++) {
-        const Script *script = scripts->pdata[i];
-        bool once = g_str_has_prefix(script->name, "migrations/");
-
-        if (once ? !apply_once(db, script, applied, error) : !db_script(db, script->text, error)) {
-            g_prefix_error(error, "sql/%s: ", script->name);
-            return false;
-        }
-    }
-    if (applied && json_object_object_length(applied) > 0)
-        return fail(error, ERROR_CONFLICT,
-                    "A newer shopdesk has migrated this database. Install that version.");
-    return true;
+    if (recorded)
+        return g_str_equal(recorded, checksum) ||
+               fail(error, ERROR_CONFLICT, "sql/%s has changed since it was applied. Restore it.",
+                    script->name);
+    return run_script(db, script, error) &&
+           db_run(db, "insert into data.migration (name, checksum) values ($1, $2)",
+                  DB_ARGS(script->name, checksum), error);
 }
 
 static bool run_shared(Db *db, const char *relative, GError **error)
@@ -129,18 +153,70 @@ static bool load_demo(Db *db, GError **error)
                   DB_ARGS(faq), error);
 }
 
-static bool migrate_in_transaction(Db *db, GPtrArray *scripts, bool demo, GError **error)
+static bool run_definitions(Db *db, const Schema *schema, GError **error)
 {
-    g_autofree char *version = version_of(scripts);
+    for (size_t i = 0; i < schema->definitions->len; i++) {
+        if (!run_script(db, schema->definitions->pdata[i], error))
+            return false;
+    }
+    return true;
+}
+
+/* What the scripts define, learnt by running them and rolling back. */
+static json_object *rehearse(Db *db, const Schema *schema, GError **error)
+{
+    if (!db_script(db, "savepoint rehearsal", error))
+        return NULL;
+
+    g_autoptr(json_object) others =
+        db_call(db, "select pg_temp.clear_definitions()", DB_NO_ARGS, error);
+    if (!others || !run_definitions(db, schema, error))
+        return NULL;
+
+    g_autoptr(json_object) wanted =
+        db_call(db, "select pg_temp.definitions_since($1)", DB_ARGS(json_dump(others)), error);
+    if (!wanted || !db_script(db, "rollback to rehearsal", error))
+        return NULL;
+    return g_steal_pointer(&wanted);
+}
+
+/* sql/migrate/definitions.sql explains the steps. */
+static bool replace_definitions(Db *db, const Schema *schema, GError **error)
+{
+    if (!run_shared(db, "sql/migrate/definitions.sql", error))
+        return false;
+
+    g_autoptr(json_object) wanted = rehearse(db, schema, error);
+    return wanted &&
+           db_run(db, "select pg_temp.drop_definitions_except($1)", DB_ARGS(json_dump(wanted)),
+                  error) &&
+           run_definitions(db, schema, error) &&
+           db_run(db, "select pg_temp.record_definitions($1)", DB_ARGS(json_dump(wanted)), error);
+}
+
+static bool upgrade(Db *db, const Schema *schema, json_object *applied, GError **error)
+{
+    if (applied && !run_shared(db, "sql/migrate/quiesce.sql", error))
+        return false;
+    for (size_t i = 0; i < schema->migrations->len; i++) {
+        if (!apply_once(db, schema->migrations->pdata[i], applied, error))
+            return false;
+    }
+    return replace_definitions(db, schema, error);
+}
+
+static bool migrate_in_transaction(Db *db, const Schema *schema, bool demo, GError **error)
+{
+    g_autofree char *version = version_of(schema);
     g_autoptr(json_object) state = read_state(db, error);
-    if (!state)
+    if (!state || !check_not_newer(schema, state, error))
         return false;
 
     const char *current = json_get_text(state, "version");
     if (g_strcmp0(current, version) != 0 &&
-        !((!current || run_shared(db, "sql/quiesce.sql", error)) &&
-          apply_scripts(db, scripts, json_get(state, "migrations"), error) &&
-          db_run(db, "update data.shop set schema_version = $1", DB_ARGS(version), error)))
+        !(upgrade(db, schema, json_get(state, "migrations"), error) &&
+          db_run(db, "update data.shop set schema_version = $1, program_version = $2",
+                 DB_ARGS(version, VERSION), error)))
         return false;
 
     /* The grants run every time: a dump restored on another server comes without them. */
@@ -149,13 +225,13 @@ static bool migrate_in_transaction(Db *db, GPtrArray *scripts, bool demo, GError
 
 bool migrate(Db *db, bool demo, GError **error)
 {
-    g_autoptr(GPtrArray) scripts = read_scripts(error);
-    bool done = scripts &&
+    g_autoptr(Schema) schema = read_schema(error);
+    bool done = schema &&
                 db_script(db,
                           "begin; set local check_function_bodies = off;"
                           "select pg_advisory_xact_lock(hashtext('shopdesk migrate'))",
                           error) &&
-                migrate_in_transaction(db, scripts, demo, error) && db_script(db, "commit", error);
+                migrate_in_transaction(db, schema, demo, error) && db_script(db, "commit", error);
 
     db_rollback(db);
     return done;
@@ -163,8 +239,8 @@ bool migrate(Db *db, bool demo, GError **error)
 
 char *migrate_version(GError **error)
 {
-    g_autoptr(GPtrArray) scripts = read_scripts(error);
-    return scripts ? version_of(scripts) : NULL;
+    g_autoptr(Schema) schema = read_schema(error);
+    return schema ? version_of(schema) : NULL;
 }
 
 bool migrate_check(Db *db, const char *version, GError **error)

@@ -5,7 +5,9 @@
 
 /*
  * In one transaction, under a lock: new migrations, every function and view, then the grants.
- * Does nothing if the files are those last applied. With `demo`, a new database gets the demo shop.
+ * Functions and triggers that the scripts no longer define are dropped. Does nothing if the files
+ * are those last applied, and refuses a database that a newer version has migrated. With `demo`, a
+ * new database gets the demo shop.
  */
 bool migrate(Db *db, bool demo, GError **error);
 

@@ -7,6 +7,7 @@ language sql stable security definer set search_path = pg_catalog, pg_temp
 as $$
     select jsonb_build_object(
         'version', schema_version,
+        'program', program_version,
         'migrations', (select jsonb_object_agg(name, checksum) from data.migration))
       from data.shop;
 $$;

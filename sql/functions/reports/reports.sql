@@ -15,9 +15,13 @@ begin
     if not found or v_zone <> (select time_zone from data.shop) then
         return;
     end if;
-    insert into data.model_tally select * from report.model_usage where day < v_day
+    insert into data.model_tally
+    select day, model, turns, fallbacks, fact_catches, prompt_tokens, completion_tokens,
+           total_latency_ms
+      from report.model_usage where day < v_day
     on conflict do nothing;
-    insert into data.tool_tally select * from report.tool_usage where day < v_day
+    insert into data.tool_tally
+    select day, tool, calls, failures, total_latency_ms from report.tool_usage where day < v_day
     on conflict do nothing;
     update data.tally set until = v_until;
 end;
