@@ -1,0 +1,84 @@
+-- What follows from a colleague's decision on a customer's request.
+
+-- Tells the customer, in the chat and by mail, and the shop's other systems.
+create or replace function internal.announce_decision(r data.order_request)
+returns void
+language plpgsql
+as $$
+declare
+    p data.proposal := (select x from data.proposal x where id = r.proposal_id);
+    o data.customer_order := (select x from data.customer_order x where id = r.order_id);
+    v_news text := format('Your request to %s order %s was %s.',
+        case r.change when 'address' then 'change the address of'
+                      when 'return' then 'return items from' else 'cancel' end,
+        o.number, case p.status when 'approved' then 'approved' else 'declined' end);
+    v_text text := concat_ws(E'\n\n', v_news, p.note);
+begin
+    perform internal.post_message(internal.lock_live_conversation(r.conversation_id), 'staff',
+                                  v_text, p.decided_by);
+    perform internal.queue_mail(o.email, v_news, v_text) from data.shop
+      where sends_mail and o.email is not null;
+    perform internal.enqueue('request.' || p.status, internal.request_payload(r));
+end;
+$$;
+
+-- A return changes nothing yet: the goods have still to come back.
+create or replace function internal.apply_order_change(p_proposal bigint)
+returns void
+language plpgsql
+as $$
+declare
+    r data.order_request := (select x from data.order_request x where proposal_id = p_proposal);
+    v_refusal text;
+begin
+    if r.change <> 'return' then
+        perform from data.customer_order where id = r.order_id for no key update;
+        v_refusal := internal.why_ineligible(r.order_id, r.change);
+        if v_refusal is not null then
+            raise sqlstate 'PT409' using message = v_refusal;
+        end if;
+        update data.customer_order
+           set status = case r.change when 'cancel' then 'cancelled' else status end,
+               shipping_address = coalesce(r.address, shipping_address)
+         where id = r.order_id;
+    end if;
+    perform internal.announce_decision(r);
+end;
+$$;
+
+create or replace function internal.reject_order_change(p_proposal bigint)
+returns void
+language sql
+as $$
+    select internal.announce_decision(r) from data.order_request r where proposal_id = p_proposal;
+$$;
+
+-- A request whose order or conversation is deleted leaves the queue.
+create or replace function internal.withdraw_request()
+returns trigger
+language plpgsql
+as $$
+begin
+    update data.proposal set status = 'withdrawn' where id = old.proposal_id and status = 'pending';
+    return null;
+end;
+$$;
+
+create or replace trigger withdraw after delete on data.order_request
+    for each row execute function internal.withdraw_request();
+
+-- Any colleague may decide a customer's request. Stock stays the owner's.
+create or replace function staff.decide_request(
+    p_session text, p_id bigint, p_status text, p_note text)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    v_staff bigint := internal.require_staff(p_session);
+begin
+    if not exists (select from data.proposal where id = p_id and kind = 'order_change') then
+        raise sqlstate 'PT404' using message = 'There is no such request.';
+    end if;
+    return internal.decide(internal.lock_proposal(p_id, null), v_staff, p_status, p_note);
+end;
+$$;
