@@ -13,6 +13,7 @@
 #include "server/listener.h"
 #include "server/supervisor.h"
 #include "server/worker.h"
+#include "text/tables.h"
 
 /* In the environment, so that it outlasts a reload. */
 #define OWN_SOCKETS "SHOPDESK_OWN_SOCKETS"
@@ -88,6 +89,7 @@ static bool supervise(const struct site *site, GError **error)
         .may_reload = may_reload,
         .data = argv,
     };
+    text_build_tables();
     if (supervisor_run(&plan) == SUPERVISOR_STOPPED)
         return true;
 

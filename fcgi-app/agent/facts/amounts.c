@@ -3,10 +3,8 @@
 #include <string.h>
 
 #include "agent/facts/readers.h"
+#include "text/money.h"
 
-#define CURRENCY_CODES                                                                             \
-    "rs usd eur gbp cad aud nzd sgd hkd mxn jpy cny inr chf sek nok dkk pln czk huf brl zar aed "  \
-    "sar myr idr thb krw ngn kes pkr bdt ils vnd"
 #define PRICE_WORDS "cost costs price priced fee sells yours"
 /* What an answer counts of itself: "here are 3 options". */
 #define TALK_NOUNS                                                                                 \
@@ -21,11 +19,6 @@ static const struct unit {
     double size;
 } units[] = {
     {"% percent pct", FACT_PERCENT, NULL, 1},
-    {"dollar dollars buck bucks dolares", FACT_MONEY, "$", 1},
-    {"euro euros", FACT_MONEY, "€", 1},
-    {"pound pounds quid", FACT_MONEY, "£", 1},
-    {"rupee rupees rs", FACT_MONEY, "₹", 1},
-    {"yen yuan", FACT_MONEY, "¥", 1},
     {"cent cents pence ¢", FACT_MONEY, NULL, 0.01},
     {"seconds secs sec", FACT_QUANTITY, "time", 1.0 / 60},
     {"minute minutes min mins minutos minuten", FACT_QUANTITY, "time", 1},
@@ -68,9 +61,9 @@ struct measure {
 
 static bool is_currency(const struct token *token)
 {
-    if (token->type == TOKEN_MARK)
-        return g_unichar_type(g_utf8_get_char(token->text)) == G_UNICODE_CURRENCY_SYMBOL;
-    return token_is(token, CURRENCY_CODES);
+    size_t length = money_sign_length(token->text);
+
+    return length > 0 && !token->text[length];
 }
 
 /* "left", "in stock", "laptops available", "of them in stock". */
@@ -107,8 +100,8 @@ static struct measure measure_at(Tokens *tokens, int at)
             return (struct measure){units[u], i + 1};
     }
     /* In "X15 $1,299" the sign belongs to the number after it. */
-    if (is_currency(word) && token_glued(tokens, i + 1)->type != TOKEN_DIGITS)
-        return (struct measure){{NULL, FACT_MONEY, word->text, 1}, i + 1};
+    if (money_currency(word->text) && token_glued(tokens, i + 1)->type != TOKEN_DIGITS)
+        return (struct measure){{NULL, FACT_MONEY, money_currency(word->text), 1}, i + 1};
     return (struct measure){0};
 }
 
@@ -163,11 +156,11 @@ static int read_price(Scan *scan)
 {
     Tokens *tokens = scan->tokens;
     const struct token *sign = token_at(tokens, scan->at);
-    struct unit unit = {NULL, FACT_MONEY, token_is(sign, "rs") ? "₹" : sign->text, 1};
 
     if (!is_currency(sign))
         return 0;
 
+    struct unit unit = {NULL, FACT_MONEY, money_currency(sign->text), 1};
     int at = scan->at + 1 + token_is(token_glued(tokens, scan->at + 1), ". $");
     struct numeral number = numeral_at(tokens, at);
 
@@ -177,7 +170,7 @@ static int read_price(Scan *scan)
         number.value *= 1000;
         number.end++;
     }
-    if (token_is(token_at(tokens, number.end), CURRENCY_CODES))
+    if (money_is_code(token_at(tokens, number.end)->text))
         unit.name = token_at(tokens, number.end++)->text;
     if (token_is(token_glued(tokens, number.end), "-") &&
         token_glued(tokens, number.end + 1)->type == TOKEN_DIGITS) {

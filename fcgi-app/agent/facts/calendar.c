@@ -1,11 +1,10 @@
 /* Reads dates, days of the week and times of day. */
-#include "agent/facts/readers.h"
+#include <string.h>
 
-#define MONTHS                                                                                     \
-    "january february march april may june july august september october november december"
-#define SHORT_MONTHS "jan feb mar apr may jun jul aug sep oct nov dec"
-#define WEEKDAYS "monday tuesday wednesday thursday friday saturday sunday"
-#define SHORT_WEEKDAYS "mon tue wed thu fri sat sun"
+#include "agent/facts/readers.h"
+#include "text/date.h"
+#include "text/number.h"
+
 #define NOON (12 * 60)
 
 /* 1 for January, or 0. In lower case, "may" and "march" are verbs. */
@@ -13,9 +12,7 @@ static int month_of(const struct token *word)
 {
     if (word->type != TOKEN_WORD || (word->shape == SHAPE_LOWER && token_is(word, "may march mar")))
         return 0;
-    if (token_is(word, "sept"))
-        return 9;
-    return 1 + MAX(token_rank(word, MONTHS), token_rank(word, SHORT_MONTHS));
+    return date_month(word->text);
 }
 
 static struct numeral day_at(Tokens *tokens, int at)
@@ -48,8 +45,7 @@ static int read_month_first(Scan *scan, int month)
     Tokens *tokens = scan->tokens;
     int at = scan->at + 1;
 
-    at += token_is(token_at(tokens, scan->at), SHORT_MONTHS " sept") &&
-          token_is(token_glued(tokens, at), ".");
+    at += strlen(token_at(tokens, scan->at)->text) <= 4 && token_is(token_glued(tokens, at), ".");
     at += token_is(token_at(tokens, at), "the");
 
     struct numeral day = day_at(tokens, at);
@@ -151,10 +147,7 @@ static int read_date(Scan *scan)
 /* 1 for Monday, or 0. In lower case, "sat" and "sun" are ordinary words. */
 static int weekday_of(const struct token *word)
 {
-    if (word->type != TOKEN_WORD)
-        return 0;
-    return 1 + MAX(token_rank(word, WEEKDAYS),
-                   word->shape == SHAPE_LOWER ? -1 : token_rank(word, SHORT_WEEKDAYS));
+    return word->shape == SHAPE_LOWER && strlen(word->text) == 3 ? 0 : date_weekday(word->text);
 }
 
 static int read_weekday(Scan *scan)
@@ -198,8 +191,7 @@ static struct clock clock_at(Tokens *tokens, int at)
     struct clock clock = {.end = at + 1};
 
     if (hour < 0)
-        hour = token_rank(token_at(tokens, at),
-                          "zero one two three four five six seven eight nine ten eleven twelve");
+        hour = number_of_word(token_at(tokens, at)->text);
     if (hour < 0 || hour > 24)
         return (struct clock){0};
     for (int part = 0; part < 2 && token_is(token_glued(tokens, clock.end), ": .") &&
@@ -245,11 +237,11 @@ static int read_time(Scan *scan)
 
 int read_calendar(Scan *scan)
 {
-    if (!scan->numeral.end &&
-        !token_is(
-            token_at(scan->tokens, scan->at), MONTHS
-            " " SHORT_MONTHS " " WEEKDAYS " " SHORT_WEEKDAYS
-            " sept weekday weekdays weekend weekends yesterday today tomorrow next noon midday"))
+    const struct token *word = token_at(scan->tokens, scan->at);
+
+    if (!scan->numeral.end && !date_month(word->text) && !date_weekday(word->text) &&
+        !token_is(word,
+                  "weekday weekdays weekend weekends yesterday today tomorrow next noon midday"))
         return 0;
     return read_date(scan) ?: read_time(scan) ?: read_weekday(scan);
 }

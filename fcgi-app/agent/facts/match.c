@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "text/money.h"
+
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 
@@ -23,25 +25,6 @@ static bool same_value(const struct fact *a, const struct fact *b)
            (b->other && equal(a->value, b->other));
 }
 
-/* The currencies that a sign may stand for, the likeliest first. A code stands for itself. */
-static const char *codes_of(const char *currency)
-{
-    static const char *const signs[][2] = {
-        {"$", "usd cad aud nzd sgd hkd mxn brl"},
-        {"€", "eur"},
-        {"£", "gbp"},
-        {"¥", "jpy cny"},
-        {"₹", "inr pkr"},
-        {"₩", "krw"},
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
-        if (g_str_equal(currency, signs[i][0]))
-            return signs[i][1];
-    }
-    return currency;
-}
-
 /* A tool's "$" is the shop's own dollar, so it does not support a price in any other. */
 static bool same_currency(const char *said, const char *known, const char *shops)
 {
@@ -49,10 +32,9 @@ static bool same_currency(const char *said, const char *known, const char *shops
         return true;
 
     g_autofree char *own = g_ascii_strdown(shops ?: "usd", -1);
-    g_autofree char *meant =
-        strstr(codes_of(known), own) ? g_strdup(own) : g_strndup(codes_of(known), 3);
+    const char *meant = money_may_mean(known, own) ? own : money_likeliest_code(known);
 
-    return strstr(codes_of(said), meant);
+    return meant && money_may_mean(said, meant);
 }
 
 /* "Pro 14 in stock" and "Pro 14" in quotation marks count nothing and measure nothing. */

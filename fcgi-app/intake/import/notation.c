@@ -4,21 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+#include "text/date.h"
+#include "text/money.h"
+#include "text/number.h"
+
 #define DIGITS "0123456789"
-#define CODES "USD|EUR|GBP|CHF|CAD|AUD|NZD|INR|JPY|CNY|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|AED"
-#define UNIT "(?:[A-Z]{0,2}\\p{Sc}|(?i:" CODES "|kr|zł|kč|rs|fr|pcs?|pieces?|units?|ea|each)\\.?)"
+#define UNIT(name) "(?<" name ">[\\pL\\p{Sc}]{1,6}\\.?)"
 
-static const char number_pattern[] =
-    "^(?<minus>[-−(])? ?(?:" UNIT " ?)?(?<minus2>[-−])?\\+?"
-    "(?<digits>[0-9.,][0-9.,'’ ]{0,30}?)(?<exponent>[eE][-+]?[0-9]{1,2})?"
-    "(?:[.,]-)?(?: ?" UNIT ")?(?<minus3>[-)])?$";
+static const char number_pattern[] = "^(?<minus>[-−(])? ?(?:" UNIT(
+    "before") " ?)?(?<minus2>[-−])?\\+?"
+              "(?<digits>[0-9.,][0-9.,'’ ]{0,30}?)(?<exponent>[eE][-+]?[0-9]{1,2})?"
+              "(?:[.,]-)?(?: ?" UNIT("after") ")?(?<minus3>[-)])?$";
 
-/* Groups: three parts of a date; hour, minute, second, AM or PM; and the offset from UTC. */
+/* What may follow a date. Groups: hour, minute, second, AM or PM, and the offset from UTC. */
 static const char time_pattern[] =
-    "^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-    "([0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+([0-9]{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., ]+"
-    "([0-9]{1,4})\\.?"
-    "(?:(?:T|,? (?:at )?)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}(?:\\.[0-9]{1,9})?))? ?([ap]m)?)?"
+    "^\\.?(?:(?:T|,? (?:at )?)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}(?:\\.[0-9]{1,9})?))? ?([ap]m)?)?"
     " ?(?:(?:UTC|GMT)(?=[-+]))?(Z|UTC|GMT|[-+](?:0[0-9]|1[0-4])(?::?[0-5][0-9])?)?$";
 
 struct notations {
@@ -41,25 +42,9 @@ void notations_free(Notations *notations)
     g_free(notations);
 }
 
-/* Whether the digits make a number with this decimal mark, all other marks grouping thousands. */
 static bool fits(const char *digits, char mark)
 {
-    const char *end = strchrnul(digits, mark);
-    size_t group = strspn(digits, DIGITS);
-
-    if (*end && end[1 + strspn(end + 1, DIGITS)])
-        return false;
-    if (digits + group == end)
-        return group > 0 || (*end && end[1]);
-    if (group < 1 || group > 3 || *digits == '0')
-        return false;
-    for (const char *at = digits + group; at < end; at += group) {
-        at = g_utf8_next_char(at);
-        group = strspn(at, DIGITS);
-        if (group != 3 && (group != 2 || at + group == end)) /* India writes 1,00,000. */
-            return false;
-    }
-    return true;
+    return number_fits(digits, strlen(digits), mark);
 }
 
 static enum notation read_digits(const char *digits, enum notation assumed, GString *out)
@@ -83,6 +68,15 @@ static bool has_group(const GMatchInfo *match, const char *name)
     return g_match_info_fetch_named_pos(match, name, &start, NULL) && start >= 0;
 }
 
+/* Whether what stands beside the number, if anything, is a currency or a word for pieces. */
+static bool is_unit(const GMatchInfo *match, const char *name)
+{
+    g_autofree char *unit = g_match_info_fetch_named(match, name);
+
+    return !unit || !unit[money_sign_length(unit)] ||
+           text_matches(unit, "^(?:pcs?|pieces?|units?|ea|each)\\.?$");
+}
+
 enum notation notation_number(const Notations *notations, const char *text, enum notation assumed,
                               GString *out)
 {
@@ -92,7 +86,8 @@ enum notation notation_number(const Notations *notations, const char *text, enum
     g_string_truncate(out, 0);
     if (!text[bare] && bare <= 30)
         return read_digits(text, assumed, out);
-    if (!g_regex_match(notations->number, text, 0, &match))
+    if (!g_regex_match(notations->number, text, 0, &match) || !is_unit(match, "before") ||
+        !is_unit(match, "after"))
         return NOTATION_INVALID;
     if (has_group(match, "minus") || has_group(match, "minus2") || has_group(match, "minus3"))
         g_string_append_c(out, '-');
@@ -112,49 +107,37 @@ enum notation notation_number(const Notations *notations, const char *text, enum
     return read_digits(digits, assumed, out);
 }
 
-static int month_number(const char *word)
+static void write_date(const GDate *date, GString *out)
 {
-    static const char *const months[] = {"january",   "february", "march",    "april",
-                                         "may",       "june",     "july",     "august",
-                                         "september", "october",  "november", "december"};
-
-    for (size_t i = 0; g_ascii_isalpha(*word) && i < G_N_ELEMENTS(months); i++) {
-        if (!g_ascii_strncasecmp(word, months[i], strlen(word)))
-            return i + 1;
-    }
-    return atoi(word);
+    g_string_printf(out, "%04d-%02d-%02d", g_date_get_year(date), g_date_get_month(date),
+                    g_date_get_day(date));
 }
 
-static bool write_date(const char *year, const char *month, const char *day, GString *out)
-{
-    int y = atoi(year) + (strlen(year) == 2 ? 2000 : 0), m = month_number(month), d = atoi(day);
-
-    if (y < 1900 || m > 12 || d > 31 || !g_date_valid_dmy(d, m, y))
-        return false;
-    g_string_printf(out, "%04d-%02d-%02d", y, m, d);
-    return true;
-}
-
-static enum notation read_date(char *const part[3], bool dotted, enum notation assumed,
+static enum notation read_date(const struct date *date, bool dotted, enum notation assumed,
                                GString *out)
 {
-    if (g_ascii_isdigit(*part[0]) && strlen(part[0]) == 4)
-        return write_date(part[0], part[1], part[2], out) ? NOTATION_PLAIN : NOTATION_INVALID;
-
-    bool day_first = write_date(part[2], part[1], part[0], out);
-    bool month_first = write_date(part[2], part[0], part[1], out);
-    if (!day_first || !month_first) {
-        if (!day_first && !month_first)
-            return NOTATION_INVALID;
-        if (g_ascii_isalpha(*part[0]) || g_ascii_isalpha(*part[1]))
-            return NOTATION_PLAIN;
-        return day_first ? DAY_FIRST : MONTH_FIRST;
-    }
+    bool day_first = g_date_valid(&date->day_first), month_first = g_date_valid(&date->month_first);
 
     /* Those who write 01.02.2025 put the day first, unless the file shows otherwise. */
-    if ((assumed & EITHER_ORDER) != MONTH_FIRST)
-        write_date(part[2], part[1], part[0], out);
-    return dotted || atoi(part[0]) == atoi(part[1]) ? NOTATION_PLAIN : EITHER_ORDER;
+    write_date(!day_first || (month_first && (assumed & EITHER_ORDER) == MONTH_FIRST)
+                   ? &date->month_first
+                   : &date->day_first,
+               out);
+    if (date->is_plain)
+        return NOTATION_PLAIN;
+    if (!day_first || !month_first)
+        return day_first ? DAY_FIRST : MONTH_FIRST;
+    return dotted || g_date_compare(&date->day_first, &date->month_first) == 0 ? NOTATION_PLAIN
+                                                                               : EITHER_ORDER;
+}
+
+/* Past the "Mon, " of "Mon, 3 Feb 2025". */
+static const char *skip_weekday(const char *text)
+{
+    size_t length = strcspn(text, ", ");
+    g_autofree char *word = g_ascii_strdown(text, (gssize)length);
+
+    return date_weekday(word) ? text + length + strspn(text + length, ", ") : text;
 }
 
 static bool append_clock(char *const part[5], GString *out)
@@ -178,8 +161,8 @@ static bool read_count(const char *text, GString *out)
     double count = g_ascii_strtod(number, NULL);
 
     if (width == 8 && !text[8]) {
-        char year[5] = {text[0], text[1], text[2], text[3]}, month[3] = {text[4], text[5]};
-        return write_date(year, month, text + 6, out);
+        g_string_printf(out, "%.4s-%.2s-%s", text, text + 4, text + 6);
+        return date_read(out->str).length > 0;
     }
 
     bool is_days = width == 5 && count > 30000 && count < 70000;
@@ -197,15 +180,16 @@ enum notation notation_time(const Notations *notations, const char *text, enum n
                             GString *out)
 {
     g_autoptr(GMatchInfo) match = NULL;
+    struct date date = date_read(text = skip_weekday(text));
 
-    if (!g_regex_match(notations->time, text, 0, &match))
+    if (date.length == 0 || !g_regex_match(notations->time, text + date.length, 0, &match))
         return read_count(text, out) ? NOTATION_PLAIN : NOTATION_INVALID;
 
     g_auto(GStrv) groups = g_match_info_fetch_all(match);
-    char *part[8];
+    char *part[5];
     for (guint i = 0, found = g_strv_length(groups); i < G_N_ELEMENTS(part); i++)
         part[i] = i + 1 < found ? groups[i + 1] : "";
 
-    enum notation possible = read_date(part, text[strlen(part[0])] == '.', assumed, out);
-    return possible && append_clock(part + 3, out) ? possible : NOTATION_INVALID;
+    enum notation possible = read_date(&date, text[strspn(text, DIGITS)] == '.', assumed, out);
+    return append_clock(part, out) ? possible : NOTATION_INVALID;
 }

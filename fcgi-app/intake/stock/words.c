@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "intake/stock/numerals.h"
+#include "text/number.h"
 
 /* Spellings that mean the same in a command and in a name. The first of each row stands for all. */
 static const char *const synonyms[][7] = {
@@ -56,14 +56,16 @@ static const char *end_of_letters(const char *at)
 static const char *read_word(const char *at, bool follows_number, Word *word)
 {
     gunichar c = g_utf8_get_char(at);
-    const char *end = numeral_read(at, &word->value);
+    struct number number = number_read(at, '.');
 
-    if (end > at) {
+    if (number.length > 0) {
         word->kind = WORD_NUMBER;
-        word->text = numeral_format(word->value);
-        return end;
+        word->value = number.value;
+        word->text = number_format(word->value);
+        return at + number.length;
     }
-    end = g_unichar_isalpha(c) ? end_of_letters(at) : g_utf8_next_char(at);
+
+    const char *end = g_unichar_isalpha(c) ? end_of_letters(at) : g_utf8_next_char(at);
     word->text = follows_number && (c == '"' || c == 0x201d || c == 0x2033) ? g_strdup("inch")
                                                                             : fold(at, end);
     word->kind = g_unichar_isalpha(g_utf8_get_char(word->text)) ? WORD_LETTERS : WORD_MARK;
@@ -76,19 +78,29 @@ static void word_clear(void *word)
     g_free(((Word *)word)->text);
 }
 
+static const char *text_at(void *words, int index)
+{
+    return index < (int)((GArray *)words)->len ? word_at((GArray *)words, index)->text : "";
+}
+
 static void join_spelled_numbers(GArray *words)
 {
-    for (size_t i = 0; i < words->len; i++) {
-        Word *first = word_at(words, i);
-        size_t count = numeral_read_spelled(words, i, &first->value);
+    struct word_source source = {text_at, words};
 
-        if (count == 0)
+    for (int i = 0; i < (int)words->len; i++) {
+        Word *first = word_at(words, i);
+        struct spelled_number number = first->kind == WORD_NUMBER
+                                           ? number_read_after(source, i + 1, first->value)
+                                           : number_read_spelled(source, i);
+
+        if (number.end == 0 || number.is_ordinal)
             continue;
         first->kind = WORD_NUMBER;
-        first->end = word_at(words, i + count - 1)->end;
+        first->value = number.value;
+        first->end = word_at(words, number.end - 1)->end;
         g_free(first->text);
-        first->text = numeral_format(first->value);
-        g_array_remove_range(words, i + 1, count - 1);
+        first->text = number_format(first->value);
+        g_array_remove_range(words, i + 1, number.end - i - 1);
     }
 }
 

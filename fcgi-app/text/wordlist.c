@@ -1,0 +1,104 @@
+#include "text/wordlist.h"
+
+#include <string.h>
+
+#include "base/share.h"
+
+struct group {
+    const char *name;
+    GPtrArray *phrases;
+    GHashTable *members;
+};
+
+struct list {
+    GHashTable *groups;      /* by name */
+    GHashTable *first_group; /* by phrase */
+};
+
+static struct group *open_group(struct list *list, const char *name)
+{
+    struct group *group = g_new(struct group, 1);
+
+    *group = (struct group){name, g_ptr_array_new_null_terminated(1, NULL, TRUE),
+                            g_hash_table_new(g_str_hash, g_str_equal)};
+    g_hash_table_insert(list->groups, (char *)name, group);
+    return group;
+}
+
+static void add_phrases(struct list *list, struct group *group, char *line)
+{
+    for (char *phrase; (phrase = strsep(&line, ","));) {
+        if (!*g_strstrip(phrase))
+            continue;
+        g_ptr_array_add(group->phrases, phrase);
+        g_hash_table_add(group->members, phrase);
+        if (!g_hash_table_contains(list->first_group, phrase))
+            g_hash_table_insert(list->first_group, phrase, group);
+    }
+}
+
+/* The names and phrases point into the file's text, which is cut in place and never freed. */
+static struct list *read_list(const char *name)
+{
+    g_autofree char *path = g_strdup_printf("data/words/%s.txt", name);
+    g_autoptr(GError) error = NULL;
+    char *text = share_read(path, &error);
+    struct list *list = g_new(struct list, 1);
+    struct group *group = NULL;
+
+    if (!text)
+        g_error("%s", error->message);
+    list->groups = g_hash_table_new(g_str_hash, g_str_equal);
+    list->first_group = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char *line; (line = strsep(&text, "\n"));) {
+        if (*g_strchomp(line) == '[' && g_str_has_suffix(line, "]")) {
+            line[strlen(line) - 1] = '\0';
+            group = open_group(list, line + 1);
+        } else if (group && !g_str_has_prefix(line, "# ")) {
+            add_phrases(list, group, line);
+        }
+    }
+    return list;
+}
+
+static const struct list *find_list(const char *name)
+{
+    static GHashTable *lists;
+    static GMutex mutex;
+
+    g_mutex_lock(&mutex);
+    lists = lists ?: g_hash_table_new(g_str_hash, g_str_equal);
+
+    struct list *list = g_hash_table_lookup(lists, name);
+
+    if (!list)
+        g_hash_table_insert(lists, g_strdup(name), list = read_list(name));
+    g_mutex_unlock(&mutex);
+    return list;
+}
+
+static const struct group *find_group(const char *list, const char *name)
+{
+    const struct group *group = g_hash_table_lookup(find_list(list)->groups, name);
+
+    if (!group)
+        g_error("data/words/%s.txt has no group [%s]", list, name);
+    return group;
+}
+
+bool wordlist_has(const char *list, const char *group, const char *phrase)
+{
+    return g_hash_table_contains(find_group(list, group)->members, phrase);
+}
+
+const char *wordlist_group_of(const char *list, const char *phrase)
+{
+    const struct group *group = g_hash_table_lookup(find_list(list)->first_group, phrase);
+
+    return group ? group->name : NULL;
+}
+
+const char *const *wordlist_phrases(const char *list, const char *group)
+{
+    return (const char *const *)find_group(list, group)->phrases->pdata;
+}

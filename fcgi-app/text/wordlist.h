@@ -1,0 +1,21 @@
+/*
+ * The word lists in data/words/. The list NAME is the file NAME.txt: a line such as "[total]" opens
+ * a group, and the lines after it hold its phrases, in lower case, with commas between them. A line
+ * that starts with "# " is a comment.
+ *
+ * A list is read on first use and kept, so all that these functions return is borrowed for good.
+ * A missing list or group is a broken installation, and ends the process.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Whether the group holds the phrase, exactly as it is spelled there. */
+bool wordlist_has(const char *list, const char *group, const char *phrase);
+
+/* The name of the first group that holds the phrase, or NULL. */
+const char *wordlist_group_of(const char *list, const char *phrase);
+
+/* The group's phrases in the order of the file, ended by NULL. */
+const char *const *wordlist_phrases(const char *list, const char *group);

@@ -1,0 +1,109 @@
+/* The readers of numbers, money and dates. */
+#include "text/date.h"
+#include "text/money.h"
+#include "text/number.h"
+
+static void test_digits(void)
+{
+    static const struct {
+        const char *text;
+        char usual_mark;
+        double value;
+        const char *rest;
+    } cases[] = {
+        {"1,299", '.', 1299, ""},  {"1,299", ',', 1.299, ""},     {"1.299,50 €", '.', 1299.5, " €"},
+        {"0,500", '.', 0.5, ""},   {"0.500", ',', 0.5, ""},       {"1,00,000", '.', 100000, ""},
+        {"2,5kg", '.', 2.5, "kg"}, {"1'299.50", '.', 1299.5, ""}, {"1.2.3", '.', 1.2, ".3"},
+        {"12.", '.', 12, "."},     {"1.000.000", '.', 1e6, ""},   {"x1", '.', 0, "x1"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct number number = number_read(cases[i].text, cases[i].usual_mark);
+
+        g_assert_cmpfloat(number.value, ==, cases[i].value);
+        g_assert_cmpstr(cases[i].text + number.length, ==, cases[i].rest);
+    }
+}
+
+static const char *word_at(void *words, int index)
+{
+    return index < (int)g_strv_length(words) ? ((char **)words)[index] : "";
+}
+
+static void test_words(void)
+{
+    static const struct {
+        const char *text;
+        double value;
+        int words;
+    } cases[] = {
+        {"twenty - five mice", 25, 3},
+        {"a hundred and five", 105, 4},
+        {"half a dozen", 6, 3},
+        {"two dozen and a half", 30, 5},
+        {"one point five", 1.5, 3},
+        {"twenty first of may", 21, 2},
+        {"five twenty", 5, 1},
+        {"two thousand three hundred", 2300, 4},
+        {"a mouse", 0, 0},
+        {"half the stock", 0, 0},
+        {"a grand total", 0, 0},
+        {"dozens of them", 0, 0},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(GStrv) words = g_strsplit(cases[i].text, " ", -1);
+        struct spelled_number number = number_read_spelled((struct word_source){word_at, words}, 0);
+
+        g_assert_cmpfloat(number.value, ==, cases[i].value);
+        g_assert_cmpint(number.end, ==, cases[i].words);
+    }
+}
+
+static void test_money(void)
+{
+    g_assert_cmpstr(money_currency("bucks"), ==, "$");
+    g_assert_cmpstr(money_currency("thb"), ==, "thb");
+    g_assert_null(money_currency("all"));
+    g_assert_cmpuint(money_sign_length("US$5"), ==, 3);
+    g_assert_cmpuint(money_sign_length("Rs. 5"), ==, 3);
+    g_assert_cmpuint(money_sign_length("Europe"), ==, 0);
+    g_assert_cmpstr(money_likeliest_code("£"), ==, "gbp");
+    g_assert_true(money_may_mean("$", "cad") && money_may_mean("₹", "pkr"));
+    g_assert_false(money_may_mean("$", "eur") || money_may_mean("usd", "cad"));
+}
+
+static void test_dates(void)
+{
+    static const char *const cases[][2] = {
+        {"Date: 3rd March 2026.", "3rd March 2026"},
+        {"am 4. März 2026", "4. März 2026"},
+        {"Sept 9, 26", "Sept 9, 26"},
+        {"no 7 on 2026-01-31T09:00", "2026-01-31"},
+        {"INV-12/01/2026", NULL},
+        {"Mug 2 10.12 20.24", NULL},
+        {"31/02/2026", NULL},
+    };
+    struct date date;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *at = date_find(cases[i][0], &date);
+        g_autofree char *found = at ? g_strndup(at, date.length) : NULL;
+
+        g_assert_cmpstr(found, ==, cases[i][1]);
+    }
+    date = date_read("01/02/2025");
+    g_assert_cmpint(g_date_get_month(&date.day_first), ==, 2);
+    g_assert_cmpint(g_date_get_month(&date.month_first), ==, 1);
+    g_assert_cmpint(date_weekday("sunday"), ==, 7);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/text/digits", test_digits);
+    g_test_add_func("/text/words", test_words);
+    g_test_add_func("/text/money", test_money);
+    g_test_add_func("/text/dates", test_dates);
+    return g_test_run();
+}
