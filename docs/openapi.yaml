@@ -568,6 +568,7 @@ paths:
         - {name: tag, in: query, schema: {type: string}}
         - {name: email, in: query, schema: {type: string}}
         - {name: overdue, in: query, schema: {type: boolean}}
+        - {name: snoozed, in: query, schema: {type: boolean}}
         - name: q
           in: query
           description: "Words that must all occur. Results come newest first."
@@ -585,11 +586,20 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/TicketPage'}
         default: {$ref: '#/components/responses/Refusal'}
-  /api/staff/tickets/{id}:
-    parameters:
-      - {name: id, in: path, required: true, schema: {type: string}}
-    get:
-      summary: A ticket with its thread, transcript and order.
+    post:
+      summary: Starts a ticket. A message is mailed, with the issue as its subject.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [issue]
+              properties:
+                issue: {type: string, maxLength: 2000}
+                email: {type: string, description: The order's if it is left out.}
+                order: {type: string, description: An order's number.}
+                message: {type: string, maxLength: 20000}
+                priority: {enum: [low, medium, high, urgent]}
       responses: &TicketDetail
         '200':
           description: Success.
@@ -597,8 +607,42 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/TicketDetail'}
         default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/tickets/bulk:
     post:
-      summary: Changes the properties that are given. Null clears an assignee or an address.
+      summary: Changes all of the tickets, or none. A message has its blanks filled in for each.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [ids]
+              properties:
+                ids: {type: array, minItems: 1, maxItems: 200, items: {type: string}}
+                status: {enum: [open, pending, resolved, closed]}
+                priority: {enum: [low, medium, high, urgent]}
+                assignee_id: {type: [integer, 'null']}
+                add_tags: {type: array, maxItems: 20, items: {type: string, maxLength: 40}}
+                snoozed_until: {type: [string, 'null'], format: date-time}
+                message: {type: string, maxLength: 20000}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tickets]
+                properties:
+                  tickets: {type: array, items: {$ref: '#/components/schemas/Ticket'}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/tickets/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    get:
+      summary: A ticket with its thread, transcript and order.
+      responses: *TicketDetail
+    post:
+      summary: Changes the properties that are given. Null clears an assignee, address or snooze.
       requestBody:
         content:
           application/json:
@@ -610,6 +654,19 @@ paths:
                 assignee_id: {type: [integer, 'null']}
                 email: {type: [string, 'null']}
                 tags: {type: array, maxItems: 20, items: {type: string, maxLength: 40}}
+                add_tags: {type: array, maxItems: 20, items: {type: string, maxLength: 40}}
+                snoozed_until: {type: [string, 'null'], format: date-time}
+      responses: *TicketDetail
+  /api/staff/tickets/{id}/merge:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      summary: Closes the ticket and carries it on in another, which is returned.
+      description: 409 if their addresses differ. Reopening the closed one parts them again.
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, required: [into], properties: {into: {type: string}}}
       responses: *TicketDetail
   /api/staff/tickets/{id}/replies:
     parameters:
@@ -656,6 +713,13 @@ paths:
   /api/staff/saved-replies:
     get:
       summary: The saved replies.
+      parameters:
+        - name: for
+          in: query
+          description: >-
+            The id of a ticket or a live chat. Each reply then has a `text`, with its blanks filled
+            in, and lists those that are `missing` a value.
+          schema: {type: string}
       responses: &SavedReplies
         '200':
           description: Success.
@@ -776,12 +840,18 @@ paths:
   # Mail and outgoing webhooks
   /api/resume:
     post:
-      summary: Trade the key of a mailed link for its conversation's session id
+      summary: Trade the key of a mailed link for a conversation that shows its ticket's thread
+      description: A new one with no proof, unless the given session shows that ticket already.
       requestBody:
         required: true
         content:
           application/json:
-            schema: {type: object, required: [key], properties: {key: {type: string, format: uuid}}}
+            schema:
+              type: object
+              required: [key]
+              properties:
+                key: {type: string, format: uuid}
+                session_id: {type: string, format: uuid}
       responses:
         '200':
           description: The conversation.
@@ -2152,7 +2222,9 @@ components:
         id: {type: string, pattern: ^TKT-}
         priority: {enum: [low, medium, high, urgent]}
         status: {enum: [open, pending, resolved, closed]}
-        channel: {enum: [chat, mail]}
+        channel: {enum: [chat, mail, staff]}
+        snoozed_until: {type: [string, 'null']}
+        merged_into: {type: [string, 'null']}
         tags: {type: array, items: {type: string}}
     TicketPage:
       type: object
@@ -2172,6 +2244,8 @@ components:
             required: [kind, author, body, attachment_id, created_at]
             properties:
               kind: {enum: [staff, customer, note]}
+              merged_from: {type: [string, 'null']}
+        merge_with: {type: [object, 'null'], description: An unresolved ticket of the same sender.}
         transcript: {$ref: '#/components/schemas/Transcript'}
         mail_error: {type: [string, 'null'], description: Why the latest mail has not arrived.}
         typing: {type: array, items: {type: string}, description: Colleagues writing a reply.}

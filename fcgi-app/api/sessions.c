@@ -33,8 +33,8 @@ static json_object *reset(struct request *req, GError **error)
 /* The way back from a mailed link. */
 static json_object *resume(struct request *req, GError **error)
 {
-    return db_call(req->db, "select customer.resume($1)", DB_ARGS(request_field(req, "key")),
-                   error);
+    return db_call(req->db, "select customer.resume($1, $2)",
+                   DB_ARGS(request_field(req, "key"), request_field(req, "session_id")), error);
 }
 
 static json_object *list_models(struct request *req, GError **error G_GNUC_UNUSED)
@@ -51,7 +51,8 @@ const struct route session_routes[] = {
     {"GET", "/api/session/:id", ACCESS_PUBLIC, read_session},
     {"POST", "/api/reset", ACCESS_PUBLIC, reset,
      FIELDS({"session_id", FIELD_UUID}, {"model", FIELD_TEXT})},
-    {"POST", "/api/resume", ACCESS_PUBLIC, resume, FIELDS({"key", FIELD_UUID, .required = true})},
+    {"POST", "/api/resume", ACCESS_PUBLIC, resume,
+     FIELDS({"key", FIELD_UUID, .required = true}, {"session_id", FIELD_UUID})},
     {"GET", "/api/models", ACCESS_PUBLIC, list_models},
     {"GET", "/api/shop", ACCESS_PUBLIC, describe_shop},
     {0},

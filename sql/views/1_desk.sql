@@ -10,9 +10,11 @@ select t.id, t.issue, t.priority, t.status, t.created_at, t.due_at, t.first_resp
        t.channel, t.email, m.name as assignee, t.tags, o.number as order_id,
        p.sku as product_sku, p.name as product,
        coalesce(t.first_response_at, t.resolved_at, now()) > t.due_at as sla_breached,
-       round(date_part('epoch', t.first_response_at - t.created_at)) as first_response_seconds,
+       case when t.channel <> 'staff' or t.first_response_at > t.created_at
+            then round(date_part('epoch', t.first_response_at - t.created_at))
+       end as first_response_seconds,
        round(date_part('epoch', t.resolved_at - t.created_at)) as resolution_seconds,
-       t.rating, t.rating_comment, t.conversation_id
+       t.rating, t.rating_comment, t.conversation_id, t.merged_into
   from data.ticket t
   left join data.staff_member m on m.id = t.assignee_id
   left join data.customer_order o on o.id = t.order_id
@@ -30,20 +32,21 @@ comment on column report.tickets.resolved_at is
     'Null until it is resolved or closed, and again if it is reopened.';
 comment on column report.tickets.day is 'When it was opened.';
 comment on column report.tickets.resolved_day is 'The day of resolved_at.';
-comment on column report.tickets.channel is 'chat or mail.';
+comment on column report.tickets.channel is 'chat, mail, or staff if a colleague started it.';
 comment on column report.tickets.order_id is 'The order that the customer mentioned, if any.';
 comment on column report.tickets.sla_breached is 'Neither answered nor resolved by due_at.';
 comment on column report.tickets.first_response_seconds is
-    'From opening, by the clock: closed hours count.';
+    'From opening, by the clock: closed hours count. Null if staff wrote first.';
 comment on column report.tickets.resolution_seconds is
     'From opening, by the clock: closed hours count.';
 comment on column report.tickets.rating is 'From 1 to 5, by the customer.';
+comment on column report.tickets.merged_into is 'The ticket that carries this closed one on.';
 
 create or replace view report.escalations as
 select e.id, e.reason, e.status, e.created_at, e.claimed_at, e.ended_at,
        (e.created_at at time zone (select time_zone from data.shop))::date as day,
        m.name as claimed_by,
-       round(date_part('epoch', e.claimed_at - e.created_at)) as wait_seconds,
+       round(date_part('epoch', e.claimed_at - coalesce(e.queued_at, e.created_at))) as wait_seconds,
        e.ticket_id, e.conversation_id
   from data.escalation e
   left join data.staff_member m on m.id = e.claimed_by;
@@ -53,7 +56,7 @@ comment on column report.escalations.status is
     'waiting, claimed, released (handed back), ticketed (nobody came) or left.';
 comment on column report.escalations.day is 'When the customer asked.';
 comment on column report.escalations.wait_seconds is
-    'From asking until a colleague took the chat; null if none did.';
+    'From last joining the queue until a colleague took the chat; null if none did.';
 comment on column report.escalations.ticket_id is 'The ticket that it became when nobody came.';
 
 create or replace view report.ratings as

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import eventually
+from harness.customer import Customer
 
 pytestmark = pytest.mark.usefixtures("empty_desk")
 
@@ -136,3 +137,58 @@ def test_a_new_conversation_leaves_nobody_waiting(shop, kim, claimed):
     assert "left" in kim.post(f"{path}/replies", json={"message": "Hello?"}).json()["error"]
     assert shop.sql("select id from data.conversation where handed_off") == []
     assert "30 days" in shop.chat(QUESTION, session).answer
+
+
+@pytest.mark.parametrize("way_out", ["handoff/leave", "reset"])
+def test_words_typed_in_the_queue_outlast_leaving_it(shop, kim, way_out):
+    session = press_button(shop)
+    shop.chat("You charged me twice, write to jo@example.com", session)
+    shop.http.post(f"/api/{way_out}", json={"session_id": session})
+
+    [ticket] = kim.get("/api/staff/tickets").json()["tickets"]
+    assert "charged me twice" in ticket["issue"] and ticket["email"] == "jo@example.com"
+    kim.post(f"/api/staff/tickets/{ticket['id']}/replies", json={"message": "Refunded"})
+    assert shop.messages(session)[-1]["content"] == "Refunded"
+
+
+def test_a_tickets_thread_holds_both_sides_of_its_live_chat(shop, kim):
+    session = press_button(shop)
+    path = path_of(shop, session)
+    kim.post(f"{path}/replies", json={"message": "I promise a voucher"})
+    shop.chat("For how much?", session)
+    ticket = kim.post(f"{path}/release", json={"ticket": True}).json()["ticket_id"]
+    thread = kim.get(f"/api/staff/tickets/{ticket}").json()["thread"]
+    assert [(entry["kind"], entry["author"], entry["body"]) for entry in thread] == [
+        ("staff", "Kim", "I promise a voucher"),
+        ("customer", None, "For how much?"),
+    ]
+
+
+def test_asking_for_a_person_reopens_a_pending_ticket_and_makes_no_second(shop):
+    customer = Customer(shop)
+    for _ in range(2):  # The second time, the request is one that became a ticket.
+        customer.staff_reply("Which model?")
+        press_button(shop, customer.session)
+        assert shop.sql("select id, status from report.tickets") == [
+            {"id": customer.ticket, "status": "open"}
+        ]
+
+
+@pytest.mark.parametrize(("others_online", "status"), [(True, "waiting"), (False, "ticketed")])
+def test_a_colleague_who_is_switched_off_loses_the_chat_at_once(shop, kim, others_online, status):
+    leaver = shop.staff("staff", f"Leaver {status}")
+    session = press_button(shop)
+    member = leaver.post(f"{path_of(shop, session)}/claim").json()["claimed_by"]
+    kim.post("/api/staff/presence", json={"online": others_online})
+    shop.staff().post(f"/api/staff/team/{member}", json={"is_active": False}).raise_for_status()
+    assert escalation(shop, session)["status"] == status
+
+
+def test_a_wait_counts_from_the_latest_time_in_the_queue(shop, request):
+    session = press_button(shop)
+    shop.sql("update data.escalation set created_at = now() - interval '1 day'")
+    kim = request.getfixturevalue("kim")
+    kim.post(f"{path_of(shop, press_button(shop, session))}/claim")
+    assert shop.sql("select wait_seconds < 600 as is_short from report.escalations") == [
+        {"is_short": True}
+    ]

@@ -5,37 +5,7 @@ import uuid
 
 import pytest
 from harness import eventually
-
-PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
-
-
-class Customer:
-    """Someone who has just reported a problem."""
-
-    def __init__(self, shop, message="I need to report a broken product"):
-        self.shop = shop
-        self.opening = shop.chat(message)
-        self.session = self.opening.session_id
-        self.ticket = re.search(r"TKT-\w+", self.opening.answer)[0]
-        self.path = f"/api/staff/tickets/{self.ticket}"
-
-    def say(self, message):
-        return self.shop.chat(message, self.session)
-
-    def post(self, path, **body):
-        return self.shop.http.post(path, json={"session_id": self.session, **body})
-
-    def attach(self, content, name="crack.png"):
-        return self.shop.http.post(
-            "/api/attachments", data={"session_id": self.session}, files={"image": (name, content)}
-        )
-
-    def sees(self):
-        paths = (f"/api/session/{self.session}", f"/api/handoff/{self.session}")
-        return "".join(self.shop.http.get(path).text for path in paths)
-
-    def as_staff_see(self):
-        return self.shop.staff().get(self.path).json()
+from harness.customer import PNG, Customer
 
 
 @pytest.fixture
@@ -129,15 +99,6 @@ def test_a_reply_follows_the_customer_into_a_new_conversation(customer, staff):
     assert "broken" not in customer.sees()
 
 
-@pytest.mark.parametrize(
-    ("words", "status"), [("Thank you so much!", "resolved"), ("No, it still rattles", "open")]
-)
-def test_answering_a_resolution_reopens_it_unless_it_is_thanks(customer, staff, words, status):
-    staff.post(f"{customer.path}/replies", json={"message": "Fixed", "status": "resolved"})
-    customer.say(words)
-    assert customer.as_staff_see()["status"] == status
-
-
 def test_colleagues_are_warned_of_each_other(shop, customer, staff):
     seen = customer.as_staff_see()["last_reply_id"]
     staff.post(f"{customer.path}/typing")
@@ -196,6 +157,9 @@ def test_an_overdue_ticket_is_marked_and_counted(shop, customer, staff):
     shop.sql("update data.ticket set due_at = now() where id = %s", customer.ticket)
     assert found(staff, overdue=1) == [customer.ticket]
     assert staff.get("/api/staff/pulse").json()["counts"]["overdue"] == 1
+    staff.post(customer.path, json={"status": "pending"})
+    assert found(staff, overdue=1) == [customer.ticket]
+    assert shop.sql("select sum(overdue) from report.backlog") == [{"sum": 1}]
     assert "late" in customer.say("How is my ticket?").answer
     eventually(lambda: customer.as_staff_see()["overdue_at"])
 
@@ -208,6 +172,11 @@ def test_the_shops_hours_set_the_promise(shop):
     assert set_hours(hours=[{"weekday": 8, "opens": "9:00", "closes": "17:00"}]).status_code == 400
     assert set_hours(hours=[1], closed_days=[]).status_code == 400
     assert set_hours(closed_days=[{"day": "soon"}]).status_code == 400
+    sunday_night = {"weekday": 7, "opens": "20:00", "closes": "09:30"}
+    refusal = set_hours(hours=[sunday_night, {"weekday": 1, "opens": "9:00", "closes": "17:00"}])
+    assert refusal.json()["error"] == (
+        "Sunday 20:00 to 09:30 (next day) overlaps Monday 09:00 to 17:00."
+    )
     monday = [{"weekday": 1, "opens": "09:00", "closes": "10:00"}]
     assert set_hours(time_zone="Asia/Tokyo", hours=monday).json()["hours"] == monday
 

@@ -18,8 +18,7 @@ begin
         'escalation', (select internal.escalation_for_customer(id) - 'notice'
                          from (select id from data.escalation where conversation_id = c.id
                                 order by ended_at desc nulls first limit 1) latest),
-        'tickets', array(select internal.ticket_for_customer(id) from data.ticket
-                          where c.id in (conversation_id, live_conversation_id)
+        'tickets', array(select internal.ticket_for_customer(id) from internal.chat_tickets(c.id)
                           order by created_at desc limit 10),
         'attachments', array(select jsonb_build_object(
                                         'id', id, 'message_id', message_id, 'file_name', file_name,
@@ -111,6 +110,7 @@ as $$
 declare
     v_name text := coalesce(nullif(left(btrim(p_file_name), 100), ''), 'photo');
     v_conversation bigint;
+    v_message bigint;
 begin
     v_conversation := internal.open_conversation(p_session);
     if (select count(*) from data.attachment where conversation_id = v_conversation) >= 10 then
@@ -120,9 +120,10 @@ begin
         raise sqlstate 'PT429' using message = 'Too many photos were sent today. Try tomorrow.';
     end if;
 
+    v_message := internal.post_message(v_conversation, 'user', 'Photo: ' || v_name);
     insert into data.attachment (conversation_id, message_id, file_name, content_type, content)
-    values (v_conversation, internal.post_message(v_conversation, 'user', 'Photo: ' || v_name),
-            v_name, p_type, decode(p_base64, 'base64'));
+    values (v_conversation, v_message, v_name, p_type, decode(p_base64, 'base64'));
+    perform internal.pass_photo(m) from data.message m where id = v_message;
     return customer.desk_state(p_session);
 end;
 $$;
@@ -186,9 +187,8 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
     v_conversation bigint := internal.lock_session(p_session);
-    v_resolved boolean := (select resolved_at is not null from data.ticket
-                            where id = p_ticket
-                              and v_conversation in (conversation_id, live_conversation_id));
+    v_resolved boolean := (select resolved_at is not null from internal.chat_tickets(v_conversation)
+                            where id = p_ticket);
 begin
     if v_resolved is null then
         raise sqlstate 'PT404' using message = 'This conversation has no such ticket.';

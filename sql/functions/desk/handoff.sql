@@ -21,7 +21,7 @@ create or replace function internal.anyone_online()
 returns boolean
 language sql stable
 as $$
-    select exists (select from data.staff_member where online_until > now());
+    select exists (select from data.staff_member where is_active and online_until > now());
 $$;
 
 -- From the latest waits, each divided by the place it began in. Null with fewer than five.
@@ -72,7 +72,8 @@ begin
                  then 'Our team will follow this up outside the live chat'
                  when e.queued_at is not null then 'Sorry, nobody was free to join this chat'
                  else 'Nobody from the team is online right now' end,
-            format(', so your request %s is now ticket %s.', e.id, e.ticket_id),
+            format(', so your request %s is now %sticket %s.', e.id,
+                   case when (v_ticket -> 'answered')::boolean then 'on ' end, e.ticket_id),
             ' We open again on ' || internal.shop_time(internal.next_opening()) || '.',
             case when not (v_ticket -> 'is_late')::boolean
                  then ' You can expect a reply by ' || (v_ticket ->> 'due') || '.' end,
@@ -109,22 +110,26 @@ begin
 end;
 $$;
 
--- The conversation's open ticket, or else a new one. A reason is often no more than "I want
--- a person", so the issue also quotes what else the customer last wrote.
+-- The conversation's unresolved ticket, put before staff again, or else a new one. A reason is often
+-- no more than "I want a person", so a new issue also quotes what else the customer last wrote.
 create or replace function internal.ticket_for_escalation(p_conversation bigint, p_reason text)
 returns text
 language plpgsql
 as $$
+declare
+    t data.ticket;
 begin
-    return coalesce(
-        (select id from data.ticket where conversation_id = p_conversation and status = 'open'
-          order by created_at desc limit 1),
-        internal.open_ticket(p_conversation, concat_ws(E'\n\n', p_reason, (
-            select string_agg('“' || left(content, 400) || '”', E'\n' order by id)
-              from (select id, content from data.message
-                     where conversation_id = p_conversation and role = 'user'
-                       and not starts_with(content, p_reason)
-                     order by id desc limit 3) latest))));
+    select * into t from internal.chat_tickets(internal.lock_live_conversation(p_conversation))
+     where resolved_at is null order by created_at desc limit 1;
+    if t.status = 'pending' or t.snoozed_until is not null then
+        perform internal.reopen_ticket(t.id, 'Asked to talk to a person.', null);
+    end if;
+    return coalesce(t.id, internal.open_ticket(p_conversation, concat_ws(E'\n\n', p_reason, (
+        select string_agg('“' || left(content, 400) || '”', E'\n' order by id)
+          from (select id, content from data.message
+                 where conversation_id = p_conversation and role = 'user'
+                   and not starts_with(content, p_reason)
+                 order by id desc limit 3) latest))));
 end;
 $$;
 
@@ -165,7 +170,10 @@ begin
                claimed_by = null, claimed_at = null, ended_at = null
          where id = e.id;
     else
-        v_changed := false;
+        v_changed := coalesce((select status = 'pending' or snoozed_until is not null
+                                 from data.ticket where id = e.ticket_id and e.status = 'ticketed'),
+                              false);
+        perform internal.ticket_for_escalation(p_conversation, p_reason) where v_changed;
     end if;
     return internal.escalation_for_customer(e.id) || jsonb_build_object('is_new', v_changed);
 end;
@@ -179,21 +187,36 @@ as $$
     select internal.escalate(internal.lock_turn_conversation(p_turn), p_reason);
 $$;
 
-create or replace function internal.end_escalation(p_escalation data.escalation, p_status text)
+-- Whether the customer has written since joining the queue, and nobody has written back.
+create or replace function internal.has_unread_words(e data.escalation)
+returns boolean
+language sql stable
+as $$
+    select coalesce(bool_or(role = 'user') and not bool_or(role = 'staff'), false)
+      from data.message
+     where conversation_id = e.conversation_id and created_at > coalesce(e.queued_at, e.claimed_at);
+$$;
+
+-- What a customer who leaves has written in the queue becomes a ticket.
+create or replace function internal.end_escalation(e data.escalation, p_status text)
 returns void
 language plpgsql
 as $$
+declare
+    v_ticket text;
 begin
-    perform internal.keep_unread_address(p_escalation.conversation_id, p_escalation.created_at);
+    perform internal.keep_unread_address(e.conversation_id, e.created_at);
+    if p_status = 'ticketed' or p_status = 'left' and internal.has_unread_words(e) then
+        v_ticket := internal.ticket_for_escalation(e.conversation_id, e.reason);
+    end if;
     update data.escalation
-       set status = p_status, ended_at = now(),
-           ticket_id = case when p_status = 'ticketed'
-                            then internal.ticket_for_escalation(conversation_id, reason)
-                            else ticket_id end
-     where id = p_escalation.id;
-    perform internal.post_message(p_escalation.conversation_id, 'system', case p_status
-        when 'ticketed' then internal.escalation_for_customer(p_escalation.id) ->> 'notice'
-        when 'left' then 'You left the chat with our team. The assistant is answering again.'
+       set status = p_status, ended_at = now(), ticket_id = coalesce(v_ticket, ticket_id)
+     where id = e.id;
+    perform internal.post_message(e.conversation_id, 'system', case p_status
+        when 'ticketed' then internal.escalation_for_customer(e.id) ->> 'notice'
+        when 'left' then concat('You left the chat with our team. ',
+                                'What you wrote is on ticket ' || v_ticket || '. ',
+                                'The assistant is answering again.')
         else 'The chat with our team has ended. The assistant is answering again.' end);
 end;
 $$;
@@ -206,14 +229,47 @@ as $$
 begin
     update data.ticket set live_conversation_id = new.successor_id
      where live_conversation_id = new.id;
-    update data.escalation set status = 'left', ended_at = now()
-     where conversation_id = new.id and status in ('waiting', 'claimed');
+    update data.ticket_visit set conversation_id = new.successor_id where conversation_id = new.id;
+    perform internal.end_escalation(e, 'left') from data.escalation e
+      where conversation_id = new.id and status in ('waiting', 'claimed');
     return null;
 end;
 $$;
 
 create or replace trigger follow_successor after update of successor_id on data.conversation
     for each row when (new.successor_id is not null) execute function internal.follow_successor();
+
+-- The chats of a colleague who is switched off go to the front of the queue or, with nobody else
+-- online, become tickets.
+create or replace function internal.release_chats()
+returns trigger
+language plpgsql
+as $$
+declare
+    e data.escalation;
+begin
+    for e in
+        select x.* from data.escalation x join data.conversation c on c.id = x.conversation_id
+         where x.status = 'claimed' and x.claimed_by = new.id for no key update of c, x
+    loop
+        if internal.anyone_online() then
+            update data.escalation
+               set status = 'waiting', claimed_by = null, claimed_at = null, queued_position = 1,
+                   queued_at = least(now(), (select min(queued_at) - interval '1 ms'
+                                               from data.escalation where status = 'waiting'))
+             where id = e.id;
+            perform internal.post_message(e.conversation_id, 'system', format(
+                '%s has left this chat. You are next in the queue.', new.name));
+        else
+            perform internal.end_escalation(e, 'ticketed');
+        end if;
+    end loop;
+    return null;
+end;
+$$;
+
+create or replace trigger release_chats after update of is_active on data.staff_member
+    for each row when (old.is_active and not new.is_active) execute function internal.release_chats();
 
 -- Ends waits that nobody answered, and chats that a colleague walked away from.
 create or replace function timer.expire_escalations()

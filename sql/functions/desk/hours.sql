@@ -74,6 +74,30 @@ as $$
       from data.shop;
 $$;
 
+-- A period may run into the next day, and Sunday's into Monday.
+create or replace function internal.refuse_overlapping_hours()
+returns void
+language plpgsql stable
+as $$
+declare
+    v_clash text;
+begin
+    with period as (
+        select weekday, opens,
+               format('%s %s to %s%s', to_char(day, 'FMDay'), left(opens::text, 5),
+                      left(closes::text, 5), case when closes <= opens then ' (next day)' end) as name,
+               day + opens as first, day + (closes <= opens)::int + closes as last
+          from data.opening_hours, lateral (select date '2024-01-07' + weekday) monday_first (day))
+    select a.name || ' overlaps ' || b.name || '.' into v_clash
+      from period a join period b on (a.weekday, a.opens) <> (b.weekday, b.opens)
+     where tsrange(a.first, a.last) @> any (array[b.first, b.first + interval '7 days'])
+     order by a.first limit 1;
+    if found then
+        raise sqlstate 'PT400' using message = v_clash;
+    end if;
+end;
+$$;
+
 -- Replaces whichever parts are given. Due times already promised stay as they are.
 create or replace function staff.set_hours(
     p_session text, p_zone text, p_hours jsonb, p_closed_days jsonb, p_handoff_minutes int)
@@ -108,6 +132,7 @@ begin
                       < interval '15 minutes') then
         raise sqlstate 'PT400' using message = 'A period must last at least 15 minutes.';
     end if;
+    perform internal.refuse_overlapping_hours() where p_hours is not null;
 
     begin
         delete from data.closed_day where p_closed_days is not null;

@@ -40,28 +40,48 @@ as $$
       from data.customer_order o where o.id = p_order;
 $$;
 
--- Replies and notes, with the photos and whatever else the customer wrote while it was open.
+-- Replies and notes, with whatever else was written in the ticket's chats while it was open, and in
+-- the live chat that led to it. A ticket that was merged into it brings its own, and its issue.
 create or replace function internal.ticket_thread(t data.ticket)
 returns jsonb
 language sql stable
 as $$
+    with family as (
+        select * from data.ticket where id = t.id or merged_into = t.id
+    ), replies as (
+        select r.* from family f join data.ticket_reply r on r.ticket_id = f.id
+    ), chats as (
+        select chat.id, min(least(f.created_at, e.created_at)) as since
+          from family f
+          left join data.escalation e on e.ticket_id = f.id
+          cross join lateral (select unnest(array[f.conversation_id, f.live_conversation_id])
+                               union select conversation_id from data.ticket_visit
+                                      where ticket_id = f.id) chat (id)
+         group by chat.id
+    ), photos as (
+        select a.id, a.message_id from chats c join data.attachment a on a.conversation_id = c.id)
     select coalesce(jsonb_agg(entry order by created_at, attachment_id nulls first, id), '[]')
-      from (select 'r' || r.id as id, r.kind, r.author, r.body, a.id as attachment_id, r.created_at
-              from data.ticket_reply r
-              left join data.attachment a on a.message_id = r.message_id
-                   and a.conversation_id in (t.conversation_id, t.live_conversation_id)
-             where r.ticket_id = t.id
+      from (select 'r' || r.id as id, r.kind, r.author, r.body, r.created_at,
+                   (select min(id) from photos where message_id = r.message_id) as attachment_id,
+                   nullif(r.ticket_id, t.id) as merged_from
+              from replies r
              union all
-            select 'm' || m.id, 'customer', t.email, m.content, a.id, m.created_at
-              from data.message m
-              left join data.attachment a
-                     on a.conversation_id = m.conversation_id and a.message_id = m.id
-             where m.conversation_id in (t.conversation_id, t.live_conversation_id)
-               and m.role = 'user' and (a.id is not null or m.created_at > t.created_at)
-               and m.created_at < coalesce(t.resolved_at, 'infinity')
-               and not exists (select from data.ticket_reply -- a copy of one listed above
-                                where ticket_id = t.id and created_at = m.created_at
-                                  and body = m.content)) entry;
+            select 'i' || id, 'customer', email, issue, created_at, null, id
+              from family where id <> t.id
+             union all
+            select 'm' || m.id, case m.role when 'user' then 'customer' else 'staff' end,
+                   case m.role when 'user' then t.email else m.author end, m.content, m.created_at,
+                   a.id, null
+              from chats c
+              join data.message m on m.conversation_id = c.id and m.role in ('user', 'staff')
+              left join photos a on a.message_id = m.id
+             where case when m.ticket_id is null
+                        then (a.id is not null or m.created_at > c.since)
+                             and m.created_at < coalesce(t.resolved_at, 'infinity')
+                        -- Any other is a copy of a reply.
+                        else m.ticket_id in (select id from family)
+                             and (a.id is not null or m.turn_id is not null) end
+               and not exists (select from replies where message_id = m.id)) entry;
 $$;
 
 create or replace function staff.get_ticket(p_session text, p_ticket text)
@@ -86,8 +106,9 @@ begin
                       from data.product where id = t.product_id),
         'other_tickets', (select coalesce(jsonb_agg(o), '[]')
                             from (select id, issue, status from data.ticket
-                                   where email = t.email and id <> t.id
+                                   where email = t.email and id <> t.id and merged_into is null
                                    order by created_at desc limit 5) o),
+        'merge_with', internal.merge_suggestion(t),
         'mail_error', (select last_error from data.outbox
                         where ticket_id = t.id and recipient = t.email
                         order by id desc limit 1),
@@ -123,39 +144,91 @@ as $$
        and not (select is_program from data.staff_member where id = p_staff);
 $$;
 
--- Changes only what is named. A null assignee_id or email clears it.
-create or replace function staff.update_ticket(p_session text, p_ticket text, p_change jsonb)
-returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
+create or replace function internal.checked_snooze(p_until text)
+returns timestamptz
+language plpgsql stable
+as $$
+begin
+    if p_until::timestamptz not between now() and now() + interval '1 year' then
+        raise data_exception;
+    end if;
+    return p_until;
+exception when data_exception then
+    raise sqlstate 'PT400' using message =
+        'Snooze until a time within the next year, written like 2030-01-31T09:00:00Z.';
+end;
+$$;
+
+-- Changes only what is named. A null assignee_id, email or snoozed_until clears it.
+create or replace function internal.change_ticket(p_staff bigint, p_ticket text, p_change jsonb)
+returns void
+language plpgsql
 as $$
 declare
-    v_staff bigint := internal.require_staff(p_session);
+    t data.ticket := internal.lock_ticket(p_ticket);
     v_assignee bigint := p_change ->> 'assignee_id';
+    v_status text := coalesce(p_change ->> 'status', t.status);
+    v_until timestamptz := internal.checked_snooze(p_change ->> 'snoozed_until');
 begin
-    perform internal.lock_ticket(p_ticket);
-    perform internal.require_one_of('status', p_change ->> 'status',
-                                    'open', 'pending', 'resolved', 'closed');
+    perform internal.require_one_of('status', v_status, 'open', 'pending', 'resolved', 'closed');
     perform internal.require_one_of('priority', p_change ->> 'priority',
                                     'low', 'medium', 'high', 'urgent');
     if v_assignee is not null
        and not exists (select from data.staff_member where id = v_assignee and is_active) then
         raise sqlstate 'PT400' using message = 'The assignee is not an active colleague.';
+    elsif v_until is not null and v_status in ('resolved', 'closed') then
+        raise sqlstate 'PT409' using message =
+            format('%s is %s, so it cannot be snoozed.', t.id, v_status);
+    elsif p_change ? 'email' and v_status = 'closed' then
+        perform internal.require_unmerged(t);
     end if;
 
     update data.ticket
-       set status = coalesce(p_change ->> 'status', status),
+       set status = v_status,
            priority = coalesce(p_change ->> 'priority', priority),
            assignee_id = case when p_change ? 'assignee_id' then v_assignee else assignee_id end,
            email = case when p_change ? 'email'
                         then internal.checked_email(nullif(p_change ->> 'email', ''))
                         else email end,
-           tags = case when p_change ->> 'tags' is null then tags
-                       else internal.checked_tags(p_change -> 'tags') end
+           tags = internal.checked_tags(coalesce(nullif(p_change -> 'tags', 'null'), to_jsonb(tags))
+                                        || coalesce(nullif(p_change -> 'add_tags', 'null'), '[]')),
+           snoozed_until = case when p_change ? 'snoozed_until' then v_until else snoozed_until end
      where id = p_ticket;
     if p_change ->> 'status' in ('resolved', 'closed') then
-        perform internal.take_ticket(p_ticket, v_staff);
+        perform internal.take_ticket(p_ticket, p_staff);
     end if;
-    return staff.get_ticket(p_session, p_ticket);
+end;
+$$;
+
+create or replace function staff.update_ticket(p_session text, p_ticket text, p_change jsonb)
+returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    select internal.change_ticket(internal.require_staff(p_session), p_ticket, p_change);
+    select staff.get_ticket(p_session, p_ticket);
+$$;
+
+-- Answers a locked ticket. With no status given, an unresolved one then waits for the customer.
+create or replace function internal.staff_reply(
+    p_staff bigint, t data.ticket, p_body text, p_status text)
+returns void
+language plpgsql
+as $$
+declare
+    v_name text := internal.staff_name(p_staff);
+begin
+    perform internal.require_one_of('status', p_status, 'open', 'pending', 'resolved', 'closed');
+    perform internal.require_unmerged(t);
+    insert into data.ticket_reply (ticket_id, kind, staff_id, author, body, message_id)
+    values (t.id, 'staff', p_staff, v_name, p_body,
+            internal.post_to_ticket(t, 'staff', p_body, v_name));
+    update data.ticket
+       set status = coalesce(p_status,
+                             case when resolved_at is null then 'pending' else status end),
+           first_response_at = coalesce(first_response_at, now())
+     where id = t.id;
+    perform internal.take_ticket(t.id, p_staff);
+    perform internal.add_ticket_words(t.id, p_body);
 end;
 $$;
 
@@ -168,28 +241,17 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
     v_staff bigint := internal.require_staff(p_session);
-    v_name text := internal.staff_name(v_staff);
     v_ticket data.ticket := internal.lock_ticket(p_ticket);
     v_faster text := (select author from data.ticket_reply
                        where ticket_id = p_ticket and id > p_seen and kind = 'staff'
                          and staff_id <> v_staff limit 1);
 begin
-    perform internal.require_one_of('status', p_status, 'open', 'pending', 'resolved', 'closed');
     if v_faster is not null then
         raise sqlstate 'PT409' using message =
             format('%s has just replied. Read that first; your text was not sent.', v_faster);
     end if;
 
-    insert into data.ticket_reply (ticket_id, kind, staff_id, author, body, message_id)
-    values (p_ticket, 'staff', v_staff, v_name, p_body,
-            internal.post_to_ticket_chat(v_ticket, 'staff', p_body, v_name));
-    update data.ticket
-       set status = coalesce(p_status,
-                             case when resolved_at is null then 'pending' else status end),
-           first_response_at = coalesce(first_response_at, now())
-     where id = p_ticket;
-    perform internal.take_ticket(p_ticket, v_staff);
-    perform internal.add_ticket_words(p_ticket, p_body);
+    perform internal.staff_reply(v_staff, v_ticket, p_body, p_status);
     delete from data.ticket_typist where staff_id = v_staff;
     return staff.get_ticket(p_session, p_ticket);
 end;
@@ -220,41 +282,4 @@ as $$
         on conflict (staff_id) do update
        set ticket_id = excluded.ticket_id, typing_until = excluded.typing_until;
     select jsonb_build_object('status', 'ok');
-$$;
-
-create or replace function staff.list_saved_replies(p_session text)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select internal.require_staff(p_session);
-    select jsonb_build_object('replies', coalesce(jsonb_agg(r order by lower(title), id), '[]'))
-      from data.saved_reply r;
-$$;
-
--- With no id, adds one.
-create or replace function staff.save_reply(p_session text, p_id bigint, p_title text, p_body text)
-returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
-as $$
-begin
-    perform internal.require_staff(p_session);
-    if p_id is null then
-        insert into data.saved_reply (title, body) values (btrim(p_title), p_body);
-    else
-        update data.saved_reply set title = btrim(p_title), body = p_body where id = p_id;
-    end if;
-    if not found then
-        raise sqlstate 'PT404' using message = 'There is no such saved reply.';
-    end if;
-    return staff.list_saved_replies(p_session);
-end;
-$$;
-
-create or replace function staff.delete_saved_reply(p_session text, p_id bigint)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select internal.require_staff(p_session);
-    delete from data.saved_reply where id = p_id;
-    select staff.list_saved_replies(p_session);
 $$;

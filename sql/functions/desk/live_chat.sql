@@ -7,19 +7,22 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
     v_staff bigint := internal.require_staff(p_session);
+    v_open constant jsonb := '{"status": "open", "snoozed": false}';
 begin
     return jsonb_build_object(
         'online', exists (select from data.staff_member
                           where id = v_staff and online_until > now()),
         'counts', jsonb_build_object(
-            'open', internal.count_tickets(v_staff, '{"status": "open"}'),
-            'mine', internal.count_tickets(v_staff, '{"status": "open", "assignee": "me"}'),
-            'unassigned', internal.count_tickets(v_staff, '{"status": "open", "assignee": "none"}'),
+            'open', internal.count_tickets(v_staff, v_open),
+            'mine', internal.count_tickets(v_staff, v_open || '{"assignee": "me"}'),
+            'unassigned', internal.count_tickets(v_staff, v_open || '{"assignee": "none"}'),
+            'snoozed', internal.count_tickets(v_staff, '{"snoozed": true}'),
             'overdue', internal.count_tickets(v_staff, '{"overdue": true}'),
-            'pending', internal.count_tickets(v_staff, '{"status": "pending"}')),
+            'pending', internal.count_tickets(v_staff, '{"status": "pending", "snoozed": false}')),
         'newest_ticket', (select jsonb_build_object('id', id, 'issue', left(issue, 100),
                                                     'created_at', created_at)
-                            from data.ticket order by created_at desc, id desc limit 1),
+                            from data.ticket where channel <> 'staff'
+                           order by created_at desc, id desc limit 1),
         'newest_reply', (select jsonb_build_object('id', id, 'ticket_id', ticket_id,
                                                    'body', left(body, 100))
                            from data.ticket_reply where kind = 'customer' order by id desc limit 1),

@@ -12,7 +12,7 @@ begin
     insert into data.mail_thread (ticket_id, subject)
     select t.id, 'Your request to ' || name from data.shop
     on conflict do nothing;
-    v_is_first := found;
+    v_is_first := found or t.channel = 'staff' and t.created_at = now();
     select * into v_thread from data.mail_thread where ticket_id = t.id;
 
     perform internal.queue_mail(
@@ -20,6 +20,13 @@ begin
         p_body || E'\n\nReply to this mail, or go on in the chat. This link is yours alone:',
         t.id, '/#resume=' || v_thread.link_key);
 end;
+$$;
+
+create or replace function internal.mail_reply(t data.ticket, r data.ticket_reply)
+returns void
+language sql
+as $$
+    select internal.mail_customer(t, format(E'%s\n\n%s, %s', r.body, r.author, name)) from data.shop;
 $$;
 
 -- Anyone can name any address, so this repeats none of their words and is capped. The cap also
@@ -53,7 +60,7 @@ as $$
 begin
     if tg_op = 'INSERT' then
         perform internal.enqueue('ticket.created', internal.ticket_payload(new));
-        perform internal.mail_staff(new, 'New ticket', new.issue);
+        perform internal.mail_staff(new, 'New ticket', new.issue) where new.channel <> 'staff';
     elsif (new.status, new.priority) <> (old.status, old.priority) then
         perform internal.enqueue(
             case when new.resolved_at is not null and old.resolved_at is null
@@ -88,8 +95,7 @@ begin
     if new.kind = 'customer' then
         perform internal.mail_staff(v_ticket, 'Customer replied', new.body);
     elsif v_ticket.email is not null then
-        perform internal.mail_customer(v_ticket, format(
-            E'%s\n\n%s, %s', new.body, new.author, (select name from data.shop)));
+        perform internal.mail_reply(v_ticket, new);
     end if;
     return null;
 end;
@@ -115,23 +121,3 @@ $$;
 
 create or replace trigger announce after insert or update of status on data.escalation
     for each row execute function internal.announce_escalation();
-
--- Trades the key of a mailed link for the conversation's secret, until 30 days past resolution.
-create or replace function customer.resume(p_key uuid)
-returns jsonb
-language plpgsql stable security definer set search_path = pg_catalog, pg_temp
-as $$
-declare
-    v_session uuid;
-begin
-    select c.session_id into v_session
-      from data.mail_thread m
-      join data.ticket t on t.id = m.ticket_id
-      join data.conversation c on c.id = t.live_conversation_id
-     where m.link_key = p_key and coalesce(t.resolved_at > now() - interval '30 days', true);
-    if not found then
-        raise sqlstate 'PT404' using message = 'This link has expired. Reply to the mail instead.';
-    end if;
-    return jsonb_build_object('session_id', v_session);
-end;
-$$;

@@ -81,9 +81,10 @@ begin
         case v_assignee when 'none' then 't.assignee_id is null'
                         when 'me' then 't.assignee_id = ' || p_staff
                         else 't.assignee_id = ' || v_assignee::bigint end,
+        case when p_filter ->> 'snoozed' in ('1', 'true') then 't.snoozed_until is not null'
+             when p_filter ->> 'snoozed' in ('0', 'false') then 't.snoozed_until is null' end,
         case when p_filter ->> 'overdue' in ('1', 'true')
-             then $sql$t.status = 'open' and t.first_response_at is null and t.due_at < now()$sql$
-        end);
+             then 't.resolved_at is null and t.first_response_at is null and t.due_at < now()' end);
 end;
 $$;
 
@@ -134,7 +135,7 @@ as $$
            - '{conversation_id,live_conversation_id,turn_id,order_id,product_id}'::text[]
            || jsonb_build_object(
                'assignee', internal.staff_name(t.assignee_id),
-               'is_overdue', t.status = 'open' and t.first_response_at is null
+               'is_overdue', t.resolved_at is null and t.first_response_at is null
                              and t.due_at < now());
 $$;
 

@@ -62,6 +62,8 @@ begin
     end if;
     new.resolved_at := case when new.status in ('resolved', 'closed')
                             then coalesce(new.resolved_at, now()) end;
+    new.snoozed_until := case when new.resolved_at is null then new.snoozed_until end;
+    new.merged_into := case when new.status = 'closed' then new.merged_into end;
     return new;
 end;
 $$;
@@ -93,6 +95,35 @@ begin
 end;
 $$;
 
+-- The conversations that show a ticket: where it began, where the customer is now, and what its
+-- mailed link opened; and the same of each ticket that was merged into it.
+create or replace function internal.ticket_chats(t data.ticket)
+returns setof bigint
+language sql stable
+as $$
+    with family as (
+        select t.id, t.conversation_id, t.live_conversation_id
+        union all
+        select id, conversation_id, live_conversation_id from data.ticket where merged_into = t.id)
+    select unnest(array[conversation_id, live_conversation_id]) from family
+    union
+    select v.conversation_id from family f join data.ticket_visit v on v.ticket_id = f.id
+    order by 1;
+$$;
+
+-- The tickets that a conversation shows.
+create or replace function internal.chat_tickets(p_conversation bigint)
+returns setof data.ticket
+language sql stable
+as $$
+    select * from data.ticket
+     where id = any (array(
+           select coalesce(merged_into, id) from data.ticket
+            where live_conversation_id = p_conversation
+               or id = (select ticket_id from data.ticket_visit
+                         where conversation_id = p_conversation)));
+$$;
+
 create or replace function internal.lock_ticket(p_ticket text)
 returns data.ticket
 language plpgsql
@@ -100,7 +131,8 @@ as $$
 declare
     v_ticket data.ticket;
 begin
-    perform internal.lock_live_conversation(conversation_id) from data.ticket where id = p_ticket;
+    perform internal.lock_live_conversation(chat)
+       from data.ticket t, internal.ticket_chats(t) chat where t.id = p_ticket;
     select * into v_ticket from data.ticket where id = p_ticket for no key update;
     if not found then
         raise sqlstate 'PT404' using message = 'There is no such ticket.';
@@ -109,91 +141,69 @@ begin
 end;
 $$;
 
--- Posts to a locked ticket's conversation and to the live one. Returns the latter's message.
-create or replace function internal.post_to_ticket_chat(
-    p_ticket data.ticket, p_role text, p_body text, p_author text default null)
+-- Posts to every conversation that shows a locked ticket. Returns the live one's message.
+create or replace function internal.post_to_ticket(
+    t data.ticket, p_role text, p_body text, p_author text default null)
 returns bigint
-language plpgsql
+language sql
 as $$
-begin
-    if p_ticket.conversation_id <> p_ticket.live_conversation_id then
-        perform internal.post_message(p_ticket.conversation_id, p_role, p_body, p_author);
-    end if;
-    return internal.post_message(p_ticket.live_conversation_id, p_role, p_body, p_author);
-end;
+    update data.conversation set active_at = now()
+     where id = any (array(select internal.ticket_chats(t)));
+    with posted as (
+        insert into data.message (conversation_id, ticket_id, role, author, content, token_count)
+        select chat, t.id, p_role, p_author, p_body, internal.estimate_tokens(p_body)
+          from internal.ticket_chats(t) chat
+        returning id, conversation_id)
+    select id from posted where conversation_id = t.live_conversation_id;
 $$;
 
--- A reply from outside the chat. It reopens the ticket, whatever its state. Returns the reply's id.
+-- Puts a customer's words before staff, whatever the ticket's state. Returns the reply's id.
+create or replace function internal.reopen_ticket(p_ticket text, p_body text, p_message bigint)
+returns bigint
+language sql
+as $$
+    update data.ticket set status = 'open', snoozed_until = null where id = p_ticket;
+    select internal.add_ticket_words(p_ticket, p_body);
+    insert into data.ticket_reply (ticket_id, kind, author, body, message_id)
+    select id, 'customer', email, p_body, p_message from data.ticket where id = p_ticket
+    returning id;
+$$;
+
+-- A reply from outside the chat. One to a merged ticket goes to the ticket that carries it on.
+-- Returns the reply's id.
 create or replace function internal.customer_reply(p_ticket text, p_body text)
 returns bigint
 language plpgsql
 as $$
 declare
-    v_ticket data.ticket := internal.lock_ticket(p_ticket);
-    v_reply bigint;
+    t data.ticket := internal.lock_ticket(p_ticket);
 begin
-    update data.ticket set status = 'open' where id = p_ticket;
-    insert into data.ticket_reply (ticket_id, kind, author, body, message_id)
-    values (p_ticket, 'customer', v_ticket.email, p_body,
-            internal.post_to_ticket_chat(v_ticket, 'user', p_body))
-    returning id into v_reply;
-    return v_reply;
+    if t.merged_into is not null then
+        return internal.customer_reply(t.merged_into, p_body);
+    end if;
+    return internal.reopen_ticket(t.id, p_body, internal.post_to_ticket(t, 'user', p_body));
 end;
 $$;
 
--- Whether a message comes right after a reply to the ticket, and is more than a word of thanks.
-create or replace function internal.disputes_resolution(p_ticket text, m data.message)
-returns boolean
-language sql stable
-as $$
-    select m.content !~* ('^\W*((ok|okay|great|perfect|lovely|many|thanks?|thx|you|cheers|so|very|'
-                          'much|a lot|all good|that (works|worked|helped)|(good)?bye)\M\W*)*$')
-       and exists (select from data.ticket_reply
-                    where ticket_id = p_ticket and kind = 'staff'
-                      and message_id = (select id from data.message
-                                         where conversation_id = m.conversation_id and id < m.id
-                                         order by id desc limit 1));
-$$;
-
--- What a customer writes in the chat is an answer to any ticket that was waiting for one.
--- A chat with no ticket pays one index probe.
-create or replace function internal.follow_chat()
-returns trigger
-language plpgsql
-as $$
-declare
-    v_ticket record;
-begin
-    for v_ticket in
-        select id, status, email from data.ticket
-         where live_conversation_id = new.conversation_id and status <> 'closed'
-         order by updated_at desc limit 5
-    loop
-        continue when v_ticket.status = 'resolved'
-                      and not internal.disputes_resolution(v_ticket.id, new);
-        if v_ticket.status <> 'open' then
-            update data.ticket set status = 'open' where id = v_ticket.id;
-            insert into data.ticket_reply (ticket_id, kind, author, body, message_id)
-            values (v_ticket.id, 'customer', v_ticket.email, new.content, new.id);
-        end if;
-        perform internal.add_ticket_words(v_ticket.id, new.content);
-    end loop;
-    return null;
-end;
-$$;
-
-create or replace trigger follow_chat after insert on data.message
-    for each row when (new.role = 'user') execute function internal.follow_chat();
-
+-- Snoozing does not move the promise to the customer, so a ticket that falls late wakes.
 create or replace function timer.mark_overdue_tickets()
 returns void
 language sql
 as $$
-    update data.ticket set overdue_at = now()
+    update data.ticket set overdue_at = now(), snoozed_until = null
      where id in (select id from data.ticket
-                   where status = 'open' and first_response_at is null and overdue_at is null
+                   where resolved_at is null and first_response_at is null and overdue_at is null
                      and due_at < now()
                    order by due_at limit 100 for no key update skip locked);
+$$;
+
+create or replace function timer.wake_tickets()
+returns void
+language sql
+as $$
+    update data.ticket set status = 'open', snoozed_until = null
+     where id in (select id from data.ticket where snoozed_until <= now()
+                   limit 100 for no key update skip locked);
 $$;
 
 -- What a customer, and so a model, may know of a ticket.
@@ -210,83 +220,31 @@ as $$
      where id = p_ticket;
 $$;
 
--- Keeps the address for the conversation and its unresolved tickets, and returns those.
+-- Keeps the address for the conversation and its tickets, and returns those. A resolved ticket
+-- takes it only in place of none, or of the one that is being corrected.
 create or replace function internal.keep_email(p_conversation bigint, p_email text)
 returns jsonb
-language sql
-as $$
-    update data.conversation set email = internal.checked_email(p_email) where id = p_conversation;
-    with changed as (
-        update data.ticket set email = internal.checked_email(p_email)
-         where live_conversation_id = p_conversation and resolved_at is null and channel = 'chat'
-        returning id)
-    select jsonb_build_object('email', internal.checked_email(p_email),
-                              'tickets', coalesce(jsonb_agg(id order by id), '[]'))
-      from changed;
-$$;
-
--- One ticket a turn, however often the turn is retried or the model repeats itself. One that
--- the turn's own hand-off has just left behind is given the better wording.
-create or replace function agent.create_ticket(
-    p_turn bigint, p_issue text, p_priority text, p_email text default null)
-returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
+language plpgsql
 as $$
 declare
-    v_conversation bigint := internal.lock_turn_conversation(p_turn);
-    v_ticket text := (select id from data.ticket where turn_id = p_turn);
+    v_email text := internal.checked_email(p_email);
+    v_old text := (select email from data.conversation where id = p_conversation);
+    v_tickets jsonb;
 begin
-    if v_ticket is null then
-        update data.ticket
-           set turn_id = p_turn, issue = p_issue, priority = coalesce(p_priority, priority)
-         where id = (select id from data.ticket
-                      where conversation_id = v_conversation and turn_id is null
-                        and created_at >= (select started_at from data.turn where id = p_turn)
-                      limit 1)
-        returning id into v_ticket;
+    -- Each new address is mailed the replies so far, and anyone can name any address.
+    if v_email is distinct from v_old
+       and not internal.allow('addresses ' || p_conversation, 5, '1 hour') then
+        raise sqlstate 'PT429' using message =
+            'The address was changed too often. Try again in an hour.';
     end if;
-    if v_ticket is null then
-        update data.conversation set email = lower(p_email)
-         where id = v_conversation and email is null and p_email is not null;
-        v_ticket := internal.open_ticket(v_conversation, p_issue, p_priority, null, 'chat', p_turn);
-    end if;
-    return internal.ticket_for_customer(v_ticket);
+    update data.conversation set email = v_email where id = p_conversation;
+    with changed as (
+        update data.ticket set email = v_email
+         where live_conversation_id = p_conversation and channel = 'chat' and merged_into is null
+           and (resolved_at is null
+                or conversation_id = p_conversation and coalesce(email = v_old, email is null))
+        returning id)
+    select coalesce(jsonb_agg(id order by id), '[]') into v_tickets from changed;
+    return jsonb_build_object('email', v_email, 'tickets', v_tickets);
 end;
-$$;
-
--- Whether an unresolved ticket of this conversation lacks an address, and whether there is any.
-create or replace function agent.contact_need(p_turn bigint)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select jsonb_build_object('has_ticket', count(*) > 0, 'lacks_email', count(*) > count(k.email))
-      from data.turn t
-      join data.ticket k on k.live_conversation_id = t.conversation_id
-     where t.id = p_turn and k.resolved_at is null and k.channel = 'chat';
-$$;
-
-create or replace function agent.save_contact(p_turn bigint, p_email text)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select internal.keep_email(internal.lock_turn_conversation(p_turn), p_email);
-$$;
-
--- The customer's own tickets. A ticket's or an escalation's reference narrows the list, and opens
--- nothing.
-create or replace function agent.own_tickets(p_turn bigint, p_ticket text)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select jsonb_build_object('tickets', coalesce(jsonb_agg(
-               internal.ticket_for_customer(id) order by created_at desc), '[]'))
-      from (select k.id, k.created_at
-              from data.turn t
-              join data.conversation c on c.id = t.conversation_id
-              join data.ticket k on k.conversation_id = c.id or k.live_conversation_id = c.id
-                   or k.email = case when c.proven_until > now() then c.proven_email end
-             where t.id = p_turn and (p_ticket is null or k.id in (
-                       upper(p_ticket),
-                       (select ticket_id from data.escalation where id = upper(p_ticket))))
-             order by k.created_at desc limit 5) own;
 $$;

@@ -1,0 +1,179 @@
+-- What a customer writes in the chat after staff have spoken there.
+--
+-- Any message reopens a ticket that was waiting for one. A finished matter, which is a resolved
+-- ticket or a decision on a request, is different: the message may be thanks, or about something
+-- else. The agent's worker judges that before it answers. If it does not, staff get the message.
+
+create or replace function internal.note_staff_word(
+    p_conversation bigint, p_ticket text, p_message bigint)
+returns void
+language sql
+as $$
+    insert into data.staff_word as w (conversation_id, ticket_id, message_id)
+    values (p_conversation, p_ticket, p_message)
+        on conflict (conversation_id) do update
+       set ticket_id = p_ticket, said_at = now(), has_moved_on = false,
+           message_id = coalesce(p_message, case when w.ticket_id = p_ticket then w.message_id end);
+$$;
+
+-- In a live chat, staff read the answer as it comes.
+create or replace function internal.note_staff_message()
+returns trigger
+language plpgsql
+as $$
+begin
+    perform internal.note_staff_word(id, new.ticket_id, new.id) from data.conversation
+      where id = new.conversation_id and (new.ticket_id is not null or not handed_off);
+    return null;
+end;
+$$;
+
+create or replace trigger note_staff_word after insert on data.message
+    for each row when (new.role = 'staff') execute function internal.note_staff_message();
+
+create or replace function internal.note_resolution()
+returns trigger
+language plpgsql
+as $$
+begin
+    perform internal.note_staff_word(chat, new.id, null) from internal.ticket_chats(new) chat;
+    return null;
+end;
+$$;
+
+create or replace trigger note_staff_word after update of status on data.ticket for each row
+    when (old.resolved_at is null and new.resolved_at is not null and new.merged_into is null)
+    execute function internal.note_resolution();
+
+-- Settles the message that a locked conversation's staff word has heard. `p_verdict` is answer,
+-- thanks or other. Returns the ticket that an answer went to.
+create or replace function internal.settle_heard(p_conversation bigint, p_verdict text)
+returns text
+language plpgsql
+as $$
+declare
+    w data.staff_word := (select x from data.staff_word x where conversation_id = p_conversation);
+    v_heard text := (select content from data.message where id = w.heard_id);
+    v_ticket text := (select coalesce(merged_into, id) from data.ticket where id = w.ticket_id);
+begin
+    if w.heard_id is null then
+        return null;
+    elsif p_verdict in ('thanks', 'other') then
+        update data.message set ticket_id = v_ticket where id = w.heard_id and p_verdict = 'thanks';
+        update data.staff_word set heard_id = null, has_moved_on = has_moved_on or p_verdict = 'other'
+         where conversation_id = p_conversation;
+        return null;
+    end if;
+
+    delete from data.staff_word where conversation_id = p_conversation;
+    if v_ticket is null then
+        v_ticket := internal.open_ticket(p_conversation, concat_ws(E'\n\n', left(v_heard, 1500), (
+            select 'In answer to: “' || left(content, 400) || '”'
+              from data.message where id = w.message_id)));
+    else
+        perform internal.reopen_ticket(v_ticket, v_heard, w.heard_id);
+    end if;
+    perform internal.post_message(p_conversation, 'system', format(
+        'Your message has gone to our team, on ticket %s.', v_ticket));
+    return v_ticket;
+end;
+$$;
+
+-- Gives a message to the chat's unresolved tickets, or to the one of them that it names. Returns
+-- the latest of those.
+create or replace function internal.pass_to_tickets(m data.message)
+returns text
+language plpgsql
+as $$
+declare
+    t record;
+    v_latest text;
+begin
+    for t in
+        select id, status, snoozed_until, strpos(upper(m.content), id) > 0 as is_named,
+               bool_or(strpos(upper(m.content), id) > 0) over () as names_one
+          from internal.chat_tickets(m.conversation_id) where resolved_at is null
+         order by updated_at desc limit 5
+    loop
+        continue when t.names_one and not t.is_named;
+        v_latest := coalesce(v_latest, t.id);
+        if t.status = 'pending' or t.snoozed_until is not null then
+            perform internal.reopen_ticket(t.id, m.content, m.id);
+        else
+            perform internal.add_ticket_words(t.id, m.content);
+        end if;
+    end loop;
+    return v_latest;
+end;
+$$;
+
+-- A chat that staff never wrote in pays three index probes.
+create or replace function internal.follow_chat()
+returns trigger
+language plpgsql
+as $$
+begin
+    perform internal.pass_to_tickets(new);
+    if exists (select from data.staff_word where conversation_id = new.conversation_id) then
+        perform internal.settle_heard(new.conversation_id, 'answer'); -- One that was never judged.
+        update data.staff_word w set heard_id = new.id
+         where conversation_id = new.conversation_id
+           and not exists (select from data.ticket where id = w.ticket_id and resolved_at is null)
+           and not (select handed_off from data.conversation where id = w.conversation_id);
+        perform internal.settle_heard(new.conversation_id, case when new.content ~* (
+            '^\W*((ok|okay|great|perfect|lovely|many|thanks?|thx|you|cheers|so|very|'
+            'much|a lot|all good|that (works|worked|helped)|(good)?bye)\M\W*)*$') then 'thanks' end);
+    end if;
+    return null;
+end;
+$$;
+
+create or replace trigger follow_chat after insert on data.message for each row
+    when (new.role = 'user' and new.turn_id is not null) execute function internal.follow_chat();
+
+create or replace function timer.settle_unjudged_answers()
+returns void
+language sql
+as $$
+    select internal.settle_heard(id, 'answer')
+      from (select c.id
+              from data.staff_word w
+              join data.conversation c on c.id = w.conversation_id
+             where w.heard_id is not null and not coalesce(c.lease_until > now(), false)
+               for no key update of c skip locked) unjudged;
+    delete from data.staff_word where said_at < now() - interval '30 days' and heard_id is null;
+$$;
+
+create or replace function internal.photo_issue()
+returns text
+language sql immutable
+as $$
+    select 'The customer sent a photo.';
+$$;
+
+-- The agent cannot see a photo, so one always goes to a person.
+create or replace function internal.pass_photo(m data.message)
+returns void
+language plpgsql
+as $$
+declare
+    v_ticket text := internal.pass_to_tickets(m);
+begin
+    if (select handed_off from data.conversation where id = m.conversation_id) then
+        return;
+    elsif v_ticket is null then
+        update data.staff_word set heard_id = m.id
+         where conversation_id = m.conversation_id and not has_moved_on;
+        if internal.settle_heard(m.conversation_id, 'answer') is not null then
+            return;
+        end if;
+        v_ticket := internal.open_ticket(m.conversation_id, internal.photo_issue());
+        perform internal.post_message(m.conversation_id, 'system', format(
+            'The assistant cannot see photos, so yours has gone to our team as ticket %s. '
+            'Please tell us what it shows.', v_ticket));
+    else
+        perform internal.post_message(m.conversation_id, 'system', format(
+            'Your photo has gone to our team, on ticket %s.', v_ticket));
+    end if;
+end;
+$$;
