@@ -5,44 +5,16 @@ import io
 import json
 from datetime import datetime
 from decimal import Decimal
-from pathlib import Path
 
 import psycopg
 import pytest
+from harness.imports import FILES, everything, load, order, product, upload
 
-FILES = Path(__file__).with_name("imports")
 SAMPLES = {
     "shopify-products.csv": "products",
     "woo-products.csv": "products",
     "shopify-orders.csv": "orders",
 }
-TABLES = ["product", "stock_movement", "customer_order", "order_item", "shipment", "faq_entry"]
-
-
-def upload(shop, kind, body, **query):
-    return shop.staff().post(f"/api/staff/imports/{kind}", content=body, params=query)
-
-
-def load(shop, kind, body, **query):
-    """(added, updated, unchanged, removed)"""
-    reply = upload(shop, kind, body, **query)
-    assert reply.status_code == 200, reply.text
-    return tuple(reply.json()[count] for count in ["added", "updated", "unchanged", "removed"])
-
-
-def everything(shop):
-    """With each row's version, so that a write that changes no value shows too."""
-    return [shop.sql(f"select xmin::text, t::text from data.{t} t order by 2") for t in TABLES]
-
-
-def order(shop, number):
-    [found] = shop.staff().get("/api/staff/orders", params={"q": number}).json()["orders"]
-    return shop.staff().get(f"/api/staff/orders/{found['id']}").json()["order"]
-
-
-def product(shop, name):
-    [found] = shop.sql("select * from data.product where name = %s", name)
-    return found
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -251,7 +223,8 @@ def test_a_stock_count_goes_through_the_ledger_and_blanks_nothing(shop):
     before = product(shop, "Wool Sock - S")
     assert load(shop, "products", "SKU;In stock\nsock-s;20\n") == (0, 1, 0, 0)
     assert load(shop, "products", "SKU;Price\n;EUR\nSOCK-S;7,25 €\n") == (0, 1, 0, 0)
-    assert product(shop, "Wool Sock - S") == {**before, "stock": 20, "price": Decimal("7.25")}
+    changes = {"stock": 20, "price": Decimal("7.25"), "regular_price": None}
+    assert product(shop, "Wool Sock - S") == {**before, **changes}
     ledger = shop.sql(
         "select quantity, approved_by from data.stock_movement where product_id = %s order by id",
         before["id"],

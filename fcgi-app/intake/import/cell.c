@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#include "intake/import/html.h"
+#include "base/text.h"
 #include "intake/import/words.h"
+#include "text/html.h"
 
 #define DIGITS "0123456789"
 #define MAX_CODE_CHARS 255
@@ -79,7 +80,7 @@ static bool read_number(enum cell_type type, const struct cell_rules *rules, str
     g_autofree char *text = g_strdup(cell->value->str);
 
     /* WooCommerce's and Shopify's words for a variant with no count of its own. */
-    if (g_str_equal(text, "parent") || g_str_equal(text, "not stocked"))
+    if (g_str_equal(text, SHARED_STOCK) || !g_ascii_strcasecmp(text, "not stocked"))
         return g_string_truncate(cell->value, 0);
 
     cell->shown = notation_number(rules->notations, text, rules->assumed, cell->value);
@@ -153,6 +154,31 @@ static bool read_currency(GString *value, GError **error)
     return true;
 }
 
+static bool read_first_url(GString *value)
+{
+    g_autofree char *url =
+        text_find(value->str, "^(?:https?:)?//[^/\\s].*?(?=[,;| ]+(?:https?:)?//|\\s*[|!]\\s|$)");
+
+    g_string_assign(value, url ?: "");
+    if (*value->str == '/')
+        g_string_prepend(value, "https:");
+    for (char *at = value->str; *at && *at != ':'; at++)
+        *at = g_ascii_tolower(*at);
+    g_string_replace(value, " ", "%20", 0);
+    return true;
+}
+
+static bool read_tracking(const struct cell_rules *rules, struct cell *cell, GError **error)
+{
+    if (!read_code(cell->value, true, error))
+        return false;
+    /* A program may send a code of capitals alone. In a sheet that is a word. */
+    bool is_sent_code = !rules->is_csv && cell->value->len > strlen("TBC") &&
+                        strspn(cell->value->str, G_CSET_A_2_Z) == cell->value->len;
+    cell->is_remark = !is_sent_code && !is_tracking_number(cell->value->str);
+    return !cell->is_remark || g_string_truncate(cell->value, 0);
+}
+
 static bool read_typed(enum cell_type type, const struct cell_rules *rules, struct cell *cell,
                        GError **error)
 {
@@ -160,8 +186,13 @@ static bool read_typed(enum cell_type type, const struct cell_rules *rules, stru
     case CELL_CODE:
     case CELL_SERIAL:
         return read_code(cell->value, type == CELL_SERIAL, error);
+    case CELL_TRACKING:
+        return read_tracking(rules, cell, error);
+    case CELL_FIRST_URL:
+        return read_first_url(cell->value);
     case CELL_FLAG_OR_NUMBER:
-        if (g_ascii_isalpha(*cell->value->str))
+        if (g_ascii_isalpha(*cell->value->str) &&
+            g_ascii_strcasecmp(cell->value->str, "not stocked"))
             return read_flag(cell->value, error);
         return read_number(type, rules, cell, error);
     case CELL_NUMBER:
@@ -191,27 +222,35 @@ static bool read_typed(enum cell_type type, const struct cell_rules *rules, stru
 bool cell_read(enum cell_type type, const char *text, const struct cell_rules *rules,
                struct cell *cell, GError **error)
 {
-    bool is_long = type == CELL_TEXT || type == CELL_HTML;
+    bool is_long = type == CELL_TEXT || type == CELL_HTML || type == CELL_LINKED_HTML;
     bool is_prose = is_long || type == CELL_LINE;
-    bool is_code = type == CELL_CODE || type == CELL_SERIAL;
-    glong limit = is_long ? MAX_TEXT_CHARS : type == CELL_CODE ? MAX_CODE_CHARS : MAX_LINE_CHARS;
+    bool is_serial = type == CELL_SERIAL || type == CELL_TRACKING;
+    bool is_code = type == CELL_CODE || is_serial;
+    glong limit = is_long || type == CELL_FIRST_URL ? MAX_TEXT_CHARS
+                  : type == CELL_CODE               ? MAX_CODE_CHARS
+                                                    : MAX_LINE_CHARS;
     GString *value = g_string_assign(cell->value, text);
 
     cell->shown = NOTATION_PLAIN;
     cell->needs = NULL;
+    cell->is_remark = false;
     if (rules->is_csv && !is_long && strchr(text, '\n') && strchr(text, '"'))
         return refuse(error, "runs on into the next rows. Is a quote left open?");
+    if (type == CELL_HTML && rules->escapes_lines)
+        g_string_replace(value, "\\n", "\n", 0);
     if (type == CELL_HTML)
         html_to_text(value);
+    else if (type == CELL_LINKED_HTML)
+        html_to_linked_text(value);
     else if (type == CELL_LINE)
         html_decode(value);
     if ((glong)value->len > limit && g_utf8_strlen(value->str, -1) > limit)
         return refuse(error, "is longer than %ld characters.", limit);
     normalise(value, is_prose);
-    tidy(value, is_long || type == CELL_SERIAL);
+    tidy(value, is_long || is_serial);
 
     bool may_be_absent = is_code || type == CELL_NUMBER || type == CELL_TIME ||
-                         type == CELL_EMAIL || type == CELL_URL;
+                         type == CELL_EMAIL || type == CELL_URL || type == CELL_FLAG_OR_NUMBER;
     if (may_be_absent && is_placeholder(value->str))
         g_string_truncate(value, 0);
     return !value->len || read_typed(type, rules, cell, error);

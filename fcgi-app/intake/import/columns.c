@@ -2,17 +2,33 @@
 
 #include <string.h>
 
+/* These remarks change what a column is: "Price (wholesale)" is "Wholesale price". */
+static const char *const telling_remarks[] = {
+    "billing",  "shipping", "retail",   "sale",     "was",      "wholesale",
+    "trade",    "cost",     "purchase", "supplier", "reserved", "committed",
+    "incoming", "minimum",  "min",      "max",      NULL};
+
+static void append_telling_remark(GString *key, const char *name)
+{
+    const char *bracket = strpbrk(name, "([");
+    g_autofree char *lower = g_ascii_strdown(bracket ? bracket + 1 : "", -1);
+    g_auto(GStrv) words = g_strsplit_set(lower, " ,.)]", -1);
+
+    for (char **word = words; *word; word++) {
+        if (g_strv_contains(telling_remarks, *word)) {
+            g_string_append(key, *word);
+            return;
+        }
+    }
+}
+
 char *column_key(const char *name)
 {
     g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
     GString *key = g_string_new(NULL);
     bool in_remark = false;
 
-    /* These two remarks tell columns apart: "City (Shipping)" is "Shipping City". */
-    if (plain && strcasestr(plain, "(billing)"))
-        g_string_append(key, "billing");
-    if (plain && strcasestr(plain, "(shipping)"))
-        g_string_append(key, "shipping");
+    append_telling_remark(key, plain ?: "");
     for (const char *at = plain; at && *at; at = g_utf8_next_char(at)) {
         gunichar letter = g_utf8_get_char(at);
         if (strchr("([])", *at))
@@ -25,7 +41,7 @@ char *column_key(const char *name)
 
 struct header {
     const struct import_kind *kind;
-    int *column_of;
+    struct layout *layout;
     const char *const *names;
     GPtrArray *keys;
     bool *taken;
@@ -55,7 +71,7 @@ static int find_chosen(const struct header *header, const char *name)
 static bool has_companion(const struct header *header, const char *name)
 {
     int field = import_field_index(header->kind, name);
-    return (field >= 0 && header->column_of[field] >= 0) ||
+    return (field >= 0 && header->layout->column_of[field] >= 0) ||
            g_ptr_array_find_with_equal_func(header->keys, name, g_str_equal, NULL);
 }
 
@@ -74,6 +90,18 @@ static int find_field(const struct header *header, const struct import_field *fi
     return column;
 }
 
+static void assign(struct header *header, int field, int column)
+{
+    struct layout *layout = header->layout;
+
+    header->taken[column] = true;
+    if (layout->column_of[field] >= 0 && header->kind->fields[field].role & FIELD_ADDS_UP &&
+        layout->addend_count < MAX_ADDENDS)
+        layout->addends[layout->addend_count++] = column;
+    else
+        layout->column_of[field] = column;
+}
+
 static void apply_chosen(struct header *header, json_object *chosen)
 {
     json_object_object_foreach (chosen, name, value) {
@@ -82,34 +110,110 @@ static void apply_chosen(struct header *header, json_object *chosen)
         if (column >= 0)
             header->taken[column] = true;
         if (column >= 0 && field >= 0)
-            header->column_of[field] = column;
+            assign(header, field, column);
+    }
+}
+
+/* Of columns that differ only in their remarks, one with none wins. Otherwise they are rivals. */
+static void assign_found(struct header *header, int field, int column)
+{
+    enum cell_type type = header->kind->fields[field].type;
+    int rival = -1;
+
+    for (guint i = column + 1; i < header->keys->len; i++) {
+        if (header->taken[i] || !g_str_equal(header->keys->pdata[i], header->keys->pdata[column]) ||
+            !strpbrk(header->names[column], "(["))
+            continue;
+        if (strpbrk(header->names[i], "([")) {
+            rival = i;
+        } else {
+            column = i;
+            rival = -1;
+        }
+    }
+    assign(header, field, column);
+    if (type == CELL_NUMBER || type == CELL_AMOUNT)
+        header->layout->rival_of[field] = rival;
+}
+
+/* One form of Shopify's inventory export ends with "COO", and then a column for each location. */
+static void assign_locations(struct header *header)
+{
+    int stock = import_field_index(header->kind, "stock"), origin = find_free(header, "coo");
+
+    if (stock < 0 || origin < 0 || !has_companion(header, "handle") ||
+        has_companion(header, "stock") || has_companion(header, "location") ||
+        has_companion(header, "available") || has_companion(header, "onhand"))
+        return;
+    for (guint i = origin + 1; i < header->keys->len; i++) {
+        if (!header->taken[i])
+            assign(header, stock, i);
     }
 }
 
 int columns_match(const struct import_kind *kind, json_object *chosen, const char *const *names,
-                  int count, int column_of[IMPORT_MAX_FIELDS])
+                  int count, struct layout *layout)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
     g_autofree bool *taken = g_new0(bool, count + 1);
-    struct header header = {kind, column_of, names, keys, taken};
+    struct header header = {kind, layout, names, keys, taken};
     int matched = 0;
 
     for (int i = 0; i < count; i++)
         g_ptr_array_add(keys, column_key(names[i]));
     for (int i = 0; i < IMPORT_MAX_FIELDS; i++)
-        column_of[i] = -1;
+        layout->column_of[i] = layout->rival_of[i] = -1;
+    layout->addend_count = 0;
     if (chosen)
         apply_chosen(&header, chosen);
+    assign_locations(&header);
 
     for (int i = 0; kind->fields[i].name; i++) {
-        if (column_of[i] < 0)
-            column_of[i] = find_field(&header, &kind->fields[i]);
-        if (column_of[i] >= 0) {
-            taken[column_of[i]] = true;
-            matched++;
-        }
+        int column = layout->column_of[i] < 0 ? find_field(&header, &kind->fields[i]) : -1;
+        if (column >= 0)
+            assign_found(&header, i, column);
+        matched += layout->column_of[i] >= 0;
     }
     return matched;
+}
+
+/* Whether a column of this name, all alone, would be read as one of the fields with this role. */
+static bool is_known(const struct import_field *fields, enum field_role role, const char *name)
+{
+    const struct import_kind kind = {.fields = fields};
+    struct layout layout;
+
+    columns_match(&kind, NULL, &name, 1, &layout);
+    for (int i = 0; fields[i].name; i++) {
+        if (layout.column_of[i] >= 0 && (fields[i].role & role) == role)
+            return true;
+    }
+    return false;
+}
+
+static bool is_foreign(const struct import_kind *kind, const char *name)
+{
+    g_autofree char *key = column_key(name);
+
+    return g_strv_contains(kind->foreign, key) ||
+           (kind->others && is_known(kind->others, FIELD_BETRAYS, name) &&
+            !is_known(kind->fields, 0, name));
+}
+
+static bool check_rivals(const struct import_kind *kind, json_object *found, GError **error)
+{
+    JSON_FOREACH (column, found) {
+        const char *rival = json_get_text(column, "rival");
+        if (!rival || !json_get(column, "example"))
+            continue;
+        return fail(error, ERROR_UNREADABLE,
+                    "Both “%s” and “%s” could be the column to read. Say which it is%s.", rival,
+                    json_get_text(column, "name"),
+                    import_field_index(kind, "stock") >= 0
+                        ? "; columns that are all read as the stock are added up"
+                        : "");
+    }
+    return true;
 }
 
 static bool is_read(json_object *found, const char *field)
@@ -139,13 +243,14 @@ bool columns_check(const struct import_kind *kind, json_object *chosen, json_obj
 {
     size_t read = 0;
 
+    if (!check_rivals(kind, found, error))
+        return false;
     /* Whoever has mapped a column has looked at the file. */
     if (chosen && json_object_object_length(chosen))
         return check_chosen(kind, chosen, found, error);
 
     JSON_FOREACH (column, found) {
-        g_autofree char *key = column_key(json_get_text(column, "name"));
-        if (g_strv_contains(kind->foreign, key))
+        if (is_foreign(kind, json_get_text(column, "name")))
             return fail(error, ERROR_UNREADABLE,
                         "This does not look like a file of %s: it has a column “%s”.", kind->name,
                         json_get_text(column, "name"));

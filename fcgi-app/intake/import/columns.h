@@ -4,19 +4,31 @@
 #include "base/json.h"
 #include "intake/import/kind.h"
 
-/* A name reduced to its lower-case letters and digits, less any remark in brackets. */
+/* A name reduced to its lower-case letters and digits, less any idle remark in brackets. */
 char *column_key(const char *name);
 
+#define MAX_ADDENDS 64
+
+/* Positions in a header. */
+struct layout {
+    int column_of[IMPORT_MAX_FIELDS]; /* -1 if no column holds the field */
+    /* Another column with as good a claim to the field, as "Price (EUR)" beside "Price (USD)". */
+    int rival_of[IMPORT_MAX_FIELDS];
+    int addends[MAX_ADDENDS]; /* further columns of the field that adds up */
+    int addend_count;
+};
+
 /*
- * Sets column_of[field] to a position in `names`, or to -1, and returns how many fields found a
- * column. `chosen` is the user's own {"column": "field"}; an empty field leaves the column out.
+ * Returns how many fields found a column. `chosen` is the user's own {"column": "field"}; an empty
+ * field leaves the column out.
  */
 int columns_match(const struct import_kind *kind, json_object *chosen, const char *const *names,
-                  int count, int column_of[IMPORT_MAX_FIELDS]);
+                  int count, struct layout *layout);
 
 /*
  * Refuses a match that would load nonsense: a choice that names no column or no field, a file of
- * another kind, or one of which next to nothing is understood. `found` lists {name, field}.
+ * another kind, one with two columns for a figure, or one of which next to nothing is understood.
+ * `found` lists {name, field, rival, example}.
  */
 bool columns_check(const struct import_kind *kind, json_object *chosen, json_object *found,
                    GError **error);

@@ -11,8 +11,8 @@ static const char *const list_keys[] = {"orders", "products", "entries", "faq",
                                         "faqs",   "data",     "results", NULL};
 
 /* Lists that describe their entry. Unlike its variants or items, they make no further rows. */
-static const char *const side_lists[] = {"images",     "options",   "categories", "tags",
-                                         "attributes", "meta_data", NULL};
+static const char *const side_lists[] = {
+    "images", "categories", "brands", "downloads", "default_attributes", "meta_data", NULL};
 
 struct json_table {
     const struct table_sink *sink;
@@ -47,26 +47,90 @@ static char *cell_text(json_object *value)
     return g_string_free(lines, false);
 }
 
+static void add_cell(struct flat_row *row, char *name, char *text)
+{
+    g_ptr_array_add(row->names, name);
+    g_ptr_array_add(row->cells, text);
+}
+
+static void add_option(struct flat_row *row, size_t index, const char *name, json_object *value)
+{
+    g_autoptr(GString) values = g_string_new(NULL);
+
+    add_cell(row, g_strdup_printf("option%zu_name", index + 1), g_strdup(name ?: ""));
+    if (!json_object_is_type(value, json_type_array)) {
+        if (value)
+            add_cell(row, g_strdup_printf("option%zu", index + 1), cell_text(value));
+        return;
+    }
+    for (size_t i = 0; i < json_length(value); i++)
+        g_string_append_printf(values, "%s%s", i ? ", " : "",
+                               json_object_get_string(json_at(value, i)) ?: "");
+    add_cell(row, g_strdup_printf("option%zu", index + 1), g_strdup(values->str));
+}
+
+/* {"Size": "M"}, [{"name": "Size", "value": "M"}], or a platform's spelling of that. */
+static void flatten_options(struct flat_row *row, json_object *options)
+{
+    size_t count = 0;
+
+    if (json_object_is_type(options, json_type_object)) {
+        json_object_object_foreach (options, name, value)
+            add_option(row, count++, name, value);
+        return;
+    }
+    for (; count < json_length(options); count++) {
+        json_object *option = json_at(options, count);
+        if (json_object_is_type(option, json_type_string))
+            add_option(row, count, json_object_get_string(option), NULL);
+        else
+            add_option(row, count, json_get_text(option, "name"),
+                       json_get(option, "value") ?: json_get(option, "option")
+                                                  ?: json_get(option, "options"));
+    }
+}
+
+static bool is_options(const char *prefix, const char *key, json_object *value)
+{
+    return (!prefix || g_str_equal(prefix, "variants")) &&
+           (g_str_equal(key, "options") || g_str_equal(key, "attributes")) &&
+           (json_object_is_type(value, json_type_array) ||
+            (*key == 'o' && json_object_is_type(value, json_type_object)));
+}
+
+static char *names_of(json_object *list)
+{
+    GString *lines = g_string_new(NULL);
+
+    JSON_FOREACH (item, list)
+        g_string_append_printf(lines, "%s\n", json_get_text(item, "name") ?: "");
+    return g_string_free(lines, false);
+}
+
 /* {"customer": {"email": …}} gives the column customer.email, and a list of objects gives rows. */
 static void flatten(struct flat_row *row, const char *prefix, json_object *object)
 {
     json_object_object_foreach (object, key, value) {
         g_autofree char *name = prefix ? g_strconcat(prefix, ".", key, NULL) : g_strdup(key);
 
+        if (is_options(prefix, key, value)) {
+            flatten_options(row, value);
+            continue;
+        }
         if (json_object_is_type(json_at(value, 0), json_type_object)) {
-            if (prefix)
+            if (g_str_equal(name, "tags"))
+                add_cell(row, g_strdup(name), names_of(value));
+            if (prefix || g_str_equal(name, "tags"))
                 continue;
             bool makes_rows = !g_strv_contains(side_lists, key);
             if (makes_rows)
                 row->needed = MAX(row->needed, json_length(value));
             value = json_at(value, makes_rows ? row->index : 0);
         }
-        if (json_object_is_type(value, json_type_object)) {
+        if (json_object_is_type(value, json_type_object))
             flatten(row, name, value);
-        } else if (value) {
-            g_ptr_array_add(row->names, g_steal_pointer(&name));
-            g_ptr_array_add(row->cells, cell_text(value));
-        }
+        else if (value)
+            add_cell(row, g_steal_pointer(&name), cell_text(value));
     }
 }
 

@@ -3,14 +3,16 @@
 
 #include "base/error.h"
 
-#define IMPORT_MAX_FIELDS 40
+#define IMPORT_MAX_FIELDS 56
 
 enum cell_type {
-    CELL_CODE,   /* an identifier: text, even if it is all digits */
-    CELL_SERIAL, /* an order or tracking number: a code that never has decimals */
+    CELL_CODE,     /* an identifier: text, even if it is all digits */
+    CELL_SERIAL,   /* an order number: a code that never has decimals */
+    CELL_TRACKING, /* the same, in a column where people also write remarks */
     CELL_LINE,
     CELL_TEXT,
     CELL_HTML,
+    CELL_LINKED_HTML, /* its links keep their addresses */
     CELL_NUMBER,
     CELL_AMOUNT, /* a number that cannot be negative */
     CELL_TIME,
@@ -18,8 +20,17 @@ enum cell_type {
     CELL_FLAG_OR_NUMBER, /* "In stock" may head either */
     CELL_EMAIL,
     CELL_URL,
+    CELL_FIRST_URL, /* the first of several; a cell with none, such as a file's name, says nothing
+                     */
     CELL_CURRENCY,
     CELL_STATUS,
+};
+
+enum field_role {
+    FIELD_IDENTIFIES = 1 << 0, /* a file needs at least one such field */
+    FIELD_BETRAYS = 1 << 1,    /* its column shows that a file is of this kind, and no other */
+    FIELD_ADDS_UP = 1 << 2,    /* several columns may hold it, and it is their sum */
+    FIELD_HEADS = 1 << 3,      /* a row may hold nothing else, as a heading */
 };
 
 struct import_field {
@@ -32,7 +43,7 @@ struct import_field {
      * them all.
      */
     const char *aliases;
-    bool identifies; /* a file needs at least one such field */
+    enum field_role role;
 };
 
 struct import_kind {
@@ -40,6 +51,7 @@ struct import_kind {
     const char *identity;              /* the identifying fields, in words */
     const struct import_field *fields; /* in the order in which they choose their columns */
     const char *const *foreign;        /* column names that betray a file of another kind */
+    const struct import_field *others; /* the fields of the kind that it is mistaken for */
 };
 
 /* "products", "orders" or "faq". */

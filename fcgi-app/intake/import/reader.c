@@ -1,5 +1,6 @@
 #include "intake/import/reader.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -10,6 +11,7 @@
 
 #define SURVEY_SHARE 0.3
 #define QUOTED_CHARS 60
+#define MAX_NOTES 5
 
 struct import_reader {
     const struct import_kind *kind;
@@ -21,9 +23,10 @@ struct import_reader {
 
     /* The header in force, and which of its columns holds each field. */
     GPtrArray *names;
-    int column_of[IMPORT_MAX_FIELDS];
-    GHashTable *layouts; /* column_of for each header seen, since JSON keeps changing it */
+    struct layout layout;
+    GHashTable *layouts; /* one for each header seen, since JSON keeps changing it */
 
+    bool escapes_lines;
     bool is_surveying;
     enum notation chosen;                   /* by the options */
     enum notation shown[IMPORT_MAX_FIELDS]; /* by each field's values */
@@ -41,16 +44,43 @@ static const char *unit(const ImportReader *reader)
 
 static const char *cell_of(const ImportReader *reader, const struct table_row *row, int field)
 {
-    int column = reader->column_of[field];
+    int column = reader->layout.column_of[field];
     return column >= 0 && column < row->count ? row->cells[column] : "";
+}
+
+static bool has_field(const ImportReader *reader, const char *name)
+{
+    int field = import_field_index(reader->kind, name);
+    return field >= 0 && reader->layout.column_of[field] >= 0;
+}
+
+G_GNUC_PRINTF(2, 3) static void add_note(ImportReader *reader, const char *format, ...)
+{
+    json_object *notes = json_get(reader->findings, "notes");
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (json_length(notes) < MAX_NOTES)
+        json_object_array_add(notes, json_object_new_string(note));
 }
 
 static int recognise(const struct table_row *row, void *data)
 {
     const ImportReader *reader = data;
-    int column_of[IMPORT_MAX_FIELDS];
+    struct layout layout;
 
-    return columns_match(reader->kind, reader->options->columns, row->cells, row->count, column_of);
+    return columns_match(reader->kind, reader->options->columns, row->cells, row->count, &layout);
+}
+
+static void describe_column(ImportReader *reader, const char *name, const char *key,
+                            const char *text)
+{
+    json_object *column = json_get(reader->columns, name);
+
+    if (column)
+        json_set_text(column, key, text);
 }
 
 static void list_columns(ImportReader *reader, const struct table_row *header)
@@ -68,8 +98,16 @@ static void list_columns(ImportReader *reader, const struct table_row *header)
     }
     for (int i = 0; reader->kind->fields[i].name; i++) {
         json_object *column = json_get(reader->columns, cell_of(reader, header, i));
-        if (column)
-            json_set_text(column, "field", reader->kind->fields[i].name);
+        const struct import_field *field = &reader->kind->fields[i];
+        const struct layout *layout = &reader->layout;
+        if (!column)
+            continue;
+        json_set_text(column, "field", field->name);
+        if (layout->rival_of[i] >= 0)
+            describe_column(reader, header->cells[layout->rival_of[i]], "rival",
+                            cell_of(reader, header, i));
+        for (int n = 0; field->role & FIELD_ADDS_UP && n < layout->addend_count; n++)
+            describe_column(reader, header->cells[layout->addends[n]], "field", field->name);
     }
 }
 
@@ -84,17 +122,20 @@ static bool take_header(const struct table_row *header, void *data, GError **err
         g_string_append_c(g_string_append(key, header->cells[i]), '\1');
     }
 
-    const int *known = g_hash_table_lookup(reader->layouts, key->str);
+    const struct layout *known = g_hash_table_lookup(reader->layouts, key->str);
     if (known) {
-        memcpy(reader->column_of, known, sizeof reader->column_of);
+        reader->layout = *known;
         return true;
     }
     columns_match(reader->kind, reader->options->columns, header->cells, header->count,
-                  reader->column_of);
+                  &reader->layout);
     list_columns(reader, header);
+    reader->escapes_lines = !reader->file.is_json && has_field(reader, "type") &&
+                            (has_field(reader, "platform_id") || has_field(reader, "summary")) &&
+                            !has_field(reader, "handle");
     if (g_hash_table_size(reader->layouts) < 256)
         g_hash_table_insert(reader->layouts, g_strdup(key->str),
-                            g_memdup2(reader->column_of, sizeof reader->column_of));
+                            g_memdup2(&reader->layout, sizeof reader->layout));
     return true;
 }
 
@@ -124,6 +165,7 @@ static bool read_cell(ImportReader *reader, int field, const char *text, GError 
         settled(reader, field, EITHER_DECIMAL) | settled(reader, field, EITHER_ORDER),
         reader->options->statuses,
         .is_csv = !reader->file.is_json,
+        .escapes_lines = reader->escapes_lines,
     };
     return cell_read(reader->kind->fields[field].type, text, &rules, &reader->cells[field], error);
 }
@@ -171,7 +213,8 @@ static bool is_units_row(const ImportReader *reader, const struct table_row *row
     for (int i = 0; reader->kind->fields[i].name; i++) {
         const struct import_field *field = &reader->kind->fields[i];
         const char *text = cell_of(reader, row, i);
-        if (strpbrk(text, "0123456789") || (field->identifies && *text && !is_placeholder(text)))
+        if (strpbrk(text, "0123456789") ||
+            (field->role & FIELD_IDENTIFIES && *text && !is_placeholder(text)))
             return false;
         has_unit |= *text && (field->type == CELL_NUMBER || field->type == CELL_AMOUNT);
     }
@@ -197,37 +240,34 @@ static bool is_decoration(ImportReader *reader, const struct table_row *row)
     /* A product may be called Total, if it has an SKU. */
     for (int i = 0; reader->kind->fields[i].name; i++) {
         const char *text = cell_of(reader, row, i);
-        if (reader->kind->fields[i].identifies && *text && text != row->cells[first])
+        if (reader->kind->fields[i].role & FIELD_IDENTIFIES && *text && text != row->cells[first])
             return false;
     }
-    g_autofree char *note =
-        g_strdup_printf("Row %" G_GINT64_FORMAT " is a sum, and is left out.", row->number);
-    json_object *notes = json_get(reader->findings, "notes");
-    if (json_length(notes) < 5)
-        json_object_array_add(notes, json_object_new_string(note));
+    add_note(reader, "Row %" G_GINT64_FORMAT " is a sum, and is left out.", row->number);
     return true;
 }
 
-static bool blame_cell(ImportReader *reader, const struct table_row *row, int field, GError **error)
+static bool blame_cell(ImportReader *reader, const struct table_row *row, int field, int column,
+                       GError **error)
 {
-    g_autofree char *quoted = text_shorten(cell_of(reader, row, field), QUOTED_CHARS);
+    g_autofree char *quoted = text_shorten(row->cells[column], QUOTED_CHARS);
 
     if (reader->cells[field].needs) {
         json_set_text(reader->findings, "needs", reader->cells[field].needs);
         json_set_text(reader->findings, "value", reader->cells[field].value->str);
     }
     g_prefix_error(error, "%s %" G_GINT64_FORMAT ", column “%s”: “%s” ", unit(reader), row->number,
-                   (char *)reader->names->pdata[reader->column_of[field]], quoted);
+                   (char *)reader->names->pdata[column], quoted);
     return false;
 }
 
 static bool blame_identity(ImportReader *reader, const struct table_row *row, GError **error)
 {
     for (int i = 0; reader->kind->fields[i].name; i++) {
-        if (reader->kind->fields[i].identifies && reader->column_of[i] >= 0)
+        if (reader->kind->fields[i].role & FIELD_IDENTIFIES && reader->layout.column_of[i] >= 0)
             return fail(error, ERROR_UNREADABLE,
                         "%s %" G_GINT64_FORMAT ", column “%s”: %s is missing.", unit(reader),
-                        row->number, (char *)reader->names->pdata[reader->column_of[i]],
+                        row->number, (char *)reader->names->pdata[reader->layout.column_of[i]],
                         reader->kind->identity);
     }
     json_set_text(reader->findings, "needs", "map");
@@ -243,30 +283,70 @@ static void infer_currency(const ImportReader *reader, const struct table_row *r
     int currency = import_field_index(reader->kind, "currency");
 
     if (total >= 0 && currency >= 0 && values[total] && !values[currency])
-        values[currency] = currency_of_sign(cell_of(reader, row, total))
-                               ?: currency_of_sign(reader->names->pdata[reader->column_of[total]]);
+        values[currency] =
+            currency_of_sign(cell_of(reader, row, total))
+                ?: currency_of_sign(reader->names->pdata[reader->layout.column_of[total]]);
+}
+
+static void infer_stock_pool(const ImportReader *reader, const struct table_row *row,
+                             const char **values)
+{
+    int stock = import_field_index(reader->kind, "stock");
+
+    if (stock >= 0 && g_str_equal(cell_of(reader, row, stock), SHARED_STOCK))
+        values[import_field_index(reader->kind, "stock_pool")] = SHARED_STOCK;
+}
+
+/* Leaves the field's value in its cell. */
+static bool read_field(ImportReader *reader, const struct table_row *row, int field, GError **error)
+{
+    const struct layout *layout = &reader->layout;
+    int addends = reader->kind->fields[field].role & FIELD_ADDS_UP ? layout->addend_count : 0;
+    GString *value = g_string_truncate(reader->cells[field].value, 0);
+    double sum = NAN;
+
+    for (int i = 0; i <= addends; i++) {
+        int column = i ? layout->addends[i - 1] : layout->column_of[field];
+        if (column < 0 || column >= row->count || !*row->cells[column])
+            continue;
+        if (!read_cell(reader, field, row->cells[column], error))
+            return blame_cell(reader, row, field, column, error);
+        if (reader->cells[field].is_remark) {
+            g_autofree char *quoted = text_shorten(row->cells[column], QUOTED_CHARS);
+            add_note(reader,
+                     "%s %" G_GINT64_FORMAT ": “%s” is not a tracking number, and is left out.",
+                     unit(reader), row->number, quoted);
+        }
+        if (addends && value->len)
+            sum = (isnan(sum) ? 0 : sum) + g_ascii_strtod(value->str, NULL);
+    }
+    if (!isnan(sum))
+        g_string_printf(value, "%.15g", sum);
+    return true;
 }
 
 static bool convert_row(const struct table_row *row, void *data, GError **error)
 {
     ImportReader *reader = data;
     const char *values[IMPORT_MAX_FIELDS] = {0};
-    bool is_identified = false;
+    enum field_role roles = 0;
+    int count = 0;
 
     if (!reader->file.is_json && is_decoration(reader, row))
         return true;
     for (int i = 0; reader->kind->fields[i].name; i++) {
-        const char *text = cell_of(reader, row, i);
-        if (!*text)
-            continue;
-        if (!read_cell(reader, i, text, error))
-            return blame_cell(reader, row, i, error);
-        values[i] = reader->cells[i].value->len ? reader->cells[i].value->str : NULL;
-        is_identified |= values[i] && reader->kind->fields[i].identifies;
+        if (!read_field(reader, row, i, error))
+            return false;
+        if (reader->cells[i].value->len) {
+            values[i] = reader->cells[i].value->str;
+            roles |= reader->kind->fields[i].role;
+            count++;
+        }
     }
-    if (!is_identified)
+    if (!(roles & FIELD_IDENTIFIES) && !(roles & FIELD_HEADS && count == 1))
         return blame_identity(reader, row, error);
     infer_currency(reader, row, values);
+    infer_stock_pool(reader, row, values);
     reader->rows++;
     return reader->sink->row(row->number, values, reader->sink->data, error);
 }
@@ -347,7 +427,7 @@ ImportReader *import_reader_new(const struct import_kind *kind,
     json_set(reader->findings, "columns", json_object_new_array());
     json_set(reader->findings, "notes", json_object_new_array());
     for (int i = 0; i < IMPORT_MAX_FIELDS; i++) {
-        reader->column_of[i] = -1;
+        reader->layout.column_of[i] = -1;
         reader->cells[i].value = g_string_new(NULL);
     }
     return reader;

@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 struct meaning {
     const char *value;
     const char *words; /* lower-case letters and digits, with a space on either side of each */
@@ -28,9 +30,10 @@ static const struct meaning statuses[] = {
 };
 
 static const struct meaning truths[] = {
-    {"true", " true t yes y x instock available backorder onbackorder active published "
-             "wahr vrai verdadero ja oui "},
-    {"false", " false f no n outofstock soldout unavailable inactive draft private "
+    {"true",
+     " true t yes y x instock available backorder onbackorder active published continue notify "
+     "wahr vrai verdadero ja oui "},
+    {"false", " false f no n outofstock soldout unavailable inactive draft private deny "
               "falsch faux falso nein non "},
     {0},
 };
@@ -101,6 +104,26 @@ bool is_mail_address(const char *text)
 {
     const char *at = strchr(text, '@');
     return at && at != text && at[1] && !strchr(at + 1, '@') && !strpbrk(text, " <>,;");
+}
+
+bool is_tracking_number(const char *text)
+{
+    g_auto(GStrv) words = g_strsplit_set(text, " \n,;", -1);
+    int most_digits = 0;
+    bool has_prose = false;
+
+    for (char **word = words; *word; word++) {
+        int digits = 0;
+        for (const char *at = *word; *at; at++)
+            digits += g_ascii_isdigit(*at);
+        if (digits <= 8 && strpbrk(*word, "-/.") &&
+            text_matches(*word, "^(\\d{4}-\\d\\d?-\\d\\d?|\\d\\d?[-/.]\\d\\d?([-/.]\\d{2,4})?)$"))
+            digits = 0;
+        most_digits = MAX(most_digits, digits);
+        has_prose |= !digits && strlen(*word) > 2;
+    }
+    /* "DHL 0034 0434" and "77" are numbers; "due in 2 days" is not. */
+    return most_digits >= (has_prose ? 4 : 1) && text[strspn(text, "0 ")];
 }
 
 bool is_rounded(const char *text)

@@ -18,5 +18,8 @@ bool is_placeholder(const char *text);
 bool is_web_address(const char *text);
 bool is_mail_address(const char *text);
 
+/* Whether the text holds a parcel's number, rather than a remark such as "to follow". */
+bool is_tracking_number(const char *text);
+
 /* Whether the text is like 1.23E+11: all that a spreadsheet keeps of a long number. */
 bool is_rounded(const char *text);

@@ -25,7 +25,8 @@ as $$
     select jsonb_build_object(
         'id', p.id, 'sku', p.sku, 'name', p.name, 'category', p.category, 'price', p.price,
         'stock', p.stock, 'is_available', p.is_available, 'is_active', p.is_active,
-        'is_demo', p.is_demo);
+        'is_demo', p.is_demo, 'regular_price', p.regular_price,
+        'allows_backorder', p.allows_backorder);
 $$;
 
 create or replace function staff.list_products(p_session text, p_query text, p_show text, p_page int)
@@ -65,7 +66,9 @@ begin
     end if;
     return jsonb_build_object('product', internal.product_summary(v_product) || jsonb_build_object(
         'specs', v_product.specs, 'description', v_product.description,
-        'warranty', v_product.warranty));
+        'warranty', v_product.warranty, 'family', v_product.family, 'options', v_product.options,
+        'tags', v_product.tags, 'image_url', v_product.image_url, 'url', v_product.url,
+        'shares_stock', v_product.stock_pool is not null));
 end;
 $$;
 
@@ -76,7 +79,7 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
     v_owner bigint := internal.require_owner(p_session);
-    v_values jsonb := internal.form_values(p_form);
+    v_values jsonb := internal.form_values(p_form - '{options,tags}'::text[]);
     v data.product;
 begin
     if p_id is not null then
@@ -84,10 +87,26 @@ begin
     end if;
     select * into v from data.product where id = p_id for no key update;
     v := jsonb_populate_record(v, v_values);
+    if p_form ? 'tags' then
+        v.tags := array(select btrim(tag #>> '{}') from jsonb_path_query(
+                            p_form, '$.tags[*] ? (@ like_regex "\\S")') tag);
+    end if;
+    if p_form ? 'options' then
+        select coalesce(jsonb_agg(jsonb_build_object('name', btrim(o ->> 'name'),
+                                                     'value', btrim(o ->> 'value'))), '[]')
+          into v.options from jsonb_path_query(p_form, '$.options[*] ? (@.type() != "null")') o;
+    end if;
     if v.name is null then
         raise sqlstate 'PT400' using message = 'A product needs a name.';
     elsif not (coalesce(v.price, 0) between 0 and 1e12) then
         raise sqlstate 'PT400' using message = 'The price must be zero or more.';
+    elsif (v.regular_price > v.price) is not true and v_values ->> 'regular_price' is not null then
+        raise sqlstate 'PT400' using message = 'The price before the sale must be above the price.';
+    elsif v.url !~ '^https?://\S+$' or v.image_url !~ '^https?://\S+$' then
+        raise sqlstate 'PT400' using message = 'A link must start with https:// and have no spaces.';
+    elsif jsonb_array_length(v.options) > 5 or v.options @? '$[*].* ? (@ == null || @ == "")'
+    then
+        raise sqlstate 'PT400' using message = 'Give at most five options, each a name and a value.';
     elsif exists (select from data.product
                    where upper(sku) = upper(v.sku) and id is distinct from p_id) then
         raise sqlstate 'PT409' using message = format('Another product has the SKU %s.', v.sku);
@@ -99,6 +118,10 @@ begin
     update data.product
        set sku = v.sku, name = v.name, category = v.category, specs = v.specs,
            description = v.description, warranty = v.warranty, price = v.price,
+           family = v.family, options = coalesce(v.options, '[]'), tags = coalesce(v.tags, '{}'),
+           image_url = v.image_url, url = v.url,
+           regular_price = case when v.regular_price > v.price then v.regular_price end,
+           allows_backorder = coalesce(v.allows_backorder, false),
            is_available = coalesce(v.is_available, true), is_active = coalesce(v.is_active, true)
      where id = p_id;
     perform internal.count_stock(array[p_id], array[(v_values ->> 'stock')::numeric], 'edit',

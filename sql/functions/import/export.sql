@@ -15,6 +15,13 @@ as $$
     select to_json(p_time) #>> '{}';
 $$;
 
+create or replace function internal.tag_list(p_tags text[])
+returns text
+language sql immutable
+as $$
+    select string_agg(regexp_replace(tag, '[,;|]', '\\\&', 'g'), ', ') from unnest(p_tags) tag;
+$$;
+
 create or replace function internal.begin_export(p_session text, p_kind text)
 returns void
 language sql
@@ -25,11 +32,20 @@ $$;
 
 create or replace function admin.export_products()
 returns table (sku text, name text, category text, price numeric, stock numeric, available text,
-               published text, warranty text, specs text, description text, source_key text)
+               published text, warranty text, specs text, description text, source_key text,
+               family text, option1_name text, option1 text, option2_name text, option2 text,
+               option3_name text, option3 text, option4_name text, option4 text, option5_name text,
+               option5 text, tags text, image_url text, url text, url_path text,
+               regular_price numeric, allows_backorder text, stock_pool text)
 language sql stable security definer set search_path = pg_catalog, pg_temp
 as $$
     select sku, name, category, internal.exported_number(price), internal.exported_number(stock),
-           is_available::text, is_active::text, warranty, specs, description, source_key
+           is_available::text, is_active::text, warranty, specs, description, source_key, family,
+           options #>> '{0,name}', options #>> '{0,value}', options #>> '{1,name}',
+           options #>> '{1,value}', options #>> '{2,name}', options #>> '{2,value}',
+           options #>> '{3,name}', options #>> '{3,value}', options #>> '{4,name}',
+           options #>> '{4,value}', internal.tag_list(tags), image_url, url, url_path,
+           internal.exported_number(regular_price), allows_backorder::text, stock_pool
       from data.product order by id;
 $$;
 
@@ -67,7 +83,11 @@ $$;
 
 create or replace function staff.export_products(p_session text)
 returns table (sku text, name text, category text, price numeric, stock numeric, available text,
-               published text, warranty text, specs text, description text, source_key text)
+               published text, warranty text, specs text, description text, source_key text,
+               family text, option1_name text, option1 text, option2_name text, option2 text,
+               option3_name text, option3 text, option4_name text, option4 text, option5_name text,
+               option5 text, tags text, image_url text, url text, url_path text,
+               regular_price numeric, allows_backorder text, stock_pool text)
 language sql security definer set search_path = pg_catalog, pg_temp
 as $$
     select internal.begin_export(p_session, 'products');

@@ -14,7 +14,8 @@ language sql security definer set search_path = pg_catalog, pg_temp
 as $$
     select internal.require_owner(p_session);
     select to_jsonb(s)
-      from (select name, colour, currency, time_zone, return_days, shows_traces, widget_origins
+      from (select name, colour, currency, time_zone, return_days, shows_traces, widget_origins,
+                   web_address
               from data.shop) s;
 $$;
 
@@ -33,10 +34,31 @@ exception when check_violation then
 end;
 $$;
 
+-- An empty address is none. The links that were made from the old address follow the new one.
+create or replace function internal.set_web_address(p_address text)
+returns void
+language plpgsql
+as $$
+declare
+    v_old text := (select web_address from data.shop for no key update);
+    v_new text := nullif(rtrim(btrim(p_address), '/'), '');
+begin
+    v_new := case when v_new !~ '://' then 'https://' || v_new
+                  else lower(substring(v_new, '^[^:]*')) || substring(v_new, ':.*') end;
+    if v_new !~ '^https?://[[:alnum:].-]+(:\d+)?(/[^[:space:]?#]*)?$' then
+        raise sqlstate 'PT400' using message = 'Write the web address like https://shop.example.com.';
+    end if;
+    update data.shop set web_address = v_new;
+    update data.product set url = v_new || url_path
+     where v_new is distinct from v_old and url_path is not null
+       and (url is null or url = v_old || url_path);
+end;
+$$;
+
 -- Changes whichever settings are given.
 create or replace function staff.set_settings(
     p_session text, p_name text, p_colour text, p_currency text, p_time_zone text,
-    p_return_days numeric, p_shows_traces boolean, p_origins jsonb)
+    p_return_days numeric, p_shows_traces boolean, p_origins jsonb, p_web_address text)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
@@ -70,6 +92,10 @@ begin
                  from jsonb_array_elements_text(p_origins) address order by 1) end,
            setup_ticks = case when p_name is null then setup_ticks
                               else array_remove(setup_ticks, 'details') || '{details}' end;
+
+    if p_web_address is not null then
+        perform internal.set_web_address(p_web_address);
+    end if;
 
     v_settings := staff.get_settings(p_session);
     perform internal.audit(v_owner, 'settings.changed', v_settings);

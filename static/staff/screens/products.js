@@ -28,15 +28,46 @@ const VIEWS = [
   { value: 'hidden', label: 'Hidden' },
 ];
 
-function ProductForm({ product, currency, isOwner }) {
+const MAX_OPTIONS = 5;
+
+/** @typedef {{name?: string, value?: string}} Option */
+
+/** @param {{value?: Option[], onValue: (options: Option[]) => void, disabled: boolean}} props */
+function Options({ value: options = [], onValue, disabled }) {
+  const row = (option, index) => {
+    const bind = (key) => ({
+      value: option[key],
+      onValue: (text) => onValue(options.with(index, { ...option, [key]: text })),
+      required: true,
+      disabled,
+    });
+    return html`<div class="catalogue-option">
+      <${Field} label="Option" placeholder="Size" ...${bind('name')} />
+      <${Field} label="Value" placeholder="Large" ...${bind('value')} />
+      <${Button} icon="trash" label="Remove option" disabled=${disabled}
+        onClick=${() => onValue(options.toSpliced(index, 1))} />
+    </div>`;
+  };
+  return html`${options.map(row)}
+    <div><${Button} small icon="plus" disabled=${disabled || options.length >= MAX_OPTIONS}
+      onClick=${() => onValue([...options, {}])}>Add an option<//></div>`;
+}
+
+function ProductForm({ product: stored, currency, isOwner }) {
+  const product = { ...stored, tags: stored.tags?.join(', ') };
   const { values, bind } = useForm(product);
   const field = (name) => ({ ...bind(name), disabled: !isOwner });
   const [save, busy] = useAction(async () => {
     const form = edited(values, product);
-    for (const name of ['price', 'stock']) form[name] &&= Number(form[name]);
+    for (const name of ['price', 'regular_price', 'stock']) form[name] &&= Number(form[name]);
+    if ('tags' in form) form.tags = form.tags?.split(',') ?? [];
     await post(`api/staff/products/${product.id}`, form);
     navigate('products');
   }, 'Product saved');
+
+  const stockHint = product.shares_stock
+    ? 'Its variants are sold from this one count.'
+    : 'A new count goes into the stock ledger under your name.';
 
   return html`<${Form} onSubmit=${save}>
     <${Card} title="Details" subtitle="The agent tells customers only what is written here.">
@@ -47,19 +78,35 @@ function ProductForm({ product, currency, isOwner }) {
       </div>
       <${Field} label="Specifications" rows="2" ...${field('specs')} />
       <${Field} label="Description" rows="5" ...${field('description')} />
-      <${Field} label="Warranty" ...${field('warranty')} />
+      <div class="grid">
+        <${Field} label="Warranty" ...${field('warranty')} />
+        <${Field} label="Tags" placeholder="gift, organic" ...${field('tags')} />
+      </div>
+    <//>
+    <${Card} title="Variant" subtitle="Sizes or colours of one product are shown together.">
+      <${Field} label="Variant of" hint="The product's title. Leave it empty if this one stands alone."
+        ...${field('family')} />
+      <${Options} ...${field('options')} />
+    <//>
+    <${Card} title="On the web" subtitle="For the product's card in the chat.">
+      <${Field} label="Link to its page" type="url" ...${field('url')} />
+      <${Field} label="Link to its picture" type="url" ...${field('image_url')} />
     <//>
     <${Card} title="Price and stock">
       <div class="grid">
         <${Field} label="Price (${currency})" type="number" min="0" step="any" ...${field('price')} />
+        <${Field} label="Price before the sale" type="number" min="0" step="any"
+          hint="Empty unless it is reduced." ...${field('regular_price')} />
         <${Field} label="Stock" type="number" step="any" required=${product.stock != null}
-          hint="A new count goes into the stock ledger under your name." ...${field('stock')} />
+          hint=${stockHint} ...${field('stock')} />
       </div>
       ${
         (values.stock ?? '') === '' &&
         html`<${Switch} label="In stock" hint="For a product whose stock you do not count."
           ...${field('is_available')} />`
       }
+      <${Switch} label="Sell when out of stock" hint="Customers hear that it can be ordered."
+        ...${field('allows_backorder')} />
       <${Switch} label="On sale" hint="Customers are not told of a product that is not on sale."
         ...${field('is_active')} />
     <//>

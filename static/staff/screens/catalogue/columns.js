@@ -27,9 +27,10 @@ export const statusBadge = ({ status }) =>
 
 const demoBadge = (row) => row.is_demo && html` <${Badge}>Demo<//>`;
 
-function stockCell({ stock, is_available }) {
+function stockCell({ stock, is_available, allows_backorder }) {
   if (stock > 0) return format.number(stock, 3);
   if (stock === null && is_available) return html`<span class="muted">Not counted</span>`;
+  if (allows_backorder) return html`<${Badge} tone="info">On backorder<//>`;
   return html`<${Badge} tone="warning">Out of stock<//>`;
 }
 
@@ -42,7 +43,12 @@ export const productColumns = (currency) => [
   },
   { title: 'SKU', key: 'sku' },
   { title: 'Category', key: 'category' },
-  { title: 'Price', numeric: true, cell: (product) => format.money(product.price, currency) },
+  {
+    title: 'Price',
+    numeric: true,
+    cell: ({ price, regular_price: before }) =>
+      html`${before && html`<s class="muted">${format.money(before, currency)}</s> `}${format.money(price, currency)}`,
+  },
   { title: 'Stock', numeric: true, cell: stockCell },
 ];
 

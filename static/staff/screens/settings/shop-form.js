@@ -1,4 +1,4 @@
-// The shop's name, colour, currency, time zone and return window.
+// The shop's name, colour, web address, currency, time zone and return window.
 
 import { Button, Field, Form, html, post, useAction, useForm, useMemo } from '../../../lib/ui.js';
 
@@ -12,7 +12,8 @@ function currencies(current) {
 /** @param {{settings: Record<string, any>, onSaved: () => unknown}} props */
 export function ShopForm({ settings, onSaved }) {
   const { name, colour, currency, time_zone, return_days } = settings;
-  const { values, bind } = useForm({ name, colour, currency, time_zone, return_days });
+  const web_address = settings.web_address ?? '';
+  const { values, bind } = useForm({ name, colour, web_address, currency, time_zone, return_days });
   const currencyOptions = useMemo(() => currencies(currency), [currency]);
   const zones = [...new Set(['UTC', time_zone, ...Intl.supportedValuesOf('timeZone')])];
   const [save, busy] = useAction(async () => {
@@ -25,6 +26,8 @@ export function ShopForm({ settings, onSaved }) {
       <${Field} label="Shop name" required maxlength="80" ...${bind('name')} />
       <${Field} label="Colour" type="color" ...${bind('colour')} />
     </div>
+    <${Field} label="Web address" inputmode="url" placeholder="https://shop.example.com"
+      hint="Imported products link to their pages there." ...${bind('web_address')} />
     <div class="grid">
       <${Field} label="Currency" options=${currencyOptions} ...${bind('currency')}
         hint="Changing it converts no prices." />
