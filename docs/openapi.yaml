@@ -7,6 +7,9 @@ info:
     A JSON body may be 128 KiB unless its route says otherwise. Routes under /api/staff/ and
     /api/stock/, and /api/photo and /api/speech, need a token or the console's cookie;
     `shopdesk routes` lists which of them only an owner may call.
+    Each of them that writes takes an `Idempotency-Key` header of up to 255 characters. For 24 hours
+    a repeat with the same token or cookie gets the first reply and does nothing twice; the same key
+    with a different request gets 422. A refusal is not remembered.
 security: [{}, {token: []}, {cookie: []}]
 paths:
   # Chat

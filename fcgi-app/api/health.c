@@ -10,7 +10,8 @@
 /* A model that is down does not count: the built-in planner answers then. */
 static json_object *health(struct request *req, GError **error)
 {
-    if (!migrate_check(req->db, req->site->schema_version, error)) {
+    if (!migrate_check(req->db, req->site->schema_version, error) ||
+        !db_run(req->db, "select common.try_disk(256)", DB_NO_ARGS, error)) {
         (*error)->code = ERROR_UNAVAILABLE;
         return NULL;
     }

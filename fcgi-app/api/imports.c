@@ -1,9 +1,9 @@
 /* Files in and out of the console, and the upsert API, whose body is read as a file is. */
-#include "shop/load.h"
-#include "shop/spool.h"
 #include "server/download.h"
 #include "server/route.h"
 #include "server/sse.h"
+#include "shop/load.h"
+#include "shop/spool.h"
 
 #define PROGRESS_EVERY_US (200 * G_TIME_SPAN_MILLISECOND)
 
@@ -73,7 +73,7 @@ static json_object *field_choices(const struct import_kind *kind)
 }
 
 /* The last event carries the report even after a refusal, so that the columns can be mapped. */
-static void load_with_progress(struct request *req, struct load *load, int fd, json_object *report,
+static bool load_with_progress(struct request *req, struct load *load, int fd, json_object *report,
                                GError **error)
 {
     struct progress_stream stream = {req};
@@ -84,12 +84,16 @@ static void load_with_progress(struct request *req, struct load *load, int fd, j
     bool loaded = load_file(req->db, load, fd, report, error);
     json_set_text(report, "type", loaded ? "done" : "error");
     json_set(report, "fields", field_choices(load->kind));
-    if (!loaded)
-        json_set_text(report, "message",
-                      error_is_refusal(*error)
-                          ? (*error)->message
-                          : "The import failed. The server's log has the cause.");
+    if (loaded) {
+        sse_begin(req);
+        return true;
+    }
+    json_set_text(report, "message",
+                  (*error)->code == ERROR_INTERNAL
+                      ? "The import failed. The server's log has the cause."
+                      : error_public_message(*error));
     send_event(req, report);
+    return false;
 }
 
 static json_object *load_body(struct request *req, const char *kind_name, const char *source,
@@ -112,10 +116,10 @@ static json_object *load_body(struct request *req, const char *kind_name, const 
 
     if (!file)
         return NULL;
-    if (query_flag(req, "progress")) {
-        load_with_progress(req, &load, fileno(file), report, error);
-        return NULL;
-    }
+    if (query_flag(req, "progress"))
+        return load_with_progress(req, &load, fileno(file), report, error)
+                   ? g_steal_pointer(&report)
+                   : NULL;
     if (load_file(req->db, &load, fileno(file), report, error))
         return g_steal_pointer(&report);
     if (json_get(report, "needs"))

@@ -14,6 +14,7 @@ static json_object *test_models(struct request *req, GError **error G_GNUC_UNUSE
 }
 
 const struct route model_test_routes[] = {
-    {"POST", "/api/staff/model/test", ACCESS_OWNER, test_models, .pool = POOL_AGENT},
+    {"POST", "/api/staff/model/test", ACCESS_OWNER, test_models, .pool = POOL_AGENT,
+     .is_repeatable = true},
     {0},
 };

@@ -41,9 +41,12 @@ static bool send_view(struct request *req, GError **error)
 
 static json_object *export_report(struct request *req, GError **error)
 {
-    if (db_script(req->db, "begin", error) && send_view(req, error))
-        db_script(req->db, "commit", error);
-    db_rollback(req->db);
+    if (!db_begin(req->db, error))
+        return NULL;
+    if (send_view(req, error))
+        db_commit(req->db, error);
+    else
+        db_rollback(req->db);
     return NULL;
 }
 

@@ -26,6 +26,24 @@ enum error_code {
 /* Sets the error and yields NULL, so `return fail(...)` suits pointer and bool functions alike. */
 #define fail(error, code, ...) (g_set_error(error, SHOPDESK_ERROR, code, __VA_ARGS__), NULL)
 
+/* What is known of a database's failure, beyond its message. */
+struct error_detail {
+    enum error_cause {
+        CAUSE_UNKNOWN,
+        CAUSE_BUSY, /* a lock was not had in time */
+        CAUSE_DISK_FULL,
+        CAUSE_DUPLICATE,
+        CAUSE_BAD_ARGUMENT, /* `subject` is a parameter that is not of its type */
+        CAUSE_BAD_COLUMN,   /* `subject` is a column whose constraint was broken */
+        CAUSE_BAD_DATA,
+    } cause;
+    char *subject;
+};
+
+/* Adds the detail to an error that has just been set. */
+void error_explain(GError **error, enum error_cause cause, const char *subject);
+const struct error_detail *error_detail(const GError *error);
+
 /* Whether the error is the caller's doing, with a message fit to show them. */
 bool error_is_refusal(const GError *error);
 

@@ -45,6 +45,37 @@ char *secret_sign_text(const char *key, const char *text)
     return to_hex(signature, sizeof signature);
 }
 
+#define SEAL_OVERHEAD (crypto_secretbox_NONCEBYTES + crypto_secretbox_MACBYTES)
+
+/* The nonce and then the box, in Base64. */
+char *secret_seal(const char *key, const char *text)
+{
+    guchar box_key[SIGNATURE_SIZE];
+    size_t length = strlen(text);
+    g_autofree guchar *nonce = g_malloc(SEAL_OVERHEAD + length);
+
+    secret_sign(key, "seal", strlen("seal"), box_key);
+    randombytes_buf(nonce, crypto_secretbox_NONCEBYTES);
+    crypto_secretbox_easy(nonce + crypto_secretbox_NONCEBYTES, (const guchar *)text, length, nonce,
+                          box_key);
+    return g_base64_encode(nonce, SEAL_OVERHEAD + length);
+}
+
+char *secret_unseal(const char *key, const char *sealed)
+{
+    guchar box_key[SIGNATURE_SIZE];
+    size_t size;
+    g_autofree guchar *nonce = g_base64_decode(sealed, &size);
+    g_autofree guchar *text = g_malloc0(size + 1);
+
+    secret_sign(key, "seal", strlen("seal"), box_key);
+    if (size < SEAL_OVERHEAD ||
+        crypto_secretbox_open_easy(text, nonce + crypto_secretbox_NONCEBYTES,
+                                   size - crypto_secretbox_NONCEBYTES, nonce, box_key) != 0)
+        return NULL;
+    return (char *)g_steal_pointer(&text);
+}
+
 bool secret_equal(const char *a, const char *b)
 {
     return a && b && strlen(a) == strlen(b) && sodium_memcmp(a, b, strlen(a)) == 0;

@@ -21,5 +21,11 @@ void secret_sign(const char *key, const void *data, size_t size, guchar out[SIGN
 /* HMAC-SHA256 of text, in hexadecimal. */
 char *secret_sign_text(const char *key, const char *text);
 
+/* Encrypts text so that only the holder of `key`, which must be random, can read it. */
+char *secret_seal(const char *key, const char *text);
+
+/* NULL unless it was sealed with that key. */
+char *secret_unseal(const char *key, const char *sealed);
+
 /* Compares in constant time. NULL equals nothing. */
 bool secret_equal(const char *a, const char *b);

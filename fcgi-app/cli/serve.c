@@ -18,6 +18,10 @@
 /* In the environment, so that it outlasts a reload. */
 #define OWN_SOCKETS "SHOPDESK_OWN_SOCKETS"
 
+/* A turn outwaits a migration. The desk's workers are few, and others need them. */
+#define AGENT_LOCK_WAIT_S 20
+#define DESK_LOCK_WAIT_S 3
+
 extern const struct command command_serve;
 
 /* `argv` runs this command anew. A bad setting or binary is found while the old workers serve. */
@@ -118,6 +122,9 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
 
     g_autoptr(Db) agent_db = db_new(settings->agent_database_url, "shopdesk-agent");
     g_autoptr(Db) desk_db = db_new(settings->desk_database_url, "shopdesk-desk");
+    db_limit_waits(agent_db, AGENT_LOCK_WAIT_S);
+    db_limit_waits(desk_db, DESK_LOCK_WAIT_S);
+
     g_autoptr(Services) agent = services_new(settings, agent_db, error);
     g_autofree char *schema_version = agent ? migrate_version(error) : NULL;
     if (!schema_version)

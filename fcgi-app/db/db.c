@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "db/failure.h"
 
 #define COPY_BATCH_BYTES 65536
 #define TEXT_RESULT 0
@@ -17,6 +18,8 @@ struct db {
     char *name;
     PGconn *connection;
     bool in_transaction;
+    int savepoints;
+    char *limit_waits; /* a statement, or NULL */
     GString *copy_batch;
 };
 
@@ -38,9 +41,16 @@ void db_free(Db *db)
 {
     db_disconnect(db);
     g_string_free(db->copy_batch, true);
+    g_free(db->limit_waits);
     g_free(db->name);
     g_free(db->url);
     g_free(db);
+}
+
+void db_limit_waits(Db *db, int seconds)
+{
+    g_free(db->limit_waits);
+    db->limit_waits = g_strdup_printf("select set_config('lock_timeout', '%ds', true)", seconds);
 }
 
 static void log_warning(void *data G_GNUC_UNUSED, const PGresult *notice)
@@ -121,42 +131,53 @@ static bool ensure_connection(Db *db, GError **error)
     return db->connection || open_connection(db, error);
 }
 
-static bool in_class(const char *state, const char *classes)
-{
-    for (; *classes; classes += 2) {
-        if (strncmp(state, classes, 2) == 0)
-            return true;
-    }
-    return false;
-}
-
-static bool fail_statement(Db *db, const PGresult *result, GError **error)
+static bool fail_statement(Db *db, const PGresult *result, struct db_args args, GError **error)
 {
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-    const char *where = PQresultErrorField(result, PG_DIAG_CONTEXT);
 
     /* 25006 is a primary that has become a standby: connecting again finds the new one. */
     if (!state || PQstatus(db->connection) != CONNECTION_OK || g_str_equal(state, "25006"))
         return fail_connection(db, error);
-    if (in_class(state, "PT"))
-        return fail(error, (int)g_ascii_strtoll(state + 2, NULL, 10), "%s", message);
-    if (g_str_equal(state, "23505"))
-        return fail(error, ERROR_CONFLICT, "That exists already (%s).", message);
-    if (in_class(state, "22" /* data */ "23" /* constraint */ "54" /* limit */))
-        return fail(error, ERROR_INVALID, "A value was refused: %s.", message);
-    if (in_class(state, "08" /* link */ "40" /* deadlock */ "53" /* resources */ "57"
-                        "58"))
-        return fail(error, ERROR_UNAVAILABLE, "The database cannot serve: %s.", message);
-    return fail(error, ERROR_INTERNAL, "SQL error %s: %s (%s).", state, message,
-                where ? where : "at top level");
+    failure_describe(result, args, error);
+    return false;
 }
 
-static bool check(Db *db, const PGresult *result, GError **error)
+static bool check(Db *db, const PGresult *result, struct db_args args, GError **error)
 {
     db->in_transaction |= PQtransactionStatus(db->connection) == PQTRANS_INTRANS;
     db->in_transaction &= PQtransactionStatus(db->connection) != PQTRANS_IDLE;
-    return PQresultStatus(result) != PGRES_FATAL_ERROR || fail_statement(db, result, error);
+    return PQresultStatus(result) != PGRES_FATAL_ERROR || fail_statement(db, result, args, error);
+}
+
+/*
+ * A setting of the session would be lost behind pgbouncer. So the limit travels with the statement,
+ * in one transaction and one round trip. Returns the first failure, or else the statement's result.
+ */
+static PGresult *execute_limited(Db *db, const char *sql, struct db_args args, int format)
+{
+    PGconn *connection = db->connection;
+    PGresult *kept = NULL;
+
+    if (!PQenterPipelineMode(connection) ||
+        !PQsendQueryParams(connection, db->limit_waits, 0, NULL, NULL, NULL, NULL, TEXT_RESULT) ||
+        !PQsendQueryParams(connection, sql, args.count, NULL, args.values, NULL, NULL, format) ||
+        !PQpipelineSync(connection))
+        return NULL;
+
+    /* Each result is followed by a NULL. A failure to commit comes as one more, before the sync. */
+    while (PQstatus(connection) == CONNECTION_OK) {
+        g_autoptr(PGresult) result = PQgetResult(connection);
+
+        if (result && PQresultStatus(result) == PGRES_PIPELINE_SYNC &&
+            PQexitPipelineMode(connection))
+            return kept;
+        if (result && (!kept || PQresultStatus(kept) != PGRES_FATAL_ERROR)) {
+            PQclear(kept);
+            kept = g_steal_pointer(&result);
+        }
+    }
+    PQclear(kept);
+    return NULL;
 }
 
 static PGresult *execute(Db *db, const char *sql, struct db_args args, int format, GError **error)
@@ -165,8 +186,10 @@ static PGresult *execute(Db *db, const char *sql, struct db_args args, int forma
         return NULL;
 
     g_autoptr(PGresult) result =
-        PQexecParams(db->connection, sql, args.count, NULL, args.values, NULL, NULL, format);
-    return check(db, result, error) ? g_steal_pointer(&result) : NULL;
+        db->limit_waits
+            ? execute_limited(db, sql, args, format)
+            : PQexecParams(db->connection, sql, args.count, NULL, args.values, NULL, NULL, format);
+    return check(db, result, args, error) ? g_steal_pointer(&result) : NULL;
 }
 
 static int first_length(const PGresult *result)
@@ -225,7 +248,7 @@ static bool drain(Db *db, db_row_fn *each, void *data, GError **error)
         if (PQstatus(db->connection) != CONNECTION_OK)
             return fail_connection(db, error);
     }
-    return check(db, last, error);
+    return check(db, last, DB_NO_ARGS, error);
 }
 
 bool db_each(Db *db, const char *sql, struct db_args args, db_row_fn *each, void *data,
@@ -245,11 +268,42 @@ bool db_script(Db *db, const char *statements, GError **error)
         return false;
 
     g_autoptr(PGresult) result = PQexec(db->connection, statements);
-    return check(db, result, error);
+    return check(db, result, DB_NO_ARGS, error);
+}
+
+bool db_begin(Db *db, GError **error)
+{
+    bool is_inner = db->in_transaction;
+    g_autofree char *begin = g_strconcat("begin;", db->limit_waits, NULL);
+
+    if (!db_script(db, is_inner ? "savepoint inner_work" : begin, error))
+        return false;
+    db->savepoints += is_inner;
+    return true;
+}
+
+/* PostgreSQL would answer the commit of a failed transaction with a rollback, and no error. */
+bool db_commit(Db *db, GError **error)
+{
+    if (db->connection && PQtransactionStatus(db->connection) == PQTRANS_INERROR) {
+        db_rollback(db);
+        return fail(error, ERROR_INTERNAL, "A statement failed, so nothing was committed.");
+    }
+    if (!db_script(db, db->savepoints ? "release inner_work" : "commit", error)) {
+        db_rollback(db);
+        return false;
+    }
+    db->savepoints -= db->savepoints > 0;
+    return true;
 }
 
 void db_rollback(Db *db)
 {
+    if (db->savepoints) {
+        db->savepoints--;
+        db_script(db, "rollback to inner_work; release inner_work", NULL);
+        return;
+    }
     if (db->connection && PQtransactionStatus(db->connection) != PQTRANS_IDLE &&
         !db_script(db, "rollback", NULL))
         db_disconnect(db);

@@ -2,8 +2,9 @@
  * The one door to PostgreSQL. A call is one statement and one transaction, with no session state,
  * so it works through pgbouncer. The connection is made on first use and remade when it breaks.
  *
- * SQLSTATE PTnnn becomes error code nnn with the function's own message. A value that breaks a
- * type or a constraint is ERROR_INVALID, and a database that cannot serve is ERROR_UNAVAILABLE.
+ * SQLSTATE PTnnn becomes error code nnn with the function's own message, and is the only refusal.
+ * A database that cannot serve is ERROR_UNAVAILABLE. All else is ERROR_INTERNAL, even a value that
+ * breaks a type or a constraint; error_detail() tells those apart.
  */
 #pragma once
 
@@ -15,6 +16,9 @@ typedef struct db Db;
 Db *db_new(const char *url, const char *name);
 void db_free(Db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_free)
+
+/* From now on, a statement that has waited this long for a lock fails with CAUSE_BUSY. */
+void db_limit_waits(Db *db, int seconds);
 
 /* Closes the connection, as a process must before it forks. The next call reconnects. */
 void db_disconnect(Db *db);
@@ -53,12 +57,16 @@ typedef void db_row_fn(const struct db_row *row, void *data);
 bool db_each(Db *db, const char *sql, struct db_args args, db_row_fn *each, void *data,
              GError **error);
 
-/*
- * For migrations and bulk loads, which span statements: db_script("begin") ... "commit". A
- * connection lost inside a transaction is not remade until db_rollback(), so half of the work
- * can never commit alone.
- */
+/* Runs several statements, with no parameters. */
 bool db_script(Db *db, const char *statements, GError **error);
+
+/*
+ * For work that spans statements. Each db_begin() that succeeds is ended by one db_commit() or one
+ * db_rollback(); inside another it is a savepoint. A connection lost meanwhile is not remade until
+ * the outermost has ended, so half of the work can never commit alone.
+ */
+bool db_begin(Db *db, GError **error);
+bool db_commit(Db *db, GError **error);
 void db_rollback(Db *db);
 
 /* COPY ... FROM STDIN in text format. A db_copy_end() with a `reason` abandons the copy. */

@@ -32,6 +32,11 @@ static const char *bearer_token(const struct request *req)
     return header + strlen(BEARER);
 }
 
+char *access_credential(const struct request *req)
+{
+    return g_strdup(bearer_token(req)) ?: access_cookie(req);
+}
+
 /* A browser sends the cookie by itself, also when another site's page asks it to. */
 static bool check_csrf(const struct request *req, const char *cookie, GError **error)
 {
@@ -50,15 +55,14 @@ bool access_check(struct request *req, GError **error)
     if (req->route->access == ACCESS_DENIED)
         return fail(error, ERROR_FORBIDDEN, "This route is closed.");
 
-    const char *token = bearer_token(req);
-    g_autofree char *cookie = token ? NULL : access_cookie(req);
-    if (!token && !cookie)
+    g_autofree char *credential = access_credential(req);
+    if (!credential)
         return fail(error, ERROR_UNAUTHENTICATED, "Sign in, or send an API token.");
 
-    req->session = secret_hash(token ? token : cookie);
+    req->session = secret_hash(credential);
     g_autoptr(json_object) member =
         db_call(req->db, "select common.authenticate($1)", DB_ARGS(req->session), error);
-    if (!member || (cookie && !check_csrf(req, cookie, error)))
+    if (!member || (!bearer_token(req) && !check_csrf(req, credential, error)))
         return false;
     if (req->route->access == ACCESS_OWNER &&
         g_strcmp0(json_get_text(member, "role"), "owner") != 0)

@@ -8,6 +8,9 @@
 /* Refuses with 401 or 403, or lets the request through and, for staff, sets req->session. */
 bool access_check(struct request *req, GError **error);
 
+/* The API token, or else the console's cookie, or NULL. */
+char *access_credential(const struct request *req);
+
 /* The console's cookie, or NULL. */
 char *access_cookie(const struct request *req);
 

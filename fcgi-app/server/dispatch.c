@@ -7,9 +7,14 @@
 #include "server/access.h"
 #include "server/fields.h"
 #include "server/form.h"
+#include "server/once.h"
+#include "server/refusal.h"
 #include "server/response.h"
+#include "server/sse.h"
 
 #define DEFAULT_MAX_BODY (128 * KIB)
+/* A form's limit is that of its file. This much more may stand around it. */
+#define FORM_WRAPPING (64 * KIB)
 
 /* Not g_uri_parse_params(), which refuses a name with no value, such as a cache buster. */
 static bool read_query(struct request *req, GError **error)
@@ -47,9 +52,9 @@ static bool read_body(struct request *req, GError **error)
     size_t length = declared ? g_ascii_strtoull(declared, NULL, 10) : 0;
     size_t limit = req->route->max_body ? req->route->max_body : DEFAULT_MAX_BODY;
 
-    if (length > limit) {
-        g_autofree char *size = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
-        return fail(error, ERROR_TOO_LARGE, "The request is too large: the limit is %s.", size);
+    if (length > limit + (req->route->body == BODY_FORM ? FORM_WRAPPING : 0)) {
+        return fail(error, ERROR_TOO_LARGE, "The request is too large: the limit is %zu %s.",
+                    limit / (limit % MIB ? KIB : MIB), limit % MIB ? "KiB" : "MiB");
     }
     if (req->route->body == BODY_STREAM)
         return true;
@@ -77,17 +82,7 @@ static json_object *serve(const struct site *site, struct request *req, GError *
         return fail(error, ERROR_INTERNAL, "The web server sent this route to the wrong pool.");
     if (!access_check(req, error) || !read_query(req, error) || !read_body(req, error))
         return NULL;
-    return req->route->handle(req, error);
-}
-
-static void refuse(struct request *req, const GError *error)
-{
-    int status = error->domain == SHOPDESK_ERROR ? error->code : ERROR_INTERNAL;
-    g_autoptr(json_object) body = json_texts("error", error_public_message(error), NULL);
-
-    if (status == ERROR_UNAVAILABLE || status == ERROR_TOO_MANY)
-        response_header(req, "Retry-After", status == ERROR_TOO_MANY ? "60" : "2");
-    response_json(req, status, body);
+    return once_handle(req, error);
 }
 
 /* The route's pattern stands in for the path, which may hold a secret. */
@@ -150,10 +145,12 @@ void dispatch(const struct site *site, struct FCGX_Request *fcgi)
 
     g_autoptr(GError) error = NULL;
     g_autoptr(json_object) reply = serve(site, &req, &error);
-    if (reply)
+    if (reply && sse_has_begun(&req))
+        sse_json(&req, reply);
+    else if (reply)
         response_json(&req, 200, reply);
     else if (error && !req.status)
-        refuse(&req, error);
+        refusal_send(&req, error);
 
     log_request(&req, started, error);
     request_clear(&req);

@@ -52,5 +52,9 @@ const struct upload *request_upload(const struct request *req, const char *name,
 
 size_t request_read(struct request *req, char *buffer, size_t size)
 {
-    return FCGX_GetStr(buffer, MIN(size, G_MAXINT), req->fcgi->in);
+    int length = FCGX_GetStr(buffer, MIN(size, G_MAXINT), req->fcgi->in);
+
+    if (req->stream_sum)
+        g_checksum_update(req->stream_sum, (guchar *)buffer, length);
+    return length;
 }

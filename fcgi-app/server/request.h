@@ -25,6 +25,7 @@ struct request {
     /* For server/ alone. */
     struct FCGX_Request *fcgi;
     GHashTable *path_values, *query_values, *uploads;
+    GChecksum *stream_sum; /* if set, takes in what request_read() reads */
     GString *headers;
     int status;
 };

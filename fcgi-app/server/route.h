@@ -50,12 +50,17 @@ struct route {
     const char *method;
     const char *path; /* a ":name" segment matches any one segment */
     enum access access;
-    /* Returns the JSON reply; or NULL with an error; or NULL after using server/response.h. */
+    /*
+     * Returns the JSON reply, which is the last event if a stream has begun; or NULL with an error;
+     * or NULL after using server/response.h.
+     */
     json_object *(*handle)(struct request *req, GError **error);
     const struct field *fields;
     enum pool pool;
     enum body_kind body;
     size_t max_body; /* 128 KiB if zero */
+    /* Running it twice does no harm, so an Idempotency-Key opens no transaction around it. */
+    bool is_repeatable;
 };
 
 /* Finds the route among NULL-terminated tables and fills in req->path_values. 404 or 405. */

@@ -14,12 +14,17 @@ bool sse_has_begun(const struct request *req)
     return req->status != 0;
 }
 
-void sse_event(struct request *req, const char *data, size_t length)
+void sse_begin(struct request *req)
 {
     if (!sse_has_begun(req)) {
         response_header(req, "X-Accel-Buffering", "no");
         response_begin(req, "text/event-stream; charset=utf-8");
     }
+}
+
+void sse_event(struct request *req, const char *data, size_t length)
+{
+    sse_begin(req);
     put(req, "data: ");
     response_write(req, data, length);
     put(req, "\n\n");

@@ -10,4 +10,5 @@ void sse_json(struct request *req, json_object *event);
 /* Sends the events so far; with `heartbeat`, a comment that keeps proxies from timing out. */
 void sse_flush(struct request *req, bool heartbeat);
 
+void sse_begin(struct request *req);
 bool sse_has_begun(const struct request *req);

@@ -78,16 +78,19 @@ bool load_file(Db *db, const struct load *load, int fd, json_object *report, GEr
     if (!reader)
         return false;
 
-    bool staged = db_script(db, "begin", error) &&
-                  db_run(db, load->begin, load->begin_args, error) &&
-                  stage(db, load, reader, fd, error);
+    if (!db_begin(db, error))
+        return false;
+
+    bool staged =
+        db_run(db, load->begin, load->begin_args, error) && stage(db, load, reader, fd, error);
     g_autoptr(json_object) findings = import_findings(reader);
     add_members(report, findings);
 
-    bool loaded = staged && merge(db, load, report, error) &&
-                  (load->dry_run || db_script(db, "commit", error));
+    bool loaded = staged && merge(db, load, report, error);
     if (!loaded || load->dry_run)
         db_rollback(db);
+    else
+        loaded = db_commit(db, error);
     json_set_bool(report, "dry_run", load->dry_run);
     return loaded;
 }

@@ -1,4 +1,12 @@
--- What upgrades need to know.
+-- What repeated requests and upgrades need to know.
+
+-- The reply to a write that came with an Idempotency-Key. Only its caller can unseal it.
+create table data.remembered_reply (
+    id text collate "C" primary key,
+    sealed text not null,
+    created_at timestamptz not null default now()
+);
+create index on data.remembered_reply (created_at);
 
 -- The version of the program that migrated last. An older one refuses to.
 alter table data.shop add program_version text;

@@ -38,6 +38,36 @@ async function refusal(response) {
   return new ApiError(message, response.status, Number(response.headers.get('Retry-After')) || 0);
 }
 
+// Writes whose outcome is not known yet, by method and address. To send the same one again, after a
+// lost reply or with a second tap, repeats its Idempotency-Key, so that the server does it once.
+const unsettled = new Map();
+const REPEAT_WITHIN_MS = 15 * 60_000;
+// What the page had seen. A refresh changes these without making it another action.
+const GUARDS = ['last_reply_id', 'revision', 'seen'];
+
+/** What makes two bodies the same action. @param {any} body */
+function gist(body) {
+  return JSON.stringify(body, (name, value) => {
+    if (value instanceof FormData) return [...value];
+    if (value instanceof Blob) return [value.size, value instanceof File && value.name];
+    return GUARDS.includes(name) ? undefined : value;
+  });
+}
+
+/** @param {string} target @param {any} body @returns {{key: string, body: any}} */
+function attempt(target, body) {
+  const last = unsettled.get(target);
+  if (last && last.gist === gist(body) && Date.now() - last.at < REPEAT_WITHIN_MS) return last;
+  // Not randomUUID(), which a page served over plain HTTP lacks.
+  const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
+  unsettled.set(target, { key, body, gist: gist(body), at: Date.now() });
+  return { key, body };
+}
+
+const unreachable = () => {
+  throw new ApiError('The server cannot be reached. Check your connection.', 0);
+};
+
 /**
  * @typedef {object} Call
  * @property {string} [method] POST if there is a body, else GET
@@ -47,27 +77,47 @@ async function refusal(response) {
  */
 
 /**
- * The response of a call that succeeded. A 401 also fires "unauthorized" on the window.
- * @param {string} path @param {Call} [call]
+ * @template T
+ * @param {string} path @param {Call} call @param {(response: Response) => Promise<T>} read
  */
-export async function request(path, { body, query, signal, method = body ? 'POST' : 'GET' } = {}) {
+async function send(path, { body, query, signal, method = body ? 'POST' : 'GET' }, read) {
   const headers = new Headers();
-  if (method !== 'GET' && csrfToken) headers.set('X-CSRF-Token', csrfToken);
+  const target = `${method} ${url(path, query)}`;
+  const write = method !== 'GET' && csrfToken ? attempt(target, body) : undefined;
+  const settle = () => unsettled.get(target)?.key === write?.key && unsettled.delete(target);
+  if (write) {
+    headers.set('X-CSRF-Token', csrfToken);
+    headers.set('Idempotency-Key', write.key);
+    body = write.body;
+  }
   if (body && !(body instanceof FormData || body instanceof Blob)) {
     headers.set('Content-Type', 'application/json');
     body = JSON.stringify(body);
   }
-  const response = await fetch(url(path, query), { method, headers, body, signal }).catch(() => {
-    throw new ApiError('The server cannot be reached. Check your connection.', 0);
-  });
+  const response = await fetch(url(path, query), { method, headers, body, signal }).catch(
+    unreachable,
+  );
   if (response.status === 401) dispatchEvent(new Event('unauthorized'));
-  if (!response.ok) throw await refusal(response);
-  return response;
+  if (!response.ok) {
+    if (response.status < 500) settle();
+    throw await refusal(response);
+  }
+  const result = await read(response).catch(unreachable);
+  settle();
+  return result;
+}
+
+/**
+ * The response of a call that succeeded. A 401 also fires "unauthorized" on the window.
+ * @param {string} path @param {Call} [call]
+ */
+export function request(path, call = {}) {
+  return send(path, call, async (response) => response);
 }
 
 /** @param {string} path @param {Call} [call] @returns {Promise<any>} the JSON reply */
-export async function api(path, call) {
-  return (await request(path, call)).json();
+export function api(path, call = {}) {
+  return send(path, call, (response) => response.json());
 }
 
 /** @param {string} path @param {any} [body] */

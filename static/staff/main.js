@@ -15,6 +15,9 @@ import {
 import { Lazy } from './lazy.js';
 import { Shell } from './shell.js';
 
+/** @type {number | undefined} */
+let firstUserId;
+
 function Console() {
   const route = useRoute();
   // `user` is undefined until known, and null for a stranger.
@@ -23,6 +26,7 @@ function Console() {
   const reloadUser = async () => {
     try {
       const me = await api('api/staff/me');
+      firstUserId ??= me.user.id;
       setCsrfToken(me.csrf);
       setState({ user: me.user });
     } catch (error) {
@@ -33,13 +37,15 @@ function Console() {
   useEffect(() => void reloadUser(), []);
 
   const token = route.segments[0] === 'link' ? route.segments[1] : undefined;
-  if (token || user === null) {
+  if (token ? user !== undefined || error : user === null) {
     const onSignedIn = async () => {
       await reloadUser();
       if (token) navigate('', {}, { replace: true });
     };
-    return html`<${Lazy} file="screens/sign-in.js" props=${{ token, onSignedIn }} />`;
+    return html`<${Lazy} file="screens/sign-in.js" props=${{ token, current: user, onSignedIn }} />`;
   }
+  // Another person gets a new page, so that nothing of the last one's is left in memory.
+  if (user && user.id !== firstUserId) return void location.reload();
   if (user) return html`<${Shell} ...${{ user, route, reloadUser }} />`;
   return error && html`<${Failure} error=${error} onRetry=${reloadUser} />`;
 }

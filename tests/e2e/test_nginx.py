@@ -54,6 +54,15 @@ def test_refusals_are_json(shop, method, path, size, status):
     assert reply.json()["error"].endswith(".")
 
 
+def test_a_large_upload_hears_in_json_that_the_workers_are_gone(shop):
+    desk = shop.state_dir / "nginx/desk.sock"
+    desk.rename(desk.with_suffix(".hidden"))
+    reply = shop.http.post("/api/attachments", files={"image": b" " * (1 << 20)})
+    desk.with_suffix(".hidden").rename(desk)
+
+    assert reply.status_code == 503 and "Try again" in reply.json()["error"]
+
+
 def test_broken_http_is_refused_in_json(shop):
     with socket.create_connection(("127.0.0.1", shop.settings["PORT"])) as raw:
         raw.sendall(b"GET /%zz HTTP/1.1\r\nHost: shop\r\n\r\n")

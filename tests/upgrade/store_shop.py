@@ -123,7 +123,7 @@ def fill_the_rest(shop):
     shop.sql(f"""
         insert into data.model_state (model, quirks) values ('small', '{{text}}');
         insert into data.token_spend values (current_date, 0, 900) on conflict do nothing;
-        insert into data.fact_catch (turn_id, model, kind, text) values (1, 'small', 'money', '$17');
+        insert into data.fact_catch (turn_id, model, kind, text) values (1, 'small', 'money', '$1');
         insert into data.model_tally values ('2026-01-05', 'small', 4, 1, 1, 800, 100, 950);
         insert into data.tool_tally values ('2026-01-05', 'search_faq', 3, 0, 12);
         insert into data.product_alias values ('pwrblk65', 8);

@@ -52,6 +52,16 @@ as $$
                from data.outbox where status = 'pending'))));
 $$;
 
+-- Fails with disk_full unless the database's disk has room for that much. Rows that do not fit in
+-- work_mem go to a temporary file, so the test takes no lock and leaves nothing behind.
+create or replace function common.try_disk(p_kib int)
+returns bigint
+language sql set search_path = pg_catalog, pg_temp set work_mem = '64kB'
+as $$
+    with filler as materialized (select repeat('x', 1024) || n as kib from generate_series(1, p_kib) n)
+    select count(kib) from filler;
+$$;
+
 -- The doctor holds this lock for its transaction, and the stream that it probes waits for it.
 create or replace function admin.hold_probe_stream()
 returns void

@@ -89,7 +89,7 @@ function OrderForm({ order, onSaved }) {
 function Order({ id }) {
   const resource = useApi(`api/staff/orders/${id}`);
   const order = resource.data?.order;
-  return html`<${Page} narrow back=${href('orders')} title="Order ${order?.number}"
+  return html`<${Page} narrow back=${href('orders')} title=${order ? `Order ${order.number}` : 'Order'}
     subtitle=${order?.placed_at && `Placed ${format.dateTime(order.placed_at)}`}
     actions=${order && statusBadge(order)}>
     <${Loaded} of=${resource}>

@@ -101,6 +101,18 @@ function WithLink({ token, onSignedIn }) {
     onSubmit=${async () => navigate('', {}, { replace: true })} />`;
 }
 
-export default function SignIn({ token, onSignedIn }) {
-  return html`<${token ? WithLink : WithPassword} key=${token} ...${{ token, onSignedIn }} />`;
+/** A link may be meant for someone else, and works once. So whoever is signed in is asked first. */
+function WithConsent({ token, current, onSignedIn }) {
+  const [agreed, setAgreed] = useState(!current);
+  if (agreed) return html`<${WithLink} ...${{ token, onSignedIn }} />`;
+
+  const stay = () => navigate('', {}, { replace: true });
+  return html`<${Panel} title="You are signed in as ${current.name}" action="Stay signed in"
+    lead="This link signs in the person it was made for, and works only once. If it is for a colleague, send it to them."
+    onSubmit=${async () => stay()}
+    footer=${html`<${Button} kind="ghost" onClick=${() => setAgreed(true)}>Use the link in this browser<//>`} />`;
+}
+
+export default function SignIn({ token, current, onSignedIn }) {
+  return html`<${token ? WithConsent : WithPassword} key=${token} ...${{ token, current, onSignedIn }} />`;
 }

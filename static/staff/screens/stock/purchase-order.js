@@ -19,6 +19,7 @@ import {
   url,
   useAction,
   useApi,
+  useRef,
   useState,
 } from '../../../lib/ui.js';
 import { amountOf, DECIMAL } from './wording.js';
@@ -31,24 +32,40 @@ export function OrderStatus({ order }) {
 
 const isAwaited = (order) => order.status === 'open' || order.status === 'partly_received';
 
+const dueOf = (row) => Number((row.quantity - row.received).toFixed(6));
+const allDue = (order) => Object.fromEntries(order.rows.map((row) => [row.product_id, dueOf(row)]));
+
 function Delivery({ order, currency, isOwner, onSaved }) {
-  const [counts, setCounts] = useState({});
-  const countOf = (row) =>
-    counts[row.product_id] ?? Number((row.quantity - row.received).toFixed(6));
+  // Filled in for a first delivery only: after one is booked, a second tap must find nothing to book.
+  const [counts, setCounts] = useState(order.status === 'open' ? allDue(order) : {});
+  const countOf = (row) => counts[row.product_id] ?? '';
+  const isBlank = order.rows.every((row) => countOf(row) === '');
+  // Kept until its approval is answered, so that trying again approves the same proposal.
+  const proposed = useRef(/** @type {any} */ (null));
+
   const [receive, busy] = useAction(async () => {
     const rows = order.rows.map((row) => ({
       product_id: row.product_id,
       quantity: Number(countOf(row)),
     }));
-    const { id, revision } = await post(`api/staff/purchase-orders/${order.id}/receive`, { rows });
+    if (proposed.current?.rows !== JSON.stringify(rows)) {
+      const proposal = await post(`api/staff/purchase-orders/${order.id}/receive`, { rows });
+      proposed.current = { ...proposal, rows: JSON.stringify(rows) };
+    }
+    const { id, revision } = proposed.current;
     if (!isOwner) return navigate(`approvals/${id}`);
-    await post(`api/staff/proposals/${id}/approve`, { revision });
-    toast('Delivery booked. Stock is updated.');
+    await post(`api/staff/proposals/${id}/approve`, { revision }).catch((refusal) => {
+      if (refusal.status >= 400 && refusal.status < 500) proposed.current = null;
+      throw refusal;
+    });
+    proposed.current = null;
     setCounts({});
+    toast('Delivery booked. Stock is updated.');
     await onSaved();
   });
   const footer = html`<strong class="grow">${order.total != null && `Total ${format.money(order.total, currency)}`}</strong>
-    ${isAwaited(order) && html`<${Button} kind="primary" type="submit" icon="truck" busy=${busy}>${isOwner ? 'Book the delivery' : 'Send for approval'}<//>`}`;
+    ${isAwaited(order) && isBlank && html`<${Button} kind="ghost" onClick=${() => setCounts(allDue(order))}>All that is due<//>`}
+    ${isAwaited(order) && html`<${Button} kind="primary" type="submit" icon="truck" busy=${busy} disabled=${isBlank}>${isOwner ? 'Book the delivery' : 'Send for approval'}<//>`}`;
 
   return html`<${Form} onSubmit=${receive}>
     <${Card} flush title="Goods" footer=${footer} actions=${html`<${OrderStatus} order=${order} />`}
@@ -62,7 +79,7 @@ function Delivery({ order, currency, isOwner, onSaved }) {
           </div>
           ${
             isAwaited(order) &&
-            html`<${Input} class="delivery-count" aria-label="Delivered: ${row.product}" ...${DECIMAL} value=${countOf(row)}
+            html`<${Input} class="delivery-count" aria-label="Delivered: ${row.product}" ...${DECIMAL} required=${false} placeholder="0" value=${countOf(row)}
               onValue=${(value) => setCounts({ ...counts, [row.product_id]: value })} />`
           }
         </li>`,
