@@ -135,17 +135,19 @@ static void configure(struct exchange *exchange, struct curl_slist *headers, cur
     CURL *easy = exchange->easy;
 
     curl_easy_setopt(easy, CURLOPT_URL, request->url);
+    curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, request->bearer);
     curl_easy_setopt(easy, CURLOPT_HTTPAUTH, request->bearer ? CURLAUTH_BEARER : CURLAUTH_BASIC);
     curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, (long)request->follow_redirects);
     curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, (long)request->timeout_ms);
+    curl_easy_setopt(easy, CURLOPT_FRESH_CONNECT, (long)request->at_most_once);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, exchange);
     curl_easy_setopt(easy, CURLOPT_POSTFIELDS, NULL); /* The last request's is gone. */
     if (form)
         curl_easy_setopt(easy, CURLOPT_MIMEPOST, form);
-    else if (request->json)
-        curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->json);
+    else if (request->json || request->form)
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->json ?: request->form);
     else
         curl_easy_setopt(easy, CURLOPT_HTTPGET, 1L);
 }
@@ -179,14 +181,30 @@ static CURLcode transfer(CURLM *multi, struct exchange *exchange)
     }
 }
 
-static int retry_after_ms(CURL *easy)
+const char *http_last_header(Http *http, const char *name)
 {
-    struct curl_header *precise;
+    struct curl_header *header;
+
+    if (curl_easy_header(http->easy, name, 0, CURLH_HEADER, -1, &header) != CURLHE_OK)
+        return NULL;
+    return header->value;
+}
+
+gint64 http_last_date(Http *http)
+{
+    time_t date = curl_getdate(http_last_header(http, "Date") ?: "", NULL);
+
+    return date < 0 ? time(NULL) : date;
+}
+
+static int retry_after_ms(Http *http)
+{
+    const char *precise = http_last_header(http, "retry-after-ms");
     curl_off_t seconds = 0;
 
-    if (curl_easy_header(easy, "retry-after-ms", 0, CURLH_HEADER, -1, &precise) == CURLHE_OK)
-        return CLAMP(g_ascii_strtoll(precise->value, NULL, 10), 0, G_MAXINT);
-    curl_easy_getinfo(easy, CURLINFO_RETRY_AFTER, &seconds);
+    if (precise)
+        return CLAMP(g_ascii_strtoll(precise, NULL, 10), 0, G_MAXINT);
+    curl_easy_getinfo(http->easy, CURLINFO_RETRY_AFTER, &seconds);
     return CLAMP(seconds, 0, G_MAXINT / 1000) * 1000;
 }
 
@@ -206,7 +224,7 @@ HttpResponse *http_send(Http *http, const struct http_request *request, GError *
     CURLcode code = transfer(http->multi, &exchange);
     response->status = status_of(http->easy);
     if (response->status >= 400)
-        response->retry_after_ms = retry_after_ms(http->easy);
+        response->retry_after_ms = retry_after_ms(http);
 
     curl_multi_remove_handle(http->multi, http->easy);
     curl_mime_free(form);

@@ -19,14 +19,18 @@ struct http_part {
     const char *content_type;
 };
 
-/* A POST if it has `json` or `parts`, else a GET. Whatever is zero does not apply. */
+/* A POST if it has a body, else a GET. Whatever is zero does not apply. */
 struct http_request {
     const char *url;
+    const char *method; /* in place of GET or POST */
     const char *bearer;
     const char *const *headers; /* "Name: value", NULL-terminated */
     const char *json;
+    const char *form;              /* name=value&…, already escaped */
     const struct http_part *parts; /* ended by {0} */
     bool follow_redirects;
+    /* If a kept connection dies unanswered, libcurl sends the request again. This forbids that. */
+    bool at_most_once;
 
     int timeout_ms; /* for the whole exchange */
     int silence_ms; /* for the gap between two reads */
@@ -47,6 +51,12 @@ typedef struct http_response {
 
 void http_response_free(HttpResponse *response);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpResponse, http_response_free)
+
+/* A header of the latest response, borrowed until the next request; or NULL. */
+const char *http_last_header(Http *http, const char *name);
+
+/* The server's clock by the Date of the latest response, in seconds since the epoch; or ours. */
+gint64 http_last_date(Http *http);
 
 /* Any status is a response. A failure to connect, a time-out or a cut is ERROR_UNAVAILABLE. */
 HttpResponse *http_send(Http *http, const struct http_request *request, GError **error);
