@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agent/dialogue.h"
 #include "agent/events.h"
 #include "agent/loop.h"
 #include "base/cards.h"
@@ -117,6 +118,7 @@ static void recall(Turn *turn, json_object *context)
     turn->shows_thoughts = json_get_bool(json_get(context, "shop"), "shows_traces");
     g_free(turn->model);
     turn->model = g_strdup(asked_model(turn));
+    dialogue_resume(turn, json_get(context, "state"));
 
     JSON_FOREACH (stored, json_get(context, "history")) {
         Message *message = g_new(Message, 1);
@@ -143,15 +145,16 @@ static json_object *store(Turn *turn, gint64 started, GError **error)
     const struct db_args args =
         DB_ARGS(turn->id, json_get_text(turn->context, "attempt"), turn->answer->str, turn->model,
                 latency_ms, DB_INT(turn->prompt_tokens), DB_INT(turn->completion_tokens),
-                json_dump(steps), trace, asked_model(turn));
+                json_dump(steps), trace, asked_model(turn), json_dump(turn->state));
 
     for (;; g_usleep(RETRY_US)) {
         g_autoptr(GError) failure = NULL;
 
         turn_pulse(turn);
-        json_object *outcome = db_call(
-            turn->services->db, "select agent.finish_turn($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
-            args, &failure);
+        json_object *outcome =
+            db_call(turn->services->db,
+                    "select agent.finish_turn($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)", args,
+                    &failure);
         if (outcome)
             return outcome;
         if (failure->code != ERROR_UNAVAILABLE ||

@@ -107,6 +107,12 @@ bool turn_pulse(Turn *turn)
     return now < turn->deadline;
 }
 
+bool turn_can_mail(const Turn *turn)
+{
+    return turn->services->settings->smtp_url ||
+           json_get_bool(json_get(turn->context, "shop"), "sends_mail");
+}
+
 static const Step *last_step_in(const GPtrArray *steps, const char *tool)
 {
     for (size_t i = steps->len; i-- > 0;) {

@@ -90,6 +90,8 @@ void turn_switch_model(Turn *turn, const char *model);
  */
 bool turn_pulse(Turn *turn);
 
+bool turn_can_mail(const Turn *turn);
+
 /* The latest step of a tool in this turn or, failing that, in the recent history. */
 const Step *turn_last_step(const Turn *turn, const char *tool);
 

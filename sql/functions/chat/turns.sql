@@ -75,7 +75,7 @@ $$;
 -- Stores the message and takes the lease. The reply is one of:
 --   {busy}    another turn holds the lease, and nothing was stored: ask again shortly;
 --   {done}    the turn is over, being a repeated request or a message for a person;
---   {turn_id, attempt, message, history, ...}    answer it.
+--   {turn_id, attempt, message, history, state, ...}    answer it.
 create or replace function agent.begin_turn(
     p_session uuid, p_message text, p_request text, p_model text, p_client text, p_limit int)
 returns json
@@ -126,9 +126,11 @@ begin
         'model', coalesce(p_model, v_conversation.model),
         'is_proven', v_conversation.proven_until > now(),
         'history', internal.history(v_conversation.id, v_turn.question_id),
+        'state', (select state from data.turn where id = v_conversation.last_turn_id),
         'shop', json_build_object('name', v_shop.name, 'currency', v_shop.currency,
                                   'faq_version', v_shop.faq_version, 'time_zone', v_shop.time_zone,
-                                  'shows_traces', v_shop.shows_traces),
+                                  'shows_traces', v_shop.shows_traces,
+                                  'sends_mail', v_shop.sends_mail),
         'models', internal.model_states(),
         'tokens_today', (select sum(tokens) from data.token_spend
                           where day = (now() at time zone v_shop.time_zone)::date));
@@ -156,11 +158,12 @@ as $$
        and c.id = t.conversation_id and c.lease_turn_id = t.id;
 $$;
 
--- Stores the answer with its steps and trace, and returns the `done` event. A worker that lost
--- its connection may repeat the call.
+-- Stores the answer with its steps, trace and state, and returns the `done` event. A worker that
+-- lost its connection may repeat the call.
 create or replace function agent.finish_turn(
     p_turn bigint, p_attempt int, p_answer text, p_model text, p_latency_ms numeric,
-    p_prompt_tokens int, p_completion_tokens int, p_steps jsonb, p_trace json, p_asked_model text)
+    p_prompt_tokens int, p_completion_tokens int, p_steps jsonb, p_trace json, p_asked_model text,
+    p_state jsonb)
 returns json
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 set enable_seqscan = off set jit = off
@@ -200,7 +203,7 @@ begin
     update data.turn
        set finished_at = now(), answer_id = v_answer, model = p_model, latency_ms = p_latency_ms,
            prompt_tokens = p_prompt_tokens, completion_tokens = p_completion_tokens,
-           trace = p_trace, fell_back = p_model <> p_asked_model
+           trace = p_trace, state = p_state, fell_back = p_model <> p_asked_model
      where id = p_turn
     returning * into v_turn;
 
