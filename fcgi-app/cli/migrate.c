@@ -12,7 +12,7 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
         return false;
     if (argc != 1)
         return command_misused(&command_migrate, error);
-    return migrate(db, settings->demo, error);
+    return migrate(db, settings->agent_database_url, settings->demo, error);
 }
 
 const struct command command_migrate = {

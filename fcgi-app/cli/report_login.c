@@ -41,8 +41,9 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
         return puts(settings->report_database_url) != EOF;
 
     g_autofree char *password = secret_token(24);
-    return db_run(db, "select admin.set_report_password($1)", DB_ARGS(password), error) &&
-           print_url(settings, "shopdesk_report", password);
+    g_autoptr(json_object) login =
+        db_call(db, "select to_json(admin.set_report_password($1))", DB_ARGS(password), error);
+    return login && print_url(settings, json_object_get_string(login), password);
 }
 
 const struct command command_report_login = {

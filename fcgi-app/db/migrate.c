@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/share.h"
+#include "db/url.h"
 
 typedef struct script {
     char *name; /* under sql/ */
@@ -205,7 +206,19 @@ static bool upgrade(Db *db, const Schema *schema, json_object *applied, GError *
     return replace_definitions(db, schema, error);
 }
 
-static bool migrate_in_transaction(Db *db, const Schema *schema, bool demo, GError **error)
+/* Every time: a dump restored on another server comes without them. */
+static bool grant_rights(Db *db, const char *agent_url, GError **error)
+{
+    g_autofree char *login = db_url_part(agent_url, "user");
+    g_autofree char *database = db_url_part(agent_url, "dbname");
+
+    return db_run(db, "select set_config('shopdesk.agent', $1, true) where $2 = current_database()",
+                  DB_ARGS(login, database), error) &&
+           run_shared(db, "sql/grants.sql", error);
+}
+
+static bool migrate_in_transaction(Db *db, const Schema *schema, const char *agent_url, bool demo,
+                                   GError **error)
 {
     g_autofree char *version = version_of(schema);
     g_autoptr(json_object) state = read_state(db, error);
@@ -219,11 +232,10 @@ static bool migrate_in_transaction(Db *db, const Schema *schema, bool demo, GErr
                  DB_ARGS(version, VERSION), error)))
         return false;
 
-    /* The grants run every time: a dump restored on another server comes without them. */
-    return run_shared(db, "sql/grants.sql", error) && (current || !demo || load_demo(db, error));
+    return grant_rights(db, agent_url, error) && (current || !demo || load_demo(db, error));
 }
 
-bool migrate(Db *db, bool demo, GError **error)
+bool migrate(Db *db, const char *agent_url, bool demo, GError **error)
 {
     g_autoptr(Schema) schema = read_schema(error);
     bool done = schema &&
@@ -231,7 +243,8 @@ bool migrate(Db *db, bool demo, GError **error)
                           "begin; set local check_function_bodies = off;"
                           "select pg_advisory_xact_lock(hashtext('shopdesk migrate'))",
                           error) &&
-                migrate_in_transaction(db, schema, demo, error) && db_script(db, "commit", error);
+                migrate_in_transaction(db, schema, agent_url, demo, error) &&
+                db_script(db, "commit", error);
 
     db_rollback(db);
     return done;
@@ -241,6 +254,20 @@ char *migrate_version(GError **error)
 {
     g_autoptr(Schema) schema = read_schema(error);
     return schema ? version_of(schema) : NULL;
+}
+
+json_object *migrate_shipped(GError **error)
+{
+    g_autoptr(Schema) schema = read_schema(error);
+    if (!schema)
+        return NULL;
+
+    json_object *shipped = json_texts("program", VERSION, NULL), *names = json_object_new_array();
+    for (size_t i = 0; i < schema->migrations->len; i++)
+        json_object_array_add(
+            names, json_object_new_string(((Script *)schema->migrations->pdata[i])->name));
+    json_set(shipped, "migrations", names);
+    return shipped;
 }
 
 bool migrate_check(Db *db, const char *version, GError **error)

@@ -16,6 +16,24 @@ static const char *value_of(const PQconninfoOption *options, const char *keyword
     return NULL;
 }
 
+char *db_url_part(const char *connection, const char *keyword)
+{
+    g_autoptr(PQconninfoOption) options = PQconninfoParse(connection ?: "", NULL);
+    return g_strdup(value_of(options, keyword));
+}
+
+char **db_url_environment(const char *connection)
+{
+    g_autoptr(PQconninfoOption) options = PQconninfoParse(connection, NULL);
+    char **env = g_environ_setenv(g_get_environ(), "PGTARGETSESSIONATTRS", "read-write", true);
+
+    for (const PQconninfoOption *option = options; option && option->keyword; option++) {
+        if (option->val && option->envvar)
+            env = g_environ_setenv(env, option->envvar, option->val, true);
+    }
+    return env;
+}
+
 /* Hosts and ports may each be a list, and one port may serve every host. */
 static void append_servers(GString *url, const char *host_list, const char *port_list)
 {

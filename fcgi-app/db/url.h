@@ -8,5 +8,12 @@ struct db_login {
     int port;
 };
 
+/* One part of a libpq connection string, such as "user"; NULL if it has none. */
+char *db_url_part(const char *connection, const char *keyword);
+
+/* This process's environment, with the connection as libpq's variables: no password on a command
+ * line. */
+char **db_url_environment(const char *connection);
+
 /* A URL for the database of a libpq connection string, under another login. */
 char *db_url_for(const char *connection, struct db_login login);

@@ -41,7 +41,7 @@ Scratch *scratch_new(const Settings *settings, GError **error)
     }
     scratch->owner = connect_as(sockets, "shopdesk", "shopdesk-admin");
     scratch->agent = connect_as(sockets, "shopdesk_agent", "shopdesk-agent");
-    return migrate(scratch->owner, true, error) ? g_steal_pointer(&scratch) : NULL;
+    return migrate(scratch->owner, NULL, true, error) ? g_steal_pointer(&scratch) : NULL;
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,

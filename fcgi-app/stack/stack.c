@@ -90,7 +90,11 @@ static bool await_pooler(Stack *stack, GError **error)
 static bool migrate_database(const Stack *stack, GError **error)
 {
     g_autoptr(Db) db = db_new(stack->database_url, "shopdesk-admin");
-    return migrate(db, stack->settings->up_demo, error);
+    g_autofree char *agent_url = stack->sockets
+                                     ? postgres_url(stack->sockets, "shopdesk_agent", POSTGRES_PORT)
+                                     : g_strdup(stack->settings->agent_database_url);
+
+    return migrate(db, agent_url, stack->settings->up_demo, error);
 }
 
 static bool start_database(Stack *stack, GError **error)

@@ -1,4 +1,6 @@
--- What repeated requests and upgrades need to know.
+-- What repeated requests and upgrades need to know, and a door for incoming mail.
+
+create schema mail_in; -- for `shopdesk mail-in`, which the host's mail server runs
 
 -- The reply to a write that came with an Idempotency-Key. Only its caller can unseal it.
 create table data.remembered_reply (

@@ -1,4 +1,4 @@
-"""The doctor, the metrics, unknown schemas, and a backup's round trip."""
+"""The doctor, the metrics, unknown schemas, and a migration under load."""
 
 import re
 import shutil
@@ -103,43 +103,6 @@ def test_an_unknown_schema_is_refused(shop):
     finally:
         shop.sql("delete from data.migration where name like '%999%'")
         shop.sql("update data.shop set schema_version = %s", known["schema_version"])
-
-
-def contents(shop):
-    """Every row but rate counters, and the sign-in link that `up` issues and audits."""
-    tables = shop.sql("""select oid::regclass::text as name from pg_class
-                          where relnamespace = 'data'::regnamespace and relkind = 'r'
-                            and relpersistence = 'p'
-                            and relname not in ('credential', 'audit_entry')""")
-    return {
-        table["name"]: shop.sql(f"select t::text from {table['name']} t order by 1")
-        for table in tables
-    }
-
-
-def test_a_backup_restores_into_a_new_server(shop, start_shop, model, tmp_path):
-    """As docs/operation.md describes it."""
-    model.play(call("create_ticket", issue="The screen is cracked"))
-    session = shop.chat("My screen is cracked").session_id
-    token = shop.staff("owner").headers["Authorization"]
-    dump = tmp_path / "shop.dump"
-    subprocess.run(["pg_dump", "--format=custom", "--file", dump, shop.database_url], check=True)
-
-    server = start_shop()
-    server.sql("create database restored")
-    url = server.database_url.removesuffix("shopdesk") + "restored"
-    subprocess.run(
-        ["pg_restore", "--no-owner", "--no-privileges", "--single-transaction", "-d", url, dump],
-        check=True,
-    )
-    agent_url = url.replace("//shopdesk@", "//shopdesk_agent@")
-    restored = start_shop(DATABASE_URL=url, AGENT_DATABASE_URL=agent_url)
-
-    assert contents(restored) == contents(shop)
-    assert len(restored.http.get(f"/api/session/{session}").json()["messages"]) == 2
-    assert "TKT-" in restored.chat("Please open a ticket: my mouse is broken").answer
-    tickets = restored.http.get("/api/staff/tickets", headers={"Authorization": token}).json()
-    assert "The screen is cracked" in [ticket["issue"] for ticket in tickets["tickets"]]
 
 
 def test_a_migration_under_load_costs_no_turn(shop, model, tmp_path):

@@ -19,7 +19,7 @@ returns boolean
 language sql stable
 as $$
     select current_setting('application_name') in ('shopdesk-desk', 'shopdesk-admin')
-       and session_user not in ('shopdesk_agent', 'shopdesk_jobs', 'shopdesk_report');
+       and has_schema_privilege(session_user, 'staff', 'usage');
 $$;
 
 -- Counts one use of `p_key`, and tells whether it is among the first `p_limit` of its window.

@@ -92,7 +92,9 @@ as $$
         'agent', agent.login,
         'agent_is_confined', not has_table_privilege(agent.login, 'data.product', 'update')
                              and not has_schema_privilege(agent.login, 'staff', 'usage'),
-        'has_roles', to_regrole('shopdesk_agent') is not null,
+        'own_agent', admin.login_prefix() || '_agent',
+        'has_roles', to_regrole(quote_ident(admin.login_prefix() || '_agent')) is not null,
+        'shared_with', admin.other_shop_of(admin.login_prefix()),
         'overdue', (select count(*) from data.outbox
                      where status = 'pending' and due_at < now() - interval '5 minutes'),
         'failed', (select count(*) from data.outbox where status = 'failed'))

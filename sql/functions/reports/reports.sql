@@ -223,39 +223,3 @@ begin
         'header', (select string_agg(c ->> 'name', ',') from json_array_elements(v_view.columns) c));
 end;
 $$;
-
--- Lets a login read the views, and those that later versions add: see grants.sql.
-create or replace function admin.grant_reports(p_login text)
-returns void
-language plpgsql
-as $$
-begin
-    if not exists (select from pg_roles where rolname = p_login) then
-        raise sqlstate 'PT404' using message = format('The database has no login %s.', p_login);
-    elsif has_schema_privilege(p_login, 'data', 'usage')
-          or has_schema_privilege(p_login, 'common', 'usage') then
-        raise sqlstate 'PT409' using message =
-            format('%s can do more than read reports. Name a login made for them.', p_login);
-    end if;
-    execute format('grant usage on schema report to %I', p_login);
-    execute format('grant select on all tables in schema report to %I', p_login);
-end;
-$$;
-
--- The time limits keep a forgotten query from holding up a migration.
-create or replace function admin.set_report_password(p_password text)
-returns void
-language plpgsql
-as $$
-begin
-    execute format('alter role shopdesk_report password %L', p_password);
-    alter role shopdesk_report set search_path = report;
-    alter role shopdesk_report set default_transaction_read_only = on;
-    alter role shopdesk_report set statement_timeout = '5min';
-    alter role shopdesk_report set idle_in_transaction_session_timeout = '5min';
-exception when insufficient_privilege or undefined_object then
-    raise sqlstate 'PT403' using message =
-        'This database login may not manage others. Have a second login made, as in your host''s '
-        'control panel, and run: shopdesk report-login --grant NAME';
-end;
-$$;
