@@ -31,9 +31,22 @@ const blank = () => ({
   /** @type {any} */ analytics: {},
   /** @type {any} the reply of api/handoff */ desk: {},
   /** @type {Outgoing | undefined} */ outgoing: undefined,
+  /** @type {Outgoing[]} earlier messages that failed */ unsent: [],
   /** @type {{from: string, to: string} | undefined} */ modelSwitch: undefined,
   /** A turn that began before this page loaded is still running. */ pending: false,
 });
+
+/**
+ * The record's copy of a message. The server may have masked a card number in it.
+ * @param {any[]} messages @param {Outgoing} outgoing
+ */
+export function findStored(messages, { body, after }) {
+  const start = (text) => text.split(/\d{4}|\[card/)[0].trim();
+  return messages.find(
+    ({ id, role, content }) =>
+      id > after && role === 'user' && start(content) === start(body.message),
+  );
+}
 
 /** @param {any[]} rows */
 function latestTurn(rows) {
@@ -87,19 +100,20 @@ export class Conversation {
   state = { ...blank(), loaded: false, offline: false };
   onChange = () => {};
   #session;
-  #onSession;
+  #secret;
   #identity;
   #queue = Promise.resolve();
 
   /**
-   * @param {{session?: string | null, identity?: string, onSession: (id: string) => void}} options
-   *   `identity` is the shop's signed login; `onSession` stores the secret of a new conversation.
+   * @param {{read: () => string | null | undefined, write: (id: string) => void}} secret
+   *   where the session id is kept for all of the browser's tabs
+   * @param {string} [identity] the shop's signed login
    */
-  constructor({ session, identity, onSession }) {
-    this.#session = session;
+  constructor(secret, identity) {
+    this.#secret = secret;
     this.#identity = identity;
-    this.#onSession = onSession;
-    this.state.outgoing = recallUnanswered(session);
+    this.#session = secret.read();
+    Object.assign(this.state, recallUnanswered(this.#session));
   }
 
   get #lastId() {
@@ -108,10 +122,14 @@ export class Conversation {
 
   /** @param {object} change */
   #update(change) {
-    const before = this.state.outgoing;
-    this.state = { ...this.state, ...change };
-    const { outgoing } = this.state;
-    if (outgoing?.after !== before?.after) keepUnanswered(this.#session, outgoing);
+    const before = this.state;
+    this.state = { ...before, ...change };
+    if (
+      this.state.outgoing?.after !== before.outgoing?.after ||
+      this.state.unsent.length !== before.unsent.length
+    ) {
+      keepUnanswered(this.#session, this.state);
+    }
     this.onChange();
   }
 
@@ -125,8 +143,10 @@ export class Conversation {
   /** The secret is made here, so that even a first turn can be retried. */
   async #open() {
     if (!this.#session) {
-      this.#session = newUuid();
-      this.#onSession(this.#session);
+      // Another tab may have begun the conversation since this one was loaded.
+      this.#update(await this.#fetchNews(true).catch(() => ({})));
+      this.#session ||= newUuid();
+      this.#secret.write(this.#session);
     }
     const session_id = this.#session;
     if (this.#identity) {
@@ -150,6 +170,7 @@ export class Conversation {
 
   /** @param {boolean} whole @returns {Promise<Record<string, any>>} */
   async #fetchNews(whole) {
+    this.#session ||= this.#secret.read();
     if (!this.#session) return {};
     const desk = await api(`api/handoff/${this.#session}`);
     if (!desk.last_message_id) return { desk, messages: [], pending: false };
@@ -171,12 +192,15 @@ export class Conversation {
     });
   }
 
-  /** Drops the outgoing message once the record holds all of its turn. */
+  /** Drops the outgoing message once the record holds all of its turn, and a failed one once it has that. */
   #settleOutgoing({ messages = this.state.messages }) {
     const { outgoing } = this.state;
-    if (!outgoing || outgoing.running) return {};
-    const answered = messages.some(({ id, role }) => id > outgoing.after && role === 'assistant');
-    return answered || !outgoing.error ? { outgoing: undefined } : {};
+    const unsent = this.state.unsent.filter((message) => !findStored(messages, message));
+    if (!outgoing || outgoing.running) return { unsent };
+    const stored = findStored(messages, outgoing);
+    const answered =
+      stored && messages.some(({ id, role }) => id > stored.id && role === 'assistant');
+    return answered || !outgoing.error ? { unsent, outgoing: undefined } : { unsent };
   }
 
   /** @param {string} message @param {string} [model] */
@@ -184,9 +208,9 @@ export class Conversation {
     return this.#deliver({ message, model, request_id: newUuid() });
   }
 
-  retry() {
-    const { outgoing } = this.state;
-    return outgoing && this.#deliver(outgoing.body, outgoing.after);
+  /** @param {Outgoing} failed */
+  retry({ body, after }) {
+    return this.#deliver(body, after);
   }
 
   /** @param {Outgoing['body']} body @param {number} [after] */
@@ -194,7 +218,11 @@ export class Conversation {
     if (this.state.outgoing?.running) return;
     const amend = (change) => this.#update({ outgoing: { ...this.state.outgoing, ...change } });
     const outgoing = { body, after: after ?? Infinity, answer: '', running: true };
-    this.#update({ outgoing, trace: [], modelSwitch: undefined });
+    const unsent = [...this.state.unsent, this.state.outgoing].filter(
+      (earlier) =>
+        earlier?.error && earlier.body !== body && !findStored(this.state.messages, earlier),
+    );
+    this.#update({ outgoing, unsent, trace: [], modelSwitch: undefined });
 
     const session_id = await this.#inOrder(() => this.#open());
     amend({ after: after ?? this.#lastId });
@@ -232,7 +260,7 @@ export class Conversation {
       if (this.#session) {
         const { session_id } = await post('api/reset', { session_id: this.#session });
         this.#session = session_id;
-        this.#onSession(session_id);
+        this.#secret.write(session_id);
       }
       this.#update(blank());
     });
@@ -254,6 +282,7 @@ export function useConversation(conversation) {
     conversation.onChange = () => redraw({});
   }, [conversation]);
   usePoll(() => conversation.sync(), pollInterval(conversation.state));
+  useWindowEvent('storage', () => conversation.sync());
   // Another tab may have started a new conversation in the meantime.
   useWindowEvent('visibilitychange', () => document.hidden || conversation.sync(true));
   return conversation.state;

@@ -8,7 +8,9 @@ import {
   Icon,
   post,
   recall,
+  recallInTab,
   remember,
+  rememberInTab,
   render,
   Tabs,
   ThemeButton,
@@ -83,27 +85,31 @@ function ChatPage({ conversation, shop }) {
 
 const resumeKey = () => new URLSearchParams(location.hash.slice(1)).get('resume');
 
-/** The conversation that a mailed link opens, or else this browser's own. */
-async function findSession() {
+/** What a mailed link opens stays in its tab, so that the browser's own conversation is not lost. */
+const secret = {
+  read: () => recallInTab('session') ?? recall('session'),
+  write: (id) => id === recallInTab('session') || remember('session', id),
+};
+
+async function followLink() {
   const key = resumeKey();
-  if (!key) return recall('session');
+  if (!key) return;
   history.replaceState(null, '', location.pathname);
   try {
-    const { session_id } = await post('api/resume', { key });
-    remember('session', session_id);
-    return session_id;
+    const { session_id } = await post('api/resume', {
+      key,
+      session_id: secret.read() ?? undefined,
+    });
+    (recall('session') ? rememberInTab : remember)('session', session_id);
   } catch (error) {
     toast(error.message, 'danger');
-    return recall('session');
   }
 }
 
 addEventListener('hashchange', () => resumeKey() && location.reload());
 
-const conversation = new Conversation({
-  session: await findSession(),
-  onSession: (id) => remember('session', id),
-});
+await followLink();
+const conversation = new Conversation(secret);
 render(
   html`<${WithShop}>${(shop) => html`<${ChatPage} ...${{ conversation, shop }} />`}<//>`,
   /** @type {HTMLElement} */ (document.getElementById('app')),

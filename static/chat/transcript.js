@@ -2,6 +2,7 @@
 
 import { Markdown } from '../lib/markdown.js';
 import { Avatar, Button, format, html, Notice, url, useAction } from '../lib/ui.js';
+import { findStored } from './conversation.js';
 
 const ACTIVITIES = {
   search_faq: 'Searching our help pages',
@@ -68,23 +69,31 @@ function Draft({ answer = '', tool = '' }) {
 
 function OutgoingTurn({ conversation }) {
   const { outgoing, messages, desk, pending } = conversation.state;
-  const { body, after, answer, running, tool, delay, error } = outgoing;
-  const isStored = messages.some(({ id, role }) => id > after && role === 'user');
+  const { body, answer, running, tool, delay, error } = outgoing;
+  const isStored = findStored(messages, outgoing);
   const isAnswering = answer || (running ? !delay && !desk.handed_off : pending);
-  const retry = html`<${Button} small onClick=${() => conversation.retry()}>Try again<//>`;
+  const retry = html`<${Button} small onClick=${() => conversation.retry(outgoing)}>Try again<//>`;
   return html`${!isStored && html`<${CustomerMessage} text=${body.message} />`}
     ${isAnswering && html`<${Draft} answer=${answer} tool=${tool} />`}
     ${delay && html`<${Notice} tone="warning" icon="refresh-cw">${delay}<//>`}
     ${error && !pending && html`<${Notice} tone="danger" action=${retry}>${error.message}<//>`}`;
 }
 
+function Unsent({ conversation, message }) {
+  const retry = html`<${Button} small disabled=${conversation.state.outgoing?.running}
+    onClick=${() => conversation.retry(message)}>Send again<//>`;
+  return html`<${CustomerMessage} text=${message.body.message} />
+    <${Notice} tone="danger" action=${retry}>This message was not sent.<//>`;
+}
+
 /** @param {{conversation: import('./conversation.js').Conversation}} props */
 export function Transcript({ conversation }) {
-  const { messages, outgoing, pending } = conversation.state;
+  const { messages, outgoing, unsent, pending } = conversation.state;
   return html`<div class="transcript" role="log" aria-label="Conversation">
     ${messages
       .filter((message) => message.content)
       .map((message) => html`<${Message} key=${message.id} ...${{ conversation, message }} />`)}
+    ${unsent.map((message) => html`<${Unsent} ...${{ conversation, message }} />`)}
     ${outgoing && html`<${OutgoingTurn} conversation=${conversation} />`}
     ${pending && !outgoing && html`<${Draft} />`}
   </div>`;

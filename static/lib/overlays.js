@@ -6,7 +6,8 @@ import { Button, classes, Form, Icon } from './controls.js';
 const TOAST_MS = { success: 3500, danger: 8000 };
 
 /**
- * Modal for as long as it is rendered. With `onSubmit`, its body and `footer` are one form.
+ * Modal for as long as it is rendered. With `onSubmit`, its body and `footer` are one form, and
+ * once something is typed there, Escape and the cross ask before they throw it away.
  * @param {{title: string, onClose: () => void, onSubmit?: () => void, footer?: any, wide?: boolean,
  *   children?: any}} props
  */
@@ -18,14 +19,33 @@ export function Dialog({ title, onClose, onSubmit, footer, wide, children }) {
     dialog.current?.showModal();
     return () => queueMicrotask(() => opener?.focus());
   }, []);
+  const hasTyping = useRef(false);
+  const onInput = ({ inputType }) => {
+    hasTyping.current ||= Boolean(inputType);
+  };
+  const dismiss = async () => {
+    const question = { title: 'Discard what you typed?', action: 'Discard', danger: true };
+    if (!(onSubmit && hasTyping.current) || (await confirmDialog(question))) onClose();
+  };
+  // A browser lets a page refuse only the first of two `cancel` events, so the key itself is taken.
+  const onKeyDown = (event) => {
+    if (event.key !== 'Escape' || !onSubmit || event.isComposing) return;
+    event.preventDefault();
+    dismiss();
+  };
+  const onCancel = (event) => {
+    if (event.target !== dialog.current) return;
+    event.preventDefault();
+    if (event.cancelable) dismiss();
+  };
   return html`<dialog ref=${dialog} class=${classes('dialog', wide && 'wide')}
-    aria-labelledby="${id}-title" onClose=${onClose}>
+    aria-labelledby="${id}-title" ...${{ onClose, onInput, onKeyDown, onCancel }}>
     <h2 id="${id}-title">${title}</h2>
     <${onSubmit ? Form : 'div'} class="dialog-content" onSubmit=${onSubmit}>
       <div class="dialog-body stack">${children}</div>
       ${footer && html`<footer>${footer}</footer>`}
     <//>
-    <${Button} class="dialog-close" kind="ghost" icon="x" label="Close" onClick=${onClose} />
+    <${Button} class="dialog-close" kind="ghost" icon="x" label="Close" onClick=${dismiss} />
   </dialog>`;
 }
 

@@ -18,6 +18,7 @@ import {
   useState,
   useWindowEvent,
 } from '../lib/ui.js';
+import { openDrafts } from './drafts.js';
 import { Lazy } from './lazy.js';
 import { SCREENS } from './screens.js';
 
@@ -81,6 +82,7 @@ function Home({ user }) {
 }
 
 export function Shell({ user, route, reloadUser }) {
+  openDrafts(user.id);
   const shop = useApi('api/shop');
   const [counts, onCounts] = useState({});
   const [menuOpen, setMenuOpen] = useState(false);

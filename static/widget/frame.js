@@ -6,16 +6,17 @@ import { Conversation, useConversation } from '../chat/conversation.js';
 import { WithShop } from '../chat/shop.js';
 import { Button, html, render, useEffect, useWindowEvent } from '../lib/ui.js';
 
-/** @typedef {(message: {type: string, session?: string}) => void} TellLoader */
+/** @typedef {(message: {type: string, [more: string]: any}) => void} TellLoader */
 
 /** @param {{conversation: Conversation, shop: any, focus: boolean, tell: TellLoader}} props */
 function Widget({ conversation, shop, focus, tell }) {
-  const { messages, desk } = useConversation(conversation);
-  const lastReply = messages.findLast(({ role }) => role !== 'user')?.id;
+  const { messages, desk, loaded } = useConversation(conversation);
+  const reply = messages.findLast(({ role }) => role !== 'user')?.id;
+  const awaits = Boolean(desk.handed_off || desk.tickets?.some(({ status }) => status === 'open'));
   const close = () => tell({ type: 'close' });
 
   useEffect(() => void (focus && focusComposer()), [focus]);
-  useEffect(() => void (lastReply && tell({ type: 'reply' })), [lastReply]);
+  useEffect(() => void (loaded && tell({ type: 'news', reply, awaits })), [loaded, reply, awaits]);
   useWindowEvent('keydown', ({ key }) => {
     if (key === 'Escape' && !document.querySelector('dialog[open]')) close();
   });
@@ -35,14 +36,19 @@ function Widget({ conversation, shop, focus, tell }) {
 
 /** @type {Conversation | undefined} */
 let conversation;
+/** @type {string | undefined} */
+let keptSession;
 
 // The server lets only listed sites frame this page, so the parent is one of them.
 addEventListener('message', ({ source, origin, data: { session, identity, focus } }) => {
   if (source !== parent) return;
   /** @type {TellLoader} */
   const tell = (message) => parent.postMessage(message, origin);
-  const onSession = (session) => tell({ type: 'session', session });
-  conversation ??= new Conversation({ session, identity, onSession });
+  const secret = { read: () => keptSession, write: (id) => tell({ type: 'session', session: id }) };
+  const isNews = session !== keptSession;
+  keptSession = session;
+  if (isNews) conversation?.sync();
+  conversation ??= new Conversation(secret, identity);
   render(
     html`<${WithShop}>
       ${(shop) => html`<${Widget} ...${{ conversation, shop, focus, tell }} />`}

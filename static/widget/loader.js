@@ -1,4 +1,4 @@
-// The widget's button. The chat is a frame, fetched on the first click.
+// The widget's button. The chat is a frame, fetched on the first click, or while staff owe a reply.
 (() => {
   const tag = /** @type {HTMLScriptElement} */ (document.currentScript);
   const address = new URL('embed', tag.src);
@@ -26,10 +26,10 @@
   const lasting = slot(() => localStorage);
   const thisTab = slot(() => sessionStorage);
   const customer = identity?.split('|')[0].toLowerCase();
-  const keep = (session) => lasting({ session, customer });
+  const keep = (change) => lasting({ ...lasting(), customer, ...change });
   // Signing out of the shop, or in as somebody else, ends the chat, which may show orders.
   const before = lasting();
-  if (before.session) keep(before.customer && before.customer !== customer ? null : before.session);
+  if (before.session) before.customer && before.customer !== customer ? lasting({}) : keep({});
 
   const host = document.createElement('shopdesk-chat');
   const shadow = host.attachShadow({ mode: 'open' });
@@ -68,11 +68,17 @@
     frame?.contentWindow?.postMessage(state, address.origin);
   };
 
+  const markUnread = () => {
+    const { reply, seen } = lasting();
+    if (open && reply !== seen && !document.hidden) keep({ seen: reply });
+    button.className = !open && reply && reply !== seen ? 'unread' : '';
+  };
+
   const show = (wanted, byUser) => {
     open = wanted;
     wantsFocus = open && byUser;
     thisTab({ open });
-    button.className = '';
+    markUnread();
     button.ariaExpanded = String(open);
     button.ariaLabel = `Chat with ${SHOP.name}`;
     shape.setAttribute(
@@ -84,9 +90,9 @@
     if (frame) {
       frame.hidden = !open;
       tellFrame();
-    } else if (open) {
+    } else if (open || lasting().awaits) {
       frame = shadow.appendChild(document.createElement('iframe'));
-      Object.assign(frame, { src: address.href, title: button.ariaLabel });
+      Object.assign(frame, { src: address.href, title: button.ariaLabel, hidden: !open });
     }
     if (byUser) (open ? frame : button)?.focus();
   };
@@ -94,10 +100,18 @@
   addEventListener('message', ({ source, origin, data }) => {
     if (source !== frame?.contentWindow || origin !== address.origin) return;
     if (data.type === 'ready') tellFrame();
-    if (data.type === 'session') keep(data.session);
+    if (data.type === 'session') keep({ session: data.session });
     if (data.type === 'close') show(false, true);
-    if (data.type === 'reply' && !open) button.className = 'unread';
+    if (data.type === 'news' && lasting().session) keep({ reply: data.reply, awaits: data.awaits });
+    markUnread();
   });
+  // Another tab may have begun the conversation, or read the reply.
+  for (const type of ['storage', 'visibilitychange']) {
+    addEventListener(type, () => {
+      tellFrame();
+      markUnread();
+    });
+  }
   button.onclick = () => show(!open, true);
 
   const mount = () => {

@@ -236,6 +236,45 @@ def test_a_mailed_link_opens_the_chat_in_another_browser(shop, page):
     expect(page.locator(".message.staff")).to_contain_text("We are on it.")
     expect(page).to_have_url(f"{shop.url}/")
 
+    # A browser that has a chat of its own keeps it.
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    send(page, "What is your return policy?")
+    expect(answers(page)).to_contain_text("30 days")
+    tab = page.context.new_page()
+    tab.goto(f"{shop.url}/#resume={thread['link_key']}")
+    expect(tab.locator(".message.staff")).to_contain_text("We are on it.")
+    page.reload()
+    expect(answers(page)).to_contain_text("30 days")
+
+
+def test_two_tabs_opened_before_the_first_message_share_one_chat(shop, page):
+    other = page.context.new_page()
+    for tab in page, other:
+        tab.goto(shop.url)
+        expect(tab.get_by_text("How can we help?")).to_be_visible()
+    send(page, "I need to report a broken product")
+    expect(answers(page)).to_contain_text("TKT-")
+    send(other, "What is your return policy?")
+    expect(answers(other)).to_contain_text(["TKT-", "30 days"])
+
+
+def test_a_message_that_failed_outlasts_the_next_and_a_reload(shop, page):
+    page.goto(shop.url)
+    page.route(
+        "**/api/chat", lambda route: route.fulfill(status=500, json={"error": "No."}), times=1
+    )
+    send(page, "What is your return policy?")
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
+    send(page, "Hello")
+    expect(answers(page)).to_have_count(1)
+    expect(page.get_by_text("This message was not sent.")).to_be_visible()
+
+    page.reload()
+    page.get_by_role("button", name="Try again").click()
+    expect(answers(page).last).to_contain_text("30 days")
+    expect(page.locator(".user .bubble")).to_have_text(["Hello", "What is your return policy?"])
+
 
 def test_the_pages_stay_under_a_sub_path(shop, page):
     strays = []

@@ -20,6 +20,10 @@ def test_unanswered_questions_become_an_entry_and_examples(shop, page):
         loyalty.get_by_role("button", name="Write an answer").click()
         expect(page.get_by_label("Other ways to ask")).to_have_value(examples)
     page.get_by_label("Answer", exact=True).fill("Every tenth cable is free.")
+    for _ in range(3):  # It asks whether to discard the answer, is told no, and asks again.
+        page.keyboard.press("Escape")
+    question = page.get_by_role("dialog", name="Discard what you typed?")
+    question.get_by_role("button", name="Cancel").click()
     page.get_by_role("button", name="Save").click()
     expect(loyalty).to_have_count(0)
     assert "Every tenth cable is free." in shop.chat("is there a loyalty scheme?").answer

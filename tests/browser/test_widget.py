@@ -79,6 +79,33 @@ def test_the_chat_loads_on_a_click_and_follows_the_customer(shop, port, page):
     assert page.context.cookies() == []
 
 
+def test_two_tabs_share_a_chat_and_a_reply_is_unread_until_it_is_seen(shop, port, page):
+    other = page.context.new_page()
+    for tab in other, page:
+        tab.goto(f"http://localhost:{port}/")
+        launcher(tab).click()
+        expect(tab.frame_locator("iframe").get_by_text("How can we help?")).to_be_visible()
+    expect(ask(other, "I need to report a broken product").get_by_role("log")).to_contain_text(
+        "TKT-"
+    )
+    log = ask(page, "What is your return policy?").get_by_role("log")
+    expect(log).to_contain_text(re.compile("TKT-.*30 days", re.DOTALL))
+    ticket = re.search(r"TKT-\w+", log.inner_text())[0]
+    other.close()
+    launcher(page).click()
+
+    page.goto(f"http://localhost:{port}/second")
+    expect(launcher(page)).to_have_class("")
+    shop.staff().post(f"/api/staff/tickets/{ticket}/replies", json={"message": "Which one?"})
+    expect(launcher(page)).to_have_class("unread")
+    page.goto(f"http://localhost:{port}/third")
+    expect(launcher(page)).to_have_class("unread")
+    launcher(page).click()
+    expect(log).to_contain_text("Which one?")
+    launcher(page).click()
+    expect(launcher(page)).to_have_class("")
+
+
 @pytest.mark.parametrize("later", ["/", "/other-account"])
 def test_the_shops_login_is_passed_on_and_signing_out_ends_the_chat(port, page, later):
     page.goto(f"http://localhost:{port}/account")

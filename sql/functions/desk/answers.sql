@@ -16,14 +16,18 @@ as $$
            message_id = coalesce(p_message, case when w.ticket_id = p_ticket then w.message_id end);
 $$;
 
--- In a live chat, staff read the answer as it comes.
+-- In a live chat staff read the answer as it comes, and whatever they said before is past.
 create or replace function internal.note_staff_message()
 returns trigger
 language plpgsql
 as $$
 begin
-    perform internal.note_staff_word(id, new.ticket_id, new.id) from data.conversation
-      where id = new.conversation_id and (new.ticket_id is not null or not handed_off);
+    if new.ticket_id is null
+       and (select handed_off from data.conversation where id = new.conversation_id) then
+        delete from data.staff_word where conversation_id = new.conversation_id;
+    else
+        perform internal.note_staff_word(new.conversation_id, new.ticket_id, new.id);
+    end if;
     return null;
 end;
 $$;

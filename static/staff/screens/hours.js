@@ -23,6 +23,7 @@ export const stylesheet = 'hours.css';
 const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 
 const workday = (weekday) => ({ weekday, opens: '09:00', closes: '17:00' });
+const isOvernight = ({ opens, closes }) => closes && closes !== '00:00' && closes <= opens;
 const without = (list, item) => list.filter((other) => other !== item);
 const amend = (list, item, change) =>
   list.map((other) => (other === item ? { ...item, ...change } : other));
@@ -51,6 +52,7 @@ function Day({ weekday, value: hours, onValue }) {
         (period, index) => html`<div class="row">
           ${time(period, 'opens')}<span class="muted">to</span>${time(period, 'closes')}
           ${button(period, index)}
+          ${isOvernight(period) && html`<${Badge} tone="warning" icon="moon">Closes the next day<//>`}
         </div>`,
       )}
     </div>

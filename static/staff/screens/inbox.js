@@ -20,15 +20,18 @@ import {
   useWindowEvent,
 } from '../../lib/ui.js';
 import { Panes, Row } from './desk/panes.js';
+import { Selection } from './desk/selection.js';
 import { Ticket } from './desk/ticket.js';
 import { Due, PRIORITIES, Priority, Status } from './desk/ticket-badges.js';
+import { NewTicket } from './desk/triage.js';
 
 export const stylesheet = 'desk/desk.css';
 
 const VIEWS = {
-  open: { label: 'Open', filter: { status: 'open' }, sort: 'due' },
+  open: { label: 'Open', filter: { status: 'open', snoozed: false }, sort: 'due' },
   overdue: { label: 'Overdue', filter: { overdue: true }, sort: 'due' },
-  pending: { label: 'Waiting for customer', filter: { status: 'pending' } },
+  pending: { label: 'Waiting for customer', filter: { status: 'pending', snoozed: false } },
+  snoozed: { label: 'Snoozed', filter: { snoozed: true } },
   resolved: { label: 'Resolved', filter: { status: 'resolved' } },
   closed: { label: 'Closed', filter: { status: 'closed' } },
   all: { label: 'All tickets', filter: {} },
@@ -39,7 +42,7 @@ const SORTS = [
   { value: 'oldest', label: 'Oldest first' },
 ];
 
-function Filters({ query, view, sort, counts, refine }) {
+function Filters({ query, view, sort, counts, refine, onNew }) {
   const [more, setMore] = useState(Boolean(query.priority));
   const shown = (count) => (count >= 1000 ? '999+' : count);
   const views = Object.entries(VIEWS).map(([value, { label }]) => ({
@@ -76,6 +79,7 @@ function Filters({ query, view, sort, counts, refine }) {
         onValue=${(q) => refine({ q })} />
       <${Button} icon="funnel" label="More filters" aria-pressed=${more}
         onClick=${() => setMore(!more)} />
+      <${Button} icon="square-pen" label="New ticket" onClick=${onNew} />
     </div>
     ${more && extra}${query.tag && tag}
     <${Tabs} label="Assigned to" options=${whose} value=${query.assignee ?? ''}
@@ -83,25 +87,30 @@ function Filters({ query, view, sort, counts, refine }) {
   </header>`;
 }
 
-function TicketRow({ ticket, view, ...rest }) {
+function TicketRow({ ticket, view, chosen, onToggle, ...rest }) {
   const assignee =
     ticket.assignee &&
     html`<span class="desk-assignee" role="img" title="Assigned to ${ticket.assignee}">
       <${Avatar} name=${ticket.assignee} />
     </span>`;
-  return html`<${Row} ...${rest} who=${ticket.email ?? ticket.id} text=${ticket.issue}
+  const row = html`<${Row} ...${rest} who=${ticket.email ?? ticket.id} text=${ticket.issue}
     when=${html`${assignee}<${Time} value=${ticket.created_at} />`}>
     ${view === 'all' && html`<${Status} ticket=${ticket} />`}
     ${ticket.priority !== 'medium' && html`<${Priority} ticket=${ticket} />`}
     <${Due} ticket=${ticket} />
     ${ticket.tags.slice(0, 2).map((tag) => html`<${Badge} icon="tag">${tag}<//>`)}
   <//>`;
+  return html`<div class="desk-choosable">
+    <label><input type="checkbox" aria-label="Select ${ticket.id}" checked=${chosen}
+      onChange=${onToggle} /></label>
+    ${row}
+  </div>`;
 }
 
 /** J and K move through the list, and a slash goes to the search box. */
 function useShortcuts(tickets, id, open) {
   useWindowEvent('keydown', (event) => {
-    if (event.target.closest('input, textarea, select, dialog')) return;
+    if (event.target.closest('input:not([type=checkbox]), textarea, select, dialog')) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const step = { j: 1, k: -1 }[event.key];
     const next = step && tickets[tickets.findIndex((ticket) => ticket.id === id) + step];
@@ -127,11 +136,21 @@ export default function Inbox({ path: [id], query }) {
   });
   const pulse = useApi('api/staff/pulse', { every: 8000 });
   const team = useApi('api/staff/team').data?.members ?? [];
+  const [chosenIds, onChoose] = useState(/** @type {string[]} */ ([]));
+  const [starting, setStarting] = useState(false);
+  const listed = list.data?.tickets ?? [];
+  // Only what is on the screen can be acted on.
+  const chosen = listed.filter((ticket) => chosenIds.includes(ticket.id));
+  const toggle = (one) => () =>
+    onChoose(
+      chosenIds.includes(one) ? chosenIds.filter((other) => other !== one) : [...chosenIds, one],
+    );
+  const onChange = () => Promise.all([list.reload(), pulse.reload()]);
 
   const refine = (change) =>
     navigate(id ? `inbox/${id}` : 'inbox', { ...query, pages: '', ...change }, { replace: true });
   const turnTo = (cursors) => () => refine({ pages: cursors.join(',') });
-  useShortcuts(list.data?.tickets ?? [], id, (to) => navigate(`inbox/${to}`, query));
+  useShortcuts(listed, id, (to) => navigate(`inbox/${to}`, query));
 
   const empty =
     q || assignee || priority || tag
@@ -140,19 +159,22 @@ export default function Inbox({ path: [id], query }) {
   const rows = ({ tickets, next }) => html`${tickets.length === 0 && empty}
     ${tickets.map(
       (ticket) => html`<${TicketRow} key=${ticket.id} ...${{ ticket, view }}
+        chosen=${chosenIds.includes(ticket.id)} onToggle=${toggle(ticket.id)}
         current=${ticket.id === id} href=${href(`inbox/${ticket.id}`, query)} />`,
     )}
     <${Pager} onPrevious=${pages.length > 0 && turnTo(pages.slice(0, -1))}
       onNext=${next && turnTo([...pages, next])}>Page ${pages.length + 1}<//>`;
   const listPane = html`<${Filters} ...${{ query, view, sort, refine }}
-      counts=${pulse.data?.counts ?? {}} />
+      counts=${pulse.data?.counts ?? {}} onNew=${() => setStarting(true)} />
     <nav class="desk-rows" aria-label="Tickets" key=${query.pages}>
       <${Loaded} of=${list}>${rows}<//>
-    </nav>`;
+    </nav>
+    ${chosen.length > 0 && html`<${Selection} ...${{ chosen, listed, team, onChoose, onChange }} />`}
+    ${starting && html`<${NewTicket} onChange=${onChange} onClose=${() => setStarting(false)} />`}`;
   const nothing = html`<section class="desk-main">
     <${Empty} title="Choose a ticket">J and K move through the list, and / searches.<//>
   </section>`;
   const ticket = html`<${Ticket} key=${id} id=${id} team=${team} back=${href('inbox', query)}
-    onChange=${() => Promise.all([list.reload(), pulse.reload()])} />`;
+    onChange=${onChange} />`;
   return html`<${Panes} list=${listPane} selected=${id}>${id ? ticket : nothing}<//>`;
 }

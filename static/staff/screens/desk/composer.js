@@ -1,23 +1,24 @@
-// The box that staff write in. A draft outlives a look at another ticket, and a failed send.
+// The box that staff write in. A draft outlives a look at another ticket, a reload and a failed send.
 
 import { Button, classes, html, useAction, useEffect, useRef, useState } from '../../../lib/ui.js';
-import { SavedReplies } from './saved-replies.js';
-
-const drafts = new Map();
+import { keepDraft, readDraft } from '../../drafts.js';
+import { blanksIn, SavedReplies } from './saved-replies.js';
 
 /**
  * `actions` are the send buttons, as {label, send(text)}; the last is the default. Enter sends if
- * `quick`, else Ctrl+Enter does. A slash in the empty box opens the saved replies.
+ * `quick`, else Ctrl+Enter does. A slash in the empty box opens the saved replies. These are
+ * filled in for the ticket or chat that `id` names; `forSeveral` leaves that to the server.
  * @param {Record<string, any>} props
  */
-export function Composer({ id, label, placeholder, isNote, quick, header, actions, onType }) {
+export function Composer(props) {
+  const { id, label, placeholder, isNote, quick, forSeveral, header, actions, onType } = props;
   const [, redraw] = useState('');
   const [picking, setPicking] = useState(false);
   const box = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(() => void (quick && box.current?.focus()), []);
-  const draft = () => drafts.get(id) ?? '';
+  const draft = () => readDraft(id);
   const setDraft = (value) => {
-    drafts.set(id, value);
+    keepDraft(id, value);
     redraw(value);
   };
 
@@ -27,7 +28,8 @@ export function Composer({ id, label, placeholder, isNote, quick, header, action
     // Whatever was typed in the meantime stays.
     if (draft().startsWith(sent)) setDraft(draft().slice(sent.length));
   });
-  const ready = draft().trim() !== '' && !busy;
+  const blanks = isNote || forSeveral ? [] : blanksIn(draft());
+  const ready = draft().trim() !== '' && blanks.length === 0 && !busy;
   const onKeyDown = (event) => {
     const sends = event.ctrlKey || event.metaKey || (quick && !event.shiftKey);
     if (event.key === '/' && draft() === '') setPicking(true);
@@ -50,6 +52,7 @@ export function Composer({ id, label, placeholder, isNote, quick, header, action
     ${header}
     <textarea ref=${box} aria-label=${label} placeholder=${placeholder} rows="2" value=${draft()}
       onInput=${onInput} onKeyDown=${onKeyDown} />
+    ${blanks.length > 0 && html`<p class="hint text-danger" role="alert">Fill in ${blanks.join(', ')} before you send this.</p>`}
     <div class="row">
       <${Button} small kind="ghost" icon="zap" label="Saved replies (/)"
         onClick=${() => setPicking(true)} />
@@ -59,6 +62,10 @@ export function Composer({ id, label, placeholder, isNote, quick, header, action
           disabled=${!ready} onClick=${() => send(action)}>${action.label}<//>`,
       )}
     </div>
-    ${picking && html`<${SavedReplies} draft=${draft()} ...${{ onPick, onClose }} />`}
+    ${
+      picking &&
+      html`<${SavedReplies} draft=${draft()} subject=${forSeveral ? undefined : id}
+      ...${{ onPick, onClose }} />`
+    }
   </div>`;
 }

@@ -10,7 +10,14 @@ const choices = (tones) =>
 export const STATUSES = choices(STATUS_TONES);
 export const PRIORITIES = choices(PRIORITY_TONES);
 
-export function Status({ ticket: { status } }) {
+/** Active colleagues, and whoever holds the ticket now. @param {any[]} team @param {number} [holder] */
+export const assigneeOptions = (team, holder) =>
+  team
+    .filter(({ id, is_active, is_program }) => id === holder || (is_active && !is_program))
+    .map(({ id, name }) => ({ value: id, label: name }));
+
+export function Status({ ticket: { status, merged_into } }) {
+  if (merged_into) return html`<${Badge} icon="merge">Merged<//>`;
   return html`<${Badge} dot tone=${STATUS_TONES[status]}>${format.label(status)}<//>`;
 }
 
@@ -19,7 +26,10 @@ export function Priority({ ticket: { priority } }) {
 }
 
 export function Due({ ticket }) {
-  if (ticket.status !== 'open') return null;
+  if (ticket.snoozed_until) {
+    return html`<${Badge} icon="alarm-clock">Back ${format.ago(ticket.snoozed_until)}<//>`;
+  }
+  if (ticket.status !== 'open' && !ticket.is_overdue) return null;
   if (ticket.first_response_at) return html`<${Badge} tone="brand" icon="reply">Your turn<//>`;
   return html`<${Badge} icon="clock" tone=${ticket.is_overdue ? 'danger' : 'neutral'}>
     ${ticket.is_overdue ? 'Was due' : 'Due'} ${format.ago(ticket.due_at)}

@@ -14,7 +14,7 @@ import {
 import { Transcript } from './messages.js';
 import { Order } from './order.js';
 import { Section } from './panes.js';
-import { PRIORITIES, STATUSES, Status } from './ticket-badges.js';
+import { assigneeOptions, PRIORITIES, STATUSES, Status } from './ticket-badges.js';
 
 function Tags({ tags, onChange }) {
   const [text, setText] = useState('');
@@ -40,14 +40,7 @@ function Tags({ tags, onChange }) {
 function Properties({ ticket, team, update }) {
   const [email, setEmail] = useState(ticket.email);
   useEffect(() => setEmail(ticket.email), [ticket.email]);
-  const assignees = [
-    { value: '', label: 'Nobody' },
-    ...team
-      .filter(
-        ({ id, is_active, is_program }) => id === ticket.assignee_id || (is_active && !is_program),
-      )
-      .map(({ id, name }) => ({ value: id, label: name })),
-  ];
+  const assignees = [{ value: '', label: 'Nobody' }, ...assigneeOptions(team, ticket.assignee_id)];
   return html`<div class="desk-section desk-properties">
     <label>Status<${Input} aria-label="Status" options=${STATUSES} value=${ticket.status}
       onValue=${(status) => update({ status })} /></label>

@@ -2,6 +2,8 @@
 
 import {
   Button,
+  format,
+  href,
   html,
   Loaded,
   Notice,
@@ -16,9 +18,12 @@ import { Composer } from './composer.js';
 import { Bubble } from './messages.js';
 import { Conversation } from './panes.js';
 import { TicketDetails } from './ticket-details.js';
+import { Merge, merge, Snooze } from './triage.js';
 
 const TYPING_MS = 5000;
 const ISSUE_CHARS = 2000;
+
+const ticketLink = (id) => html`<a href=${href(`inbox/${id}`)}>${id}</a>`;
 
 function ReplyBox({ ticket, act }) {
   const [mode, setMode] = useState('Reply');
@@ -57,23 +62,50 @@ function Thread({ ticket }) {
     Our last mail has not arrived. ${ticket.mail_error}
   <//>`;
   // In a chat the agent words the issue, so it is not put in the customer's mouth.
-  const opener = ticket.channel === 'mail' ? customer : 'Issue, as the agent noted it';
+  const opener = { mail: customer, chat: 'Issue, as the agent noted it', staff: 'Subject' }[
+    ticket.channel
+  ];
   // The issue holds only the start of a long mail.
   const isCut = ticket.channel === 'mail' && [...ticket.issue].length >= ISSUE_CHARS;
   return html`<${Bubble} kind="customer" author=${opener} time=${ticket.created_at}
       text=${isCut ? ticket.transcript[0].content : ticket.issue} />
     ${ticket.thread.map(
       (entry) => html`<${Bubble} key=${entry.id} kind=${entry.kind} time=${entry.created_at}
-        author=${entry.author ?? customer} text=${entry.body} attachment=${entry.attachment_id} />`,
+        author=${entry.author ?? customer} text=${entry.body} attachment=${entry.attachment_id}>
+        ${entry.merged_from && html`<span class="hint">From ${ticketLink(entry.merged_from)}</span>`}
+      <//>`,
     )}
     ${ticket.mail_error && unsent}${ticket.rating && rating}`;
+}
+
+/** Says that the ticket is snoozed, or offers to merge it with another of the same sender. */
+function Standing({ ticket, update, onChange }) {
+  const { snoozed_until, merge_with: other } = ticket;
+  const [mergeThem, busy] = useAction(() => {
+    const isOlder = new Date(ticket.created_at) < new Date(other.created_at);
+    return (isOlder ? merge(other.id, ticket.id) : merge(ticket.id, other.id)).then(onChange);
+  });
+  if (snoozed_until) {
+    const wake = html`<${Button} small onClick=${() => update({ snoozed_until: null })}>Wake<//>`;
+    return html`<${Notice} tone="neutral" icon="alarm-clock" action=${wake}>
+      Snoozed until ${format.dateTime(snoozed_until)}.
+    <//>`;
+  }
+  const action = html`<${Button} small busy=${busy} onClick=${mergeThem}>Merge<//>`;
+  return (
+    other &&
+    html`<${Notice} icon="merge" action=${action}>
+    <p class="truncate">Also open from this sender: ${ticketLink(other.id)} ${other.issue}</p>
+  <//>`
+  );
 }
 
 export function Ticket({ id, team, back, onChange }) {
   const path = `api/staff/tickets/${encodeURIComponent(id)}`;
   const resource = useApi(path, { every: 2000 });
-  const act = (suffix, body) =>
-    post(path + suffix, body).finally(() => Promise.all([resource.reload(), onChange()]));
+  const [dialog, setDialog] = useState('');
+  const reload = () => Promise.all([resource.reload(), onChange()]);
+  const act = (suffix, body) => post(path + suffix, body).finally(reload);
   const [update] = useAction((change) => act('', change));
 
   const ticket = resource.data;
@@ -81,12 +113,24 @@ export function Ticket({ id, team, back, onChange }) {
 
   const action = ticket.resolved_at
     ? html`<${Button} icon="undo" onClick=${() => update({ status: 'open' })}>Reopen<//>`
-    : html`<${Button} icon="check" onClick=${() => update({ status: 'resolved' })}>Resolve<//>`;
+    : html`<${Button} icon="merge" label="Merge into another ticket" onClick=${() => setDialog('merge')} />
+        <${Button} icon="alarm-clock" label="Snooze" onClick=${() => setDialog('snooze')} />
+        <${Button} class="desk-resolve" icon="check" label="Resolve" onClick=${() => update({ status: 'resolved' })}>
+          <span>Resolve</span>
+        <//>`;
+  const onClose = () => setDialog('');
+  const onSnooze = (snoozed_until) => act('', { snoozed_until });
+  const merged = html`<${Notice} tone="neutral" icon="merge">
+    Merged into ${ticketLink(ticket.merged_into)}. Answer there.
+  <//>`;
   const warning =
     resource.error?.message ??
     (ticket.typing.length > 0 && `${ticket.typing.join(' and ')} is replying to this ticket.`);
   const footer = html`${warning && html`<${Notice} tone="warning">${warning}<//>`}
-    <${ReplyBox} ...${{ ticket, act }} />`;
+    <${Standing} ...${{ ticket, update }} onChange=${reload} />
+    ${ticket.merged_into ? merged : html`<${ReplyBox} ...${{ ticket, act }} />`}
+    ${dialog === 'merge' && html`<${Merge} ...${{ ticket, onClose }} onChange=${reload} />`}
+    ${dialog === 'snooze' && html`<${Snooze} ...${{ onSnooze, onClose }} />`}`;
   return html`<${Conversation} back=${back} title=${ticket.issue} actions=${action} footer=${footer}
     subtitle="${ticket.id} · by ${ticket.channel} · ${ticket.status}"
     details=${html`<${TicketDetails} ...${{ ticket, team, update }} />`}>
