@@ -10,10 +10,11 @@ PARALLEL := $(MAKE) -j$(shell nproc)
 .PHONY: all built run clean FORCE
 
 # Asked for on first use, since `make run` may have to install them first.
-LIBRARIES := glib-2.0 gmime-3.0 json-c libcurl libpq libsodium fcgi libxml-2.0 lept icu-uc icu-i18n
+LIBRARIES := glib-2.0 gmime-3.0 json-c libcurl libpq libsodium fcgi libxml-2.0 lept icu-uc icu-i18n \
+	md4c-html libzip
 LIBRARY_FLAGS = $(eval LIBRARY_FLAGS := \
 	$$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES))))$(LIBRARY_FLAGS)
-LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -ldnnl -lstemmer -lm
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -ldnnl -lgomp -lstemmer -lm
 
 LANGUAGE = -std=gnu17 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Ifcgi-app -Ibuild $(LIBRARY_FLAGS)
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
@@ -53,6 +54,12 @@ $(LISTS): build/%s.list: FORCE
 	@mkdir -p build
 	@sed -n 's/^const struct $(*:s=) \([a-z][a-z0-9_]*\).* = {$$/ENTRY(\1)/p' $(sort $(SOURCES)) >$@.$$$$; \
 		if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
+
+# The encoder's arithmetic is vectorised, and in the tests too: unoptimised, it takes seconds a turn.
+KERNELS := fcgi-app/search/bert/kernels.o
+build/release/$(KERNELS): override CFLAGS += -O3 -ffast-math
+build/checked/$(KERNELS): SANITIZE := -O3 -ffast-math -g
+$(filter build/checked/fcgi-app/search/%,$(filter-out %/kernels.o,$(CHECKED_OBJECTS))): SANITIZE += -O1
 
 build/release/%.o: %.c | $(LISTS)
 	@mkdir -p $(@D)

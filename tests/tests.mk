@@ -5,7 +5,9 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,build/unit/%,$(wildcard tests/unit/test_
 
 test:
 	@deploy/install-packages run test
-	@$(PARALLEL) built build/shopdesk-checked $(VENV)/ready unit replay
+	@$(PARALLEL) built build/shopdesk-checked $(VENV)/ready
+	@build/shopdesk models
+	@$(PARALLEL) unit replay
 	$(VENV)/bin/pytest -n 3 --dist loadfile tests
 
 $(VENV)/ready: tests/requirements.txt

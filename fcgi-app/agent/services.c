@@ -4,30 +4,56 @@
 #include "agent/planner.h"
 #include "text/replies.h"
 
+#define WHAT_IS_LOST                                                                               \
+    "Questions are matched by their words alone, so many that are worded otherwise than the "      \
+    "shop's texts go unanswered."
+
+static void open_encoder(Services *services)
+{
+    g_autofree char *folder = settings_cache(services->settings->models_dir, "models");
+    g_autoptr(GError) error = NULL;
+
+    if (g_str_equal(services->settings->encoder, "off"))
+        services->no_encoder = g_strdup("ENCODER is off. " WHAT_IS_LOST);
+    else if (!(services->encoder = encoder_open(folder, &error)))
+        services->no_encoder =
+            g_strconcat("The encoder's files are missing or damaged. " WHAT_IS_LOST
+                        " Run `shopdesk models`, then restart. ",
+                        error->message, NULL);
+}
+
 Services *services_new(const Settings *settings, Db *db, GError **error)
 {
-    struct planner *builtin = replies_load(error) ? builtin_planner_new(error) : NULL;
-    if (!builtin)
-        return NULL;
+    g_autoptr(Services) services = g_new(Services, 1);
 
-    Services *services = g_new(Services, 1);
-    *services = (Services){
-        .settings = settings,
-        .db = db,
-        .http = http_new(),
-        .faq = faq_library_new(),
-        .builtin = builtin,
-        .planner = model_planner_new(settings, builtin),
-    };
-    return services;
+    *services = (Services){.settings = settings, .db = db, .http = http_new()};
+    open_encoder(services);
+    services->faq = faq_library_new();
+    if (!replies_load(error) || !(services->builtin = builtin_planner_new(error)))
+        return NULL;
+    services->planner = model_planner_new(settings, services->builtin);
+    return g_steal_pointer(&services);
 }
 
 void services_free(Services *services)
 {
     if (services->planner != services->builtin)
         services->planner->free(services->planner);
-    services->builtin->free(services->builtin);
+    if (services->builtin)
+        services->builtin->free(services->builtin);
     faq_library_free(services->faq);
+    encoder_free(services->encoder);
     http_free(services->http);
+    g_free(services->no_encoder);
     g_free(services);
+}
+
+Labeller *services_labeller(const Services *services, const struct example *examples, size_t count,
+                            size_t labels, GError **error)
+{
+    g_autofree char *models = settings_cache(services->settings->models_dir, "models");
+    g_autofree char *indexes = settings_cache(services->settings->index_dir, "index");
+
+    return labeller_new(examples, count, labels, services->encoder,
+                        (const char *[]){models, indexes, NULL}, error);
 }

@@ -4,11 +4,14 @@
 #include "base/settings.h"
 #include "clients/http.h"
 #include "db/db.h"
+#include "search/labeller.h"
 
 typedef struct services {
     const Settings *settings;
     Db *db;
     Http *http;
+    Encoder *encoder; /* NULL if it is off, or its files are missing */
+    char *no_encoder; /* why, and what is lost by that */
     struct faq_library *faq;
     struct planner *builtin;
     struct planner *planner; /* for customers: the model's if one is set up, else `builtin` */
@@ -19,3 +22,7 @@ typedef struct services {
 Services *services_new(const Settings *settings, Db *db, GError **error);
 void services_free(Services *services);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Services, services_free)
+
+/* A labeller with this worker's encoder, if it has one. Make it before the fork. */
+Labeller *services_labeller(const Services *services, const struct example *examples, size_t count,
+                            size_t labels, GError **error);

@@ -63,6 +63,10 @@ static const struct setting table[] = {
     {"LLM_COOLDOWN_S", AT(llm_cooldown_s), NUMBER, "30", .max = 3600},
     {"LLM_LOOK_UP_FIRST", AT(llm_look_up_first), FLAG, "0"},
     {"TURN_TIMEOUT_S", AT(turn_timeout_s), NUMBER, "90", .min = 1, .max = 3600},
+    {"ENCODER", AT(encoder), CHOICE, "on", .allowed = "on, off"},
+    {"MODELS_DIR", AT(models_dir), TEXT},
+    {"INDEX_DIR", AT(index_dir), TEXT},
+    {"HF_ENDPOINT", AT(hf_endpoint), URL, "https://huggingface.co", WEB},
     {"EMBEDDINGS_URL", AT(embeddings_url), URL, WEB},
     {"EMBEDDINGS_MODEL", AT(embeddings_model), TEXT},
     {"EMBEDDINGS_API_KEY", AT(embeddings_api_key), TEXT},
@@ -281,4 +285,11 @@ char **settings_command(const Settings *settings, const char *command)
         g_strv_builder_add_many(argv, "--config", settings->config_path, NULL);
     g_strv_builder_add(argv, command);
     return g_strv_builder_end(argv);
+}
+
+char *settings_cache(const char *setting, const char *name)
+{
+    if (setting)
+        return g_canonicalize_filename(setting, NULL);
+    return g_build_filename(g_get_user_cache_dir(), "shopdesk", name, NULL);
 }

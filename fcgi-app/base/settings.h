@@ -42,6 +42,10 @@ typedef struct settings {
     int llm_cooldown_s;
     bool llm_look_up_first;
     int turn_timeout_s;
+    char *encoder;
+    char *models_dir; /* NULL for the user's cache: see settings_cache() */
+    char *index_dir;  /* likewise */
+    char *hf_endpoint;
     char *embeddings_url;
     char *embeddings_model;
     char *embeddings_api_key;
@@ -70,3 +74,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
 
 /* The argument vector that runs one of this program's commands on the same settings file. */
 char **settings_command(const Settings *settings, const char *command);
+
+/* The folder that a setting names or, if it is unset, the folder `name` in the user's cache. */
+char *settings_cache(const char *setting, const char *name);

@@ -4,8 +4,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/log.h"
 #include "cli/command.h"
 #include "cli/user.h"
+#include "jobs/model_files.h"
 #include "stack/stack.h"
 
 extern const struct command command_up;
@@ -38,6 +40,16 @@ static bool greet(const Stack *stack, const Settings *settings, GError **error)
     return true;
 }
 
+/* A folder that the operator names is theirs to fill. Without the files the shop still runs. */
+static void fetch_models(const Settings *settings)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (g_str_equal(settings->encoder, "on") && !settings->models_dir &&
+        !model_files_fetch(settings, &error))
+        log_error("%s", error->message);
+}
+
 static bool run(const Settings *settings, int argc, char **argv, GError **error)
 {
     if (!command_options(&command_up, NULL, &argc, &argv, error))
@@ -46,6 +58,8 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
         return command_misused(&command_up, error);
 
     signal(SIGPIPE, SIG_IGN);
+    fetch_models(settings);
+
     g_autoptr(Stack) stack = stack_start(settings, error);
     if (!stack || !greet(stack, settings, error))
         return false;

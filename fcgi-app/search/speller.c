@@ -7,6 +7,7 @@
 #define SHORTEST_MENDED 5
 #define SHORTEST_WITH_WRONG_LETTER 7
 #define LONGEST_MENDED 24
+#define SHORTEST_PART 3
 
 struct speller {
     GHashTable *known;
@@ -32,56 +33,72 @@ void speller_learn(Speller *speller, const char *word)
         g_hash_table_add(speller->known, g_strdup(word));
 }
 
-/* The known word, if any, that results from putting `with` in place of `cut` letters. */
-static const char *splice(const Speller *speller, const char *word, size_t at, size_t cut,
-                          const char *with)
-{
+struct attempt {
+    const char *word;
+    speller_knows_fn *knows;
+    const void *data;
     char edited[LONGEST_MENDED + 2];
+};
 
-    memcpy(edited, word, at);
-    g_stpcpy(g_stpcpy(edited + at, with), word + at + cut);
-    return g_hash_table_lookup(speller->known, edited);
+/* Whether a known word results from putting `with` in place of `cut` letters. */
+static bool splice(struct attempt *attempt, size_t at, size_t cut, const char *with)
+{
+    memcpy(attempt->edited, attempt->word, at);
+    g_stpcpy(g_stpcpy(attempt->edited + at, with), attempt->word + at + cut);
+    return attempt->knows(attempt->edited, attempt->data);
 }
 
 /* People seldom get the first letter wrong. */
-static const char *one_edit_away(const Speller *speller, const char *word, size_t length)
+static bool is_one_edit_away(struct attempt *attempt, size_t length)
 {
+    const char *word = attempt->word;
     size_t most_cut = length >= SHORTEST_WITH_WRONG_LETTER ? 1 : 0;
-    const char *found = NULL;
+    bool found = false;
 
     for (size_t at = 1; !found && at + 1 < length; at++)
-        found = splice(speller, word, at, 2, (char[]){word[at + 1], word[at], '\0'});
+        found = splice(attempt, at, 2, (char[]){word[at + 1], word[at], '\0'});
     for (size_t at = 1; !found && at < length; at++)
         if (length > SHORTEST_MENDED || word[at] == word[at - 1])
-            found = splice(speller, word, at, 1, "");
+            found = splice(attempt, at, 1, "");
     for (size_t cut = 0; cut <= most_cut; cut++)
         for (size_t at = 1; at + cut <= length; at++)
             for (char letter = 'a'; !found && letter <= 'z'; letter++)
-                found = splice(speller, word, at, cut, (char[]){letter, '\0'});
+                found = splice(attempt, at, cut, (char[]){letter, '\0'});
     return found;
 }
 
-static bool split(const Speller *speller, const char *word, size_t length, GPtrArray *words)
+static bool split(struct attempt *attempt, size_t length, GPtrArray *words)
 {
-    for (size_t at = 2; at + 2 <= length; at++) {
-        const char *first = splice(speller, word, at, length - at, "");
-
-        if (first && g_hash_table_contains(speller->known, word + at)) {
-            g_ptr_array_add(words, g_strdup(first));
-            g_ptr_array_add(words, g_strdup(word + at));
+    for (size_t at = SHORTEST_PART; at + SHORTEST_PART <= length; at++) {
+        if (splice(attempt, at, length - at, "") &&
+            attempt->knows(attempt->word + at, attempt->data)) {
+            g_ptr_array_add(words, g_strdup(attempt->edited));
+            g_ptr_array_add(words, g_strdup(attempt->word + at));
             return true;
         }
     }
     return false;
 }
 
-void speller_mend(const Speller *speller, const char *word, GPtrArray *words)
+void speller_mend_by(const char *word, speller_knows_fn *knows, const void *data, GPtrArray *words)
 {
+    struct attempt attempt = {word, knows, data};
     size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz");
     bool is_suspect = word[length] == '\0' && length >= SHORTEST_MENDED &&
-                      length <= LONGEST_MENDED && !g_hash_table_contains(speller->known, word);
-    const char *mended = is_suspect ? one_edit_away(speller, word, length) : word;
+                      length <= LONGEST_MENDED && !knows(word, data);
 
-    if (mended || !split(speller, word, length, words))
-        g_ptr_array_add(words, g_strdup(mended ? mended : word));
+    if (is_suspect && is_one_edit_away(&attempt, length))
+        g_ptr_array_add(words, g_strdup(attempt.edited));
+    else if (!is_suspect || !split(&attempt, length, words))
+        g_ptr_array_add(words, g_strdup(word));
+}
+
+static bool in_table(const char *word, const void *table)
+{
+    return g_hash_table_contains((GHashTable *)table, word);
+}
+
+void speller_mend(const Speller *speller, const char *word, GPtrArray *words)
+{
+    speller_mend_by(word, in_table, speller->known, words);
 }

@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+#include "text/wordlist.h"
+
 #define MAX_WORDS 200
 #define MAX_WORD_BYTES 48
 
@@ -44,13 +46,5 @@ GStrv words_split(const char *text)
 
 gboolean words_is_common(const char *word)
 {
-    static const char common[] =
-        " a about am an and any anything are at be been but by can could did do does for from get "
-        "got had has have hello hey hi how i id if im in is it its ive just know like may me my "
-        "need of offer on or our please pls possible should so some tell thanks that the there "
-        "they this to u us want was we what whats when where which who why will with would you "
-        "your ";
-    g_autofree char *padded = g_strconcat(" ", word, " ", NULL);
-
-    return strstr(common, padded) != NULL;
+    return wordlist_has("search", "common", word);
 }

@@ -1,0 +1,123 @@
+#include "search/query.h"
+
+#include <math.h>
+
+#include "search/speller.h"
+#include "search/terms.h"
+#include "search/words.h"
+
+#define MOST_WORDS 60
+#define COMMON_WEIGHT 0.15F /* of a word like "the" */
+#define HEADING_WEIGHT 0.8F /* of a word that is only in the heading */
+#define UNKNOWN_WEIGHT 0.5F /* of a word that no unit has: it is often only chatter */
+#define MEANING_SHARE 0.7F
+
+static bool knows_term(const Index *const *indexes, guint32 term)
+{
+    while (*indexes && !index_postings(*indexes, term).is_known)
+        indexes++;
+    return *indexes != NULL;
+}
+
+static bool knows_spelling(const char *word, const void *indexes)
+{
+    return knows_term(indexes, term_of_spelling(word));
+}
+
+float query_rarity(const Index *const *indexes, guint32 term)
+{
+    /* The start keeps a word from seeming common because there are few units. */
+    float units = 20, having = 0;
+
+    for (; *indexes; indexes++) {
+        units += (float)(*indexes)->head->unit_count;
+        having += (float)index_postings(*indexes, term).count;
+    }
+    return logf((units + 1) / (having + 1)) / logf(units + 1);
+}
+
+static void clear_word(void *word)
+{
+    g_free(((struct query_word *)word)->word);
+}
+
+Query *query_new(const char *text, const Index *const *indexes)
+{
+    g_auto(GStrv) typed = words_split(text);
+    g_autoptr(GPtrArray) meant = g_ptr_array_new();
+    Query *query = g_new0(Query, 1);
+
+    for (char **word = typed; *word && meant->len < MOST_WORDS; word++) {
+        if (words_is_common(*word) || knows_term(indexes, term_of(*word)))
+            g_ptr_array_add(meant, g_strdup(*word));
+        else
+            speller_mend_by(*word, knows_spelling, indexes, meant);
+    }
+    query->text = g_strdup(text);
+    query->words = g_array_new(FALSE, FALSE, sizeof(struct query_word));
+    g_array_set_clear_func(query->words, clear_word);
+    for (guint i = 0; i < meant->len; i++) {
+        guint32 term = term_of(meant->pdata[i]);
+        struct query_word word = {meant->pdata[i], term, query_rarity(indexes, term),
+                                  words_is_common(meant->pdata[i]), knows_term(indexes, term)};
+
+        g_array_append_val(query->words, word);
+    }
+    return query;
+}
+
+void query_free(Query *query)
+{
+    g_array_unref(query->words);
+    g_free(query->text);
+    g_free(query);
+}
+
+static float weight_of(const Query *query, guint number)
+{
+    const struct query_word *word = query_word(query, number);
+
+    for (guint earlier = 0; earlier < number; earlier++)
+        if (query_word(query, earlier)->term == word->term)
+            return 0;
+    return word->rarity * (word->is_common ? COMMON_WEIGHT : word->is_known ? 1 : UNKNOWN_WEIGHT);
+}
+
+float *query_match_words(const Query *query, const Index *index)
+{
+    float *shares = g_new0(float, index->head->unit_count + 1), total = FLT_MIN;
+
+    for (guint i = 0; i < query->words->len; i++)
+        total += weight_of(query, i);
+    for (guint i = 0; i < query->words->len; i++) {
+        struct postings postings = index_postings(index, query_word(query, i)->term);
+        float share = weight_of(query, i) / total;
+
+        for (const guint32 *at = postings.units; share > 0 && postings.count-- > 0; at++)
+            shares[*at & ~POSTING_IN_HEADING] +=
+                *at & POSTING_IN_HEADING ? HEADING_WEIGHT * share : share;
+    }
+    return shares;
+}
+
+float query_blend(const Query *query, const Index *index, guint32 unit, float words)
+{
+    struct vector vector = index_vector(index, unit);
+
+    /* Of two units with the same words, the shorter is more about them. */
+    words *= 1 - 0.3F * (float)MIN(index->units[unit].word_count, 60) / 60;
+    if (query->meaning.scale == 0 || vector.scale == 0)
+        return words;
+    return MEANING_SHARE * vector_likeness(query->meaning, vector) + (1 - MEANING_SHARE) * words;
+}
+
+void hits_offer(struct hit *hits, size_t *count, size_t most, struct hit hit)
+{
+    size_t at = *count < most ? (*count)++ : most;
+
+    for (; at > 0 && hits[at - 1].score < hit.score; at--)
+        if (at < most)
+            hits[at] = hits[at - 1];
+    if (at < most)
+        hits[at] = hit;
+}

@@ -1,0 +1,12 @@
+/* The hashes that words are filed under. */
+#pragma once
+
+#include <glib.h>
+
+/* Of a word's English stem, so the same for "deliver" and "delivered". */
+guint32 term_of(const char *word);
+
+/* Of the word as it is spelt. */
+guint32 term_of_spelling(const char *word);
+
+guint32 term_of_bytes(guint32 seed, const void *bytes, size_t length);

@@ -1,0 +1,11 @@
+/* Lets example phrasings decide which source a query asks for. */
+#pragma once
+
+#include "search/query.h"
+
+/*
+ * Adds to `votes`, which has a place for each source, about 1 for a source whose phrasings the
+ * query plainly resembles and about 0 for others. `words` is from query_match_words(). Returns how
+ * like the query the nearest phrasing is, up to 1.
+ */
+float vote(const Query *query, const Index *index, const float *words, float *votes);
