@@ -346,11 +346,11 @@ paths:
       - {name: session, in: path, required: true, schema: {type: string}}
       - {name: id, in: path, required: true, schema: {type: string}}
     get:
-      summary: One of the conversation's photos.
+      summary: One of the conversation's files. Only a photo is shown; any other is saved.
       responses: &Photo
         '200':
           description: Success.
-          content: {image/*: {}}
+          content: {image/*: {}, application/pdf: {}, application/octet-stream: {}}
         default: {$ref: '#/components/responses/Refusal'}
   /api/ratings/answer:
     post:
@@ -711,7 +711,7 @@ paths:
     parameters:
       - {name: id, in: path, required: true, schema: {type: string}}
     get:
-      summary: A customer's photo.
+      summary: A file of any chat or ticket.
       responses: *Photo
   /api/staff/saved-replies:
     get:
@@ -865,6 +865,136 @@ paths:
                 required: [session_id]
                 properties: {session_id: {type: string, format: uuid}}
         default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/me/alerts:
+    get:
+      summary: How soon the caller is mailed about each kind of alert
+      responses:
+        '200':
+          description: The choices.
+          content:
+            application/json:
+              schema: {type: object, required: [alerts, sends_mail]}
+        default: {$ref: '#/components/responses/Refusal'}
+    post:
+      summary: Choose that for one kind
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [kind, pace]
+              properties:
+                kind: {enum: [chat, request, urgent, connection, ticket, overdue]}
+                pace: {enum: [at_once, digest, never]}
+      responses:
+        '200':
+          description: The choices.
+          content:
+            application/json:
+              schema: {type: object, required: [alerts, sends_mail]}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/mails/set-aside:
+    get:
+      summary: The latest 100 mails that opened no ticket, because no person seemed to write them
+      responses:
+        '200':
+          description: The mails.
+          content:
+            application/json:
+              schema: {type: object, required: [mails]}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/mails/{id}/original:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    get:
+      summary: A mail as it arrived, but for card numbers
+      parameters:
+        - {name: download, in: query, description: Saves it as a file., schema: {type: string}}
+      responses:
+        '200':
+          description: The mail.
+          content: {text/plain: {}, application/octet-stream: {}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/mails/{id}/ticket:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      summary: Make a ticket of a mail that was set aside
+      responses:
+        '200':
+          description: Its ticket.
+          content:
+            application/json:
+              schema: {type: object, required: [ticket]}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/tickets/{id}/resend:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      summary: Send one of the ticket's `undelivered` mails again
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [delivery], properties: {delivery: {type: integer}}}
+      responses:
+        '200':
+          description: The ticket.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TicketDetail'}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/tickets/{id}/remove-copy:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      summary: Stop copying replies to an address
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [address], properties: {address: {type: string}}}
+      responses:
+        '200':
+          description: The ticket.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TicketDetail'}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/tickets/{id}/files:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      summary: Add a file to the caller's next reply. It may carry 10, of 15 MiB together.
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: {contentMediaType: application/octet-stream}
+      responses:
+        '200':
+          description: The ticket.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TicketDetail'}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/tickets/{id}/files/{file}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+      - {name: file, in: path, required: true, schema: {type: string}}
+    delete:
+      summary: Take such a file out again
+      responses:
+        '200':
+          description: The ticket.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TicketDetail'}
+        default: {$ref: '#/components/responses/Refusal'}
   /api/staff/outbox:
     get:
       summary: The latest 100 mails and webhooks, and the webhook endpoints (owner)
@@ -881,6 +1011,7 @@ paths:
                 properties:
                   counts: {type: object, required: [pending, failed]}
                   mail_from: {type: [string, 'null'], description: Null with no mail server.}
+                  paused: {type: [string, 'null'], description: Why the server takes no mail.}
                   endpoints: {type: array, items: {type: object, required: [id, url, topics]}}
                   deliveries:
                     type: array
@@ -927,9 +1058,12 @@ paths:
               properties:
                 url: {type: string, maxLength: 2000}
                 topics:
-                  description: All of them if left out.
+                  description: If left out, `alert` for a chat service, and else all the others.
                   type: array
-                  items: {enum: [ticket, escalation, stock, request]}
+                  items: {enum: [ticket, escalation, stock, request, alert]}
+                format:
+                  description: If left out, the address decides.
+                  enum: [shopdesk, slack, discord, ntfy]
       responses:
         '200':
           description: The endpoint, with its signing secret, which is never shown again.
@@ -2250,7 +2384,15 @@ components:
               merged_from: {type: [string, 'null']}
         merge_with: {type: [object, 'null'], description: An unresolved ticket of the same sender.}
         transcript: {$ref: '#/components/schemas/Transcript'}
-        mail_error: {type: [string, 'null'], description: Why the latest mail has not arrived.}
+        mail_error: {type: [string, 'null'], description: The error of the last `undelivered`.}
+        undelivered: {type: array, items: {type: object, required: [id, to, status, last_error]}}
+        sends_mail: {type: boolean, description: Whether the shop has a mail server.}
+        cc: {type: array, items: {type: string}, description: Who else gets the replies.}
+        mails:
+          description: The latest 50 that came in, newest first, each with its whole text.
+          type: array
+          items: {type: object, required: [id, reply_id, from, sender, cc, subject, text]}
+        reply_files: {type: array, items: {type: object, required: [id, name, size]}}
         typing: {type: array, items: {type: string}, description: Colleagues writing a reply.}
     Transcript:
       description: The latest 300 messages.

@@ -25,3 +25,21 @@ GBytes *mime_content(GMimePart *part)
     g_object_unref(stream);
     return g_byte_array_free_to_bytes(bytes);
 }
+
+GBytes *mime_write(GMimeMessage *message)
+{
+    g_autoptr(GMimeStream) stream = g_mime_stream_mem_new();
+    GMimeFormatOptions *format = g_mime_format_options_new();
+
+    g_mime_format_options_set_newline_format(format, GMIME_NEWLINE_FORMAT_DOS);
+    g_mime_object_write_to_stream(GMIME_OBJECT(message), format, stream);
+    g_mime_format_options_free(format);
+
+    const GByteArray *bytes = g_mime_stream_mem_get_byte_array(GMIME_STREAM_MEM(stream));
+    return g_bytes_new(bytes->data, bytes->len);
+}
+
+char *mime_base64(GBytes *bytes)
+{
+    return g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}

@@ -13,3 +13,9 @@ GMimeParser *mime_parser_new(const char *head, GBytes *body);
 
 /* A part's bytes, with its transfer encoding undone. */
 GBytes *mime_content(GMimePart *part);
+
+/* A message as it would be sent, with CRLF line ends. */
+GBytes *mime_write(GMimeMessage *message);
+
+/* Bytes in base64 on one line, as SQL's decode() takes them. */
+char *mime_base64(GBytes *bytes);

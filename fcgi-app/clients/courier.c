@@ -4,7 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#define TIMEOUT_S 20L /* shorter than the claim that jobs.claim_deliveries grants */
+#include "base/text.h"
+
+/* Shorter than the claim that internal.claim_end grants. */
+#define TIMEOUT_S 20L
+#define BYTES_PER_SECOND 100000L
+#define GREETING_TIMEOUT_S 10L
 #define LONGEST_REFUSAL 300
 
 struct courier {
@@ -19,7 +24,8 @@ struct parcel {
     CURL *easy;
     char *id;
     struct curl_slist *lines; /* the headers of a POST, or the recipient of a mail */
-    char *message;
+    bool is_mail;
+    GBytes *message;
     FILE *reader;  /* over a mail's message */
     char *refusal; /* an SMTP server's */
     char failure[CURL_ERROR_SIZE];
@@ -35,7 +41,7 @@ static void parcel_free(void *data)
     if (parcel->reader)
         fclose(parcel->reader);
     g_free(parcel->refusal);
-    g_free(parcel->message);
+    g_bytes_unref(parcel->message);
     g_free(parcel->id);
     g_free(parcel);
 }
@@ -65,14 +71,13 @@ static size_t discard(char *bytes G_GNUC_UNUSED, size_t size, size_t count,
 }
 
 static struct parcel *add_parcel(Courier *courier, const char *id, const char *url,
-                                 const char *protocols, const char *message)
+                                 const char *protocols)
 {
     struct parcel *parcel = g_new0(struct parcel, 1);
 
     parcel->multi = courier->multi;
     parcel->easy = curl_easy_init();
     parcel->id = g_strdup(id);
-    parcel->message = g_strdup(message);
     curl_easy_setopt(parcel->easy, CURLOPT_URL, url);
     curl_easy_setopt(parcel->easy, CURLOPT_PROTOCOLS_STR, protocols);
     curl_easy_setopt(parcel->easy, CURLOPT_TIMEOUT, TIMEOUT_S);
@@ -87,13 +92,13 @@ static struct parcel *add_parcel(Courier *courier, const char *id, const char *u
 void courier_post(Courier *courier, const char *id, const char *url, const char *const *headers,
                   const char *body)
 {
-    struct parcel *parcel = add_parcel(courier, id, url, "http,https", body);
+    struct parcel *parcel = add_parcel(courier, id, url, "http,https");
 
     for (; *headers; headers++)
         parcel->lines = curl_slist_append(parcel->lines, *headers);
     curl_easy_setopt(parcel->easy, CURLOPT_HTTPHEADER, parcel->lines);
     curl_easy_setopt(parcel->easy, CURLOPT_USERAGENT, "shopdesk/" VERSION);
-    curl_easy_setopt(parcel->easy, CURLOPT_POSTFIELDS, parcel->message);
+    curl_easy_setopt(parcel->easy, CURLOPT_COPYPOSTFIELDS, body);
     curl_multi_add_handle(courier->multi, parcel->easy);
 }
 
@@ -109,50 +114,71 @@ static size_t note_refusal(char *line, size_t size, size_t count, void *data)
     return size * count;
 }
 
-/*
- * A password crosses a network only encrypted, to a server that proves its name. Otherwise
- * STARTTLS is used if offered, with any certificate: the alternative is no encryption at all.
- */
-static struct parcel *add_smtp_parcel(Courier *courier, const char *id, const char *url,
-                                      const char *message)
+static struct parcel *add_smtp_parcel(Courier *courier, const char *id,
+                                      const struct mail_server *server)
 {
-    struct parcel *parcel = add_parcel(courier, id, url, "smtp,smtps", message);
-    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_PARSE_RELAXED, NULL);
-    const char *const local[] = {"localhost", "127.0.0.1", "::1", NULL};
-    bool is_local = uri && g_uri_get_host(uri) && g_strv_contains(local, g_uri_get_host(uri));
-    bool is_strict = g_ascii_strncasecmp(url, "smtp:", 5) != 0 || (strchr(url, '@') && !is_local);
+    struct parcel *parcel = add_parcel(courier, id, server->url, "smtp,smtps");
 
-    curl_easy_setopt(parcel->easy, CURLOPT_USE_SSL,
-                     (long)(is_strict ? CURLUSESSL_ALL : CURLUSESSL_TRY));
-    curl_easy_setopt(parcel->easy, CURLOPT_SSL_VERIFYPEER, is_strict ? 1L : 0L);
-    curl_easy_setopt(parcel->easy, CURLOPT_SSL_VERIFYHOST, is_strict ? 2L : 0L);
+    parcel->is_mail = true;
+    mail_server_prepare(server, parcel->easy);
     curl_easy_setopt(parcel->easy, CURLOPT_HEADERFUNCTION, note_refusal);
     curl_easy_setopt(parcel->easy, CURLOPT_HEADERDATA, parcel);
+    /* Closing a kept connection later would wait for the server's goodbye. */
+    curl_easy_setopt(parcel->easy, CURLOPT_FORBID_REUSE, 1L);
     return parcel;
 }
 
-void courier_mail(Courier *courier, const char *id, const char *smtp_url, const char *from,
-                  const char *to, const char *message)
+void courier_mail(Courier *courier, const char *id, const struct mail_server *server,
+                  const char *from, const char *to, GBytes *message)
 {
-    struct parcel *parcel = add_smtp_parcel(courier, id, smtp_url, message);
+    struct parcel *parcel = add_smtp_parcel(courier, id, server);
+    size_t size;
+    const void *bytes = g_bytes_get_data(message, &size);
 
+    parcel->message = g_bytes_ref(message);
     parcel->lines = curl_slist_append(NULL, to);
-    parcel->reader = fmemopen(parcel->message, strlen(parcel->message), "r");
+    parcel->reader = fmemopen((void *)bytes, size, "r");
+    curl_easy_setopt(parcel->easy, CURLOPT_TIMEOUT, TIMEOUT_S + (long)size / BYTES_PER_SECOND);
     curl_easy_setopt(parcel->easy, CURLOPT_MAIL_FROM, from);
     curl_easy_setopt(parcel->easy, CURLOPT_MAIL_RCPT, parcel->lines);
     curl_easy_setopt(parcel->easy, CURLOPT_READDATA, parcel->reader);
     curl_easy_setopt(parcel->easy, CURLOPT_UPLOAD, 1L);
-    /* Closing a kept connection later would wait for the server's goodbye. */
-    curl_easy_setopt(parcel->easy, CURLOPT_FORBID_REUSE, 1L);
     curl_multi_add_handle(courier->multi, parcel->easy);
 }
 
-void courier_greet(Courier *courier, const char *id, const char *smtp_url)
+/*
+ * Whatever is refused before a recipient is named concerns the account. Later, only the server's
+ * words tell: a sending limit, a blocked sender, or a relay that wants a login.
+ */
+static bool concerns_account(const struct parcel *parcel, CURLcode code, long status)
 {
-    struct parcel *parcel = add_smtp_parcel(courier, id, smtp_url, NULL);
+    if (code == CURLE_LOGIN_DENIED || code == CURLE_USE_SSL_FAILED ||
+        code == CURLE_PEER_FAILED_VERIFICATION || status / 10 == 53)
+        return true;
+    if (!parcel->refusal || status < 400)
+        return false;
+    if (status >= 500 &&
+        text_matches(parcel->failure, "^(MAIL failed|Got unexpected|Remote access)"))
+        return true;
+    return text_matches(parcel->refusal,
+                        "\\b[45]\\.(4\\.5|1\\.8|1\\.90|2\\.252|7\\.57|7\\.60)\\b|SubmissionQuota|"
+                        "(daily|hourly|sending|sender|relay)\\W+(\\w+\\W+){0,2}(limit|quota)|"
+                        "relay(ing)? (access )?(denied|not permitted)|sender address rejected");
+}
 
-    curl_easy_setopt(parcel->easy, CURLOPT_CUSTOMREQUEST, "NOOP");
-    curl_multi_add_handle(courier->multi, parcel->easy);
+static enum outcome judge_mail(const struct parcel *parcel, CURLcode code, long status)
+{
+    if (concerns_account(parcel, code, status))
+        return OUTCOME_ACCOUNT;
+    /* No such mailbox, or this very message is unwanted. */
+    return status / 10 == 55 ? OUTCOME_FINAL : OUTCOME_PASSING;
+}
+
+static enum outcome judge_post(long status)
+{
+    bool asks_to_wait = status == 408 || status == 425 || status == 429;
+
+    return status / 100 == 4 && !asks_to_wait ? OUTCOME_FINAL : OUTCOME_PASSING;
 }
 
 static void report(Courier *courier, CURL *easy, CURLcode code)
@@ -163,18 +189,20 @@ static void report(Courier *courier, CURL *easy, CURLcode code)
     curl_easy_getinfo(easy, CURLINFO_PRIVATE, &parcel);
     curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
 
-    bool is_mail = parcel->reader != NULL;
     g_autofree char *failure = NULL;
-    if (status >= 400 && parcel->refusal)
-        failure = g_strdup_printf("The server answered “%s”.", parcel->refusal);
-    else if (!is_mail && status >= 300)
+    if (parcel->is_mail && code != CURLE_OK)
+        failure =
+            mail_server_explain(code, parcel->failure, status >= 400 ? parcel->refusal : NULL);
+    else if (!parcel->is_mail && status >= 300)
         failure = g_strdup_printf("The server answered %ld.", status);
     else if (code != CURLE_OK)
         failure =
             g_utf8_make_valid(*parcel->failure ? parcel->failure : curl_easy_strerror(code), -1);
 
-    /* SMTP's 55x: no such mailbox, or this very message is unwanted. */
-    courier->done(parcel->id, failure, is_mail && status / 10 == 55, courier->data);
+    enum outcome outcome = !failure          ? OUTCOME_SENT
+                           : parcel->is_mail ? judge_mail(parcel, code, status)
+                                             : judge_post(status);
+    courier->done(parcel->id, outcome, failure, courier->data);
     g_ptr_array_remove(courier->parcels, parcel);
 }
 
@@ -198,4 +226,24 @@ void courier_work(Courier *courier, int milliseconds)
 bool courier_is_idle(const Courier *courier)
 {
     return courier->parcels->len == 0;
+}
+
+static void note_greeting(const char *id G_GNUC_UNUSED, enum outcome outcome G_GNUC_UNUSED,
+                          const char *failure, void *kept)
+{
+    *(char **)kept = g_strdup(failure);
+}
+
+bool courier_greet(const struct mail_server *server, GError **error)
+{
+    g_autofree char *failure = NULL;
+    g_autoptr(Courier) courier = courier_new(note_greeting, &failure);
+    struct parcel *parcel = add_smtp_parcel(courier, "greeting", server);
+
+    curl_easy_setopt(parcel->easy, CURLOPT_CUSTOMREQUEST, "NOOP");
+    curl_easy_setopt(parcel->easy, CURLOPT_TIMEOUT, GREETING_TIMEOUT_S);
+    curl_multi_add_handle(courier->multi, parcel->easy);
+    while (!courier_is_idle(courier))
+        courier_work(courier, 1000);
+    return !failure || fail(error, ERROR_UNAVAILABLE, "%s", failure);
 }

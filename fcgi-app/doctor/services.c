@@ -2,6 +2,7 @@
 #include "agent/model/probe.h"
 #include "clients/courier.h"
 #include "doctor/visit.h"
+#include "shop/mail_account.h"
 #include "tools/registry.h"
 
 #define MODEL_PATIENCE_S 30
@@ -29,29 +30,20 @@ void check_models(struct visit *visit)
     }
 }
 
-static void judge_mail(const char *id, const char *failure, bool final G_GNUC_UNUSED, void *data)
-{
-    struct visit *visit = data;
-
-    if (failure)
-        visit_report(visit, FAULT, id, "Check the host, port and password in SMTP_URL: %s",
-                     failure);
-    else if (!visit->settings->public_url)
-        visit_report(visit, NOTE, id, "The server answers. For links in mail, set PUBLIC_URL.");
-    else
-        visit_report(visit, SOUND, id, "The server answers.");
-}
-
 void check_mail(struct visit *visit)
 {
-    g_autoptr(Courier) courier = courier_new(judge_mail, visit);
+    g_autoptr(MailAccount) account = mail_account_new(visit->settings, NULL);
+    g_autoptr(GError) error = NULL;
 
-    if (visit->settings->smtp_url)
-        courier_greet(courier, "mail", visit->settings->smtp_url);
-    else
+    if (!account->smtp.url)
         visit_report(visit, NOTE, "mail", "None is sent. Set SMTP_URL and MAIL_FROM.");
-    while (!courier_is_idle(courier))
-        courier_work(courier, 1000);
+    else if (!courier_greet(&account->smtp, &error))
+        visit_report(visit, FAULT, "mail", "Check the host, port and password in SMTP_URL: %s",
+                     error->message);
+    else if (!visit->settings->public_url)
+        visit_report(visit, NOTE, "mail", "The server answers. For links in mail, set PUBLIC_URL.");
+    else
+        visit_report(visit, SOUND, "mail", "The server answers.");
 }
 
 void check_ocr(struct visit *visit)

@@ -3,45 +3,14 @@
 #include "base/log.h"
 #include "db/db.h"
 #include "jobs/faq_embeddings.h"
-#include "jobs/mail.h"
-#include "jobs/webhook.h"
+#include "jobs/outbox.h"
 
 #define POLL_MS 500
 #define TIMER_GAP_US (2 * G_USEC_PER_SEC)
 
-/* If this cannot be recorded the claim lapses, and the message goes out again under the same key.
- */
-static void settle(const char *id, const char *failure, bool final, void *db)
-{
-    g_autoptr(GError) error = NULL;
-
-    if (failure)
-        log_error("delivery %s: %s", id, failure);
-    if (!db_run(db, "select jobs.settle_delivery($1, $2, $3)", DB_ARGS(id, failure, DB_FLAG(final)),
-                &error))
-        log_error("delivery %s: %s", id, error->message);
-}
-
-static bool start_deliveries(const Settings *settings, Db *db, Courier *courier, GError **error)
-{
-    g_autoptr(json_object) due = db_call(db, "select jobs.claim_deliveries($1)",
-                                         DB_ARGS(DB_FLAG(settings->smtp_url)), error);
-
-    JSON_FOREACH (delivery, due) {
-        if (json_get(delivery, "recipient"))
-            mail_send(courier, settings, delivery);
-        else
-            webhook_send(courier, delivery);
-    }
-    return due != NULL;
-}
-
 /* Each timer has a transaction of its own, so one that fails stops no other. */
-static bool run_timers(const Settings *settings, Db *db, GError **error)
+static bool run_timers(Db *db, GError **error)
 {
-    if (!db_run(db, "select jobs.announce_mail($1)", DB_ARGS(DB_FLAG(settings->smtp_url)), error))
-        return false;
-
     g_autoptr(json_object) timers = db_call(db, "select jobs.timers()", DB_NO_ARGS, error);
     JSON_FOREACH (timer, timers) {
         const char *name = json_object_get_string(timer);
@@ -56,11 +25,11 @@ static bool run_timers(const Settings *settings, Db *db, GError **error)
 bool jobs_run_once(const Settings *settings, GError **error)
 {
     g_autoptr(Db) db = db_new(settings->jobs_database_url, "shopdesk-jobs");
-    g_autoptr(Courier) courier = courier_new(settle, db);
+    g_autoptr(Courier) courier = outbox_courier_new(db);
 
-    if (!run_timers(settings, db, error))
+    if (!outbox_announce(settings, db, error) || !run_timers(db, error))
         return false;
-    while (start_deliveries(settings, db, courier, error)) {
+    while (outbox_send_due(settings, db, courier, error)) {
         if (courier_is_idle(courier))
             return faq_embeddings_fill(settings, db, error);
         courier_work(courier, POLL_MS);
@@ -71,17 +40,18 @@ bool jobs_run_once(const Settings *settings, GError **error)
 void jobs_run(const Settings *settings, const volatile sig_atomic_t *stop)
 {
     g_autoptr(Db) db = db_new(settings->jobs_database_url, "shopdesk-jobs");
-    g_autoptr(Courier) courier = courier_new(settle, db);
+    g_autoptr(Courier) courier = outbox_courier_new(db);
     G_GNUC_UNUSED g_autoptr(Embedder) embedder = embedder_start(settings, stop);
     bool was_well = true;
 
     for (gint64 timers_due = 0; !*stop; courier_work(courier, POLL_MS)) {
         g_autoptr(GError) error = NULL;
 
-        if (g_get_monotonic_time() >= timers_due && run_timers(settings, db, &error))
+        if (g_get_monotonic_time() >= timers_due && outbox_announce(settings, db, &error) &&
+            run_timers(db, &error))
             timers_due = g_get_monotonic_time() + TIMER_GAP_US;
         if (!error)
-            start_deliveries(settings, db, courier, &error);
+            outbox_send_due(settings, db, courier, &error);
         /* An outage is logged once, not twice a second. */
         if (error && was_well)
             log_error("jobs: %s", error->message);

@@ -39,42 +39,80 @@ static void set_thread(GMimeMessage *message, json_object *delivery, const char 
     g_mime_object_set_header(GMIME_OBJECT(message), "References", references, NULL);
 }
 
-static char *compose(const Settings *settings, json_object *delivery, const char *from)
+static GMimeObject *file_part(Db *db, json_object *file, GError **error)
 {
-    const char *at = strrchr(from, '@');
-    g_autoptr(GMimeMessage) message = g_mime_message_new(TRUE);
-    g_autoptr(GMimeObject) body = text_part(settings, delivery);
-    g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc(json_get_int(delivery, "created_at"));
+    g_autoptr(GBytes) bytes =
+        db_bytes(db, "select jobs.get_reply_file($1)", DB_ARGS(json_get_text(file, "id")), error);
+    if (!bytes)
+        return NULL;
+
+    g_auto(GStrv) type = g_strsplit(json_get_text(file, "type"), "/", 2);
+    GMimePart *part = g_mime_part_new_with_type(type[0], type[1]);
+    g_autoptr(GMimeStream) stream =
+        g_mime_stream_mem_new_with_buffer(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    GMimeDataWrapper *content =
+        g_mime_data_wrapper_new_with_stream(stream, GMIME_CONTENT_ENCODING_DEFAULT);
+
+    g_mime_part_set_content(part, content);
+    g_object_unref(content);
+    g_mime_part_set_filename(part, json_get_text(file, "name"));
+    g_mime_part_set_content_encoding(part, GMIME_CONTENT_ENCODING_BASE64);
+    return GMIME_OBJECT(part);
+}
+
+static GMimeObject *body_of(const Settings *settings, Db *db, json_object *delivery, GError **error)
+{
+    g_autoptr(GMimeObject) text = text_part(settings, delivery);
+    if (json_length(json_get(delivery, "files")) == 0)
+        return g_steal_pointer(&text);
+
+    g_autoptr(GMimeObject) mixed = GMIME_OBJECT(g_mime_multipart_new());
+    g_mime_multipart_add(GMIME_MULTIPART(mixed), text);
+    JSON_FOREACH (file, json_get(delivery, "files")) {
+        g_autoptr(GMimeObject) part = file_part(db, file, error);
+        if (!part)
+            return NULL;
+        g_mime_multipart_add(GMIME_MULTIPART(mixed), part);
+    }
+    return g_steal_pointer(&mixed);
+}
+
+/* The customer and each address in copy get a mail of their own, all under the same headers. */
+static void set_addresses(GMimeMessage *message, json_object *delivery, const char *from)
+{
     g_autofree char *shop = g_strdelimit(g_strdup(json_get_text(delivery, "shop")), "\r\n", ' ');
 
     g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_FROM, shop, from);
     g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_TO, NULL,
-                               json_get_text(delivery, "recipient"));
+                               json_get_text(delivery, "to")
+                                   ?: json_get_text(delivery, "recipient"));
+    JSON_FOREACH (copy, json_get(delivery, "cc"))
+        g_mime_message_add_mailbox(message, GMIME_ADDRESS_TYPE_CC, NULL,
+                                   json_object_get_string(copy));
+}
+
+bool mail_send(Courier *courier, const MailAccount *account, Db *db, json_object *delivery,
+               GError **error)
+{
+    g_autoptr(GMimeObject) body = body_of(account->settings, db, delivery, error);
+    if (!body)
+        return false;
+
+    const char *at = strrchr(account->address, '@');
+    g_autoptr(GMimeMessage) message = g_mime_message_new(TRUE);
+    g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc(json_get_int(delivery, "created_at"));
+
+    set_addresses(message, delivery, account->address);
     g_mime_message_set_subject(message, json_get_text(delivery, "subject"), "UTF-8");
     g_mime_message_set_date(message, date);
     set_thread(message, delivery, at ? at + 1 : "localhost");
-    /* Asks auto-responders to keep quiet, and lets mail-in know a mail of ours that comes back. */
+    /* Asks auto-responders to keep quiet, and marks a mail of ours that comes back. */
     g_mime_object_set_header(GMIME_OBJECT(message), "Auto-Submitted", "auto-generated", NULL);
     g_mime_object_set_header(GMIME_OBJECT(message), "X-Auto-Response-Suppress", "All", NULL);
     g_mime_message_set_mime_part(message, body);
 
-    GMimeFormatOptions *format = g_mime_format_options_new();
-    g_mime_format_options_set_newline_format(format, GMIME_NEWLINE_FORMAT_DOS);
-    char *text = g_mime_object_to_string(GMIME_OBJECT(message), format);
-    g_mime_format_options_free(format);
-    return text;
-}
-
-void mail_send(Courier *courier, const Settings *settings, json_object *delivery)
-{
-    g_mime_init();
-
-    /* MAIL_FROM may be "Name <address>". The name shown is always the shop's. */
-    const char *open = strrchr(settings->mail_from, '<');
-    const char *start = open ? open + 1 : settings->mail_from;
-    g_autofree char *from = g_strndup(start, strcspn(start, ">"));
-    g_autofree char *message = compose(settings, delivery, from);
-
-    courier_mail(courier, json_get_text(delivery, "id"), settings->smtp_url, from,
-                 json_get_text(delivery, "recipient"), message);
+    g_autoptr(GBytes) bytes = mime_write(message);
+    courier_mail(courier, json_get_text(delivery, "id"), &account->smtp, account->address,
+                 json_get_text(delivery, "recipient"), bytes);
+    return true;
 }

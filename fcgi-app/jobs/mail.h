@@ -1,8 +1,10 @@
 /* Turns a claimed row of the outbox into a mail. */
 #pragma once
 
-#include "base/json.h"
-#include "base/settings.h"
 #include "clients/courier.h"
+#include "db/db.h"
+#include "shop/mail_account.h"
 
-void mail_send(Courier *courier, const Settings *settings, json_object *delivery);
+/* GMime must have been started. */
+bool mail_send(Courier *courier, const MailAccount *account, Db *db, json_object *delivery,
+               GError **error);

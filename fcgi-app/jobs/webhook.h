@@ -1,7 +1,8 @@
-/* Turns a claimed row of the outbox into a signed POST. docs/mail.md tells how to check one. */
+/* Turns a claimed row of the outbox into a POST: signed JSON, or a message for a chat service. */
 #pragma once
 
 #include "base/json.h"
+#include "base/settings.h"
 #include "clients/courier.h"
 
-void webhook_send(Courier *courier, json_object *delivery);
+void webhook_send(Courier *courier, const Settings *settings, json_object *delivery);

@@ -7,13 +7,13 @@ import re
 import signal
 import ssl
 import subprocess
-from email.message import EmailMessage
 
 import pytest
 from aiosmtpd.smtp import AuthResult
 from fakes.receiver import Receiver
 from fakes.smtp import MailServer
 from harness import eventually
+from harness.mail import get_ticket, letter, mail_in, mailed_ticket, outbox, reply
 
 
 @pytest.fixture(scope="module")
@@ -39,29 +39,6 @@ def open_ticket(shop, address=None):
     return re.search(r"TKT-\w+", turn.answer)[0], turn.session_id
 
 
-def reply(shop, ticket, message):
-    shop.staff().post(
-        f"/api/staff/tickets/{ticket}/replies", json={"message": message}
-    ).raise_for_status()
-
-
-def outbox(shop, to):
-    deliveries = shop.staff().get("/api/staff/outbox").json()["deliveries"]
-    return [delivery for delivery in deliveries if delivery["to"] == to]
-
-
-def letter(sender, subject, text, **headers):
-    mail = EmailMessage()
-    mail.set_content(text)
-    for name, value in {"From": sender, "Subject": subject, **headers}.items():
-        mail[name.replace("_", "-")] = value
-    return mail
-
-
-def mail_in(shop, mail):
-    return shop.cli("mail-in", stdin=mail.as_bytes()).stdout.strip()
-
-
 def replies(shop, ticket):
     rows = shop.sql("select body from data.ticket_reply where ticket_id = %s order by id", ticket)
     return [row["body"] for row in rows]
@@ -76,7 +53,8 @@ def test_a_reply_is_mailed_in_a_thread_and_the_answer_comes_back(shop, smtp):
     assert mail.get_content_type() == "text/plain" and mail.recipients == ["one@example.com"]
     assert ticket in mail["Subject"] and mail["References"] == confirmation["References"]
     key = re.search(rf"{shop.url}/#resume=(\S+)", mail.get_content())[1]
-    assert shop.http.post("/api/resume", json={"key": key}).json() == {"session_id": session_id}
+    resumed = shop.http.post("/api/resume", json={"key": key}).json()["session_id"]
+    assert "Restart" in shop.messages(resumed)[-1]["content"]
     assert shop.http.post("/api/resume", json={"key": session_id}).status_code == 404
 
     text = "That worked.\n\nOn 25 Dec 2026 at 10:00, TechStore wrote:\n> Restart it.\n"
@@ -86,6 +64,8 @@ def test_a_reply_is_mailed_in_a_thread_and_the_answer_comes_back(shop, smtp):
     assert mail_in(shop, answer) == f"joined: {ticket}"
     assert mail_in(shop, answer) == f"repeated: {ticket}"
     assert replies(shop, ticket)[1:] == ["That worked."]
+    shown = get_ticket(shop, ticket)
+    assert shown["thread"][-1]["author"] == shown["transcript"][-1]["author"] == "alias@example.com"
     reply(shop, ticket, "Glad to hear it.")
     assert smtp.wait_for("one@example.com", "Glad")["In-Reply-To"] == "<a1@x>"
 
@@ -99,7 +79,7 @@ def test_a_new_mail_opens_a_ticket_that_a_stranger_cannot_join(shop, smtp):
 
     [row] = shop.sql("select * from data.ticket where id = %s", ticket)
     assert (outcome, row["email"], row["channel"]) == ("opened", "two@example.com", "mail")
-    assert "Card [card ending 1111] & fan\n[Attachment not kept: bill.pdf]" in row["issue"]
+    assert "Card [card ending 1111] & fan" in row["issue"]
     assert shop.sql("select 1 from data.attachment where file_name = 'fan.png'")
     confirmation = smtp.wait_for("two@example.com", ticket)
     assert confirmation["Subject"] == f"Re: Lüfter laut [{ticket}]"
@@ -109,72 +89,6 @@ def test_a_new_mail_opens_a_ticket_that_a_stranger_cannot_join(shop, smtp):
     assert mail_in(shop, letter("other@example.com", ticket, "Mine")).startswith("opened")
     assert replies(shop, ticket) == ["More"]
     assert mail_in(shop, confirmation).startswith("ignored")
-
-
-@pytest.mark.parametrize(
-    "mail",
-    [
-        letter("a@example.com", "Away", "Back soon", Auto_Submitted="auto-replied"),
-        letter("a@example.com", "Automatic reply: hello", "Back soon"),
-        letter("MAILER-DAEMON@example.com", "Undelivered", "No such user"),
-        letter("a@example.com", "Automatische Antwort: hallo", "Bald zurück"),
-        letter("list@example.com", "Digest", "News", List_Id="<news.example.com>"),
-        letter("news@example.com", "Offers", "Buy", Precedence="bulk"),
-    ],
-)
-def test_automatic_mail_is_ignored(shop, mail):
-    assert mail_in(shop, mail).startswith("ignored")
-
-
-HTML_REPLIES = {
-    "gmail": """<div dir="ltr">{}</div><br><div class="gmail_quote"><div class="gmail_attr">On Fri,
-        Dec 25, 2026 at 10:02\u202fAM Shop &lt;<a href="mailto:a@b.test">a@b.test</a>&gt; wrote:<br>
-        </div><blockquote class="gmail_quote">Old<blockquote>Older</blockquote>Old</blockquote>""",
-    "apple": """{}<div id="AppleMailSignature">Sent from my iPhone</div><div><br><blockquote
-        type="cite">On 25 Dec 2026, Shop wrote:<br></blockquote></div>
-        <blockquote>Old</blockquote>""",
-    "thunderbird, below the quote": """<div class="moz-cite-prefix">On 25/12/2026 10:02, Shop
-        wrote:<br></div><blockquote type="cite"><pre>Old\n</pre></blockquote>\n<p>{}</p>""",
-    "outlook": """<p class=MsoNormal>{}<o:p></o:p></p><p>&nbsp;</p><div><p><b>From:</b> Shop
-        &lt;a@b.test&gt;<br>\n<b>Sent:</b> Friday<br></p></div><p>Old</p>""",
-    "outlook on the web": """<div>{}</div><hr><div id="divRplyFwdMsg"><b>Από:</b></div>Old""",
-    "yahoo": """<div>{}</div><div id="y" class="yahoo_quoted"><div>On Friday:</div>Old</div>""",
-}
-WORDS = "It’s still 5 € in Köln"
-WRITTEN = {
-    "flowed": ("plain; charset=utf-8; format=flowed", WORDS.replace("5 ", "5 \r\n").encode()),
-    "delsp": (
-        "plain; charset=utf-8; format=flowed; delsp=yes",
-        WORDS.replace("st", "s \nt").encode(),
-    ),
-    "windows-1252 called latin-1": ("plain; charset=ISO-8859-1", WORDS.encode("cp1252")),
-    "utf-8 called ascii": ("plain; charset=us-ascii", WORDS.encode()),
-    **{
-        name: ("html; charset=utf-8", page.format(WORDS.replace(" 5", "\r\n   5")).encode())
-        for name, page in HTML_REPLIES.items()
-    },
-}
-
-
-@pytest.mark.parametrize("way", WRITTEN)
-def test_a_reply_reads_the_same_however_it_is_written(shop, way):
-    ticket, _ = open_ticket(shop, "ways@example.com")
-    kind, body = WRITTEN[way]
-    head = (
-        f"From ways@example.com Fri Dec 25 10:00:00 2026\nFrom: ways@example.com\nSubject: {ticket}"
-    )
-    shop.cli("mail-in", stdin=f"{head}\nContent-Type: text/{kind}\n\n".encode() + body)
-    assert replies(shop, ticket) == [WORDS]
-
-
-def test_a_photo_in_a_reply_shows_in_the_thread(shop):
-    ticket, _ = open_ticket(shop, "photo@example.com")
-    mail = letter("photo@example.com", ticket, "Here it is")
-    mail.add_attachment(b"\x89PNG\r\n\x1a\n", "image", "png", filename="crack.png")
-    mail_in(shop, mail)
-    thread = shop.staff().get(f"/api/staff/tickets/{ticket}").json()["thread"]
-    assert [entry["body"] for entry in thread[1:]] == ["Here it is", "Photo: crack.png"]
-    assert thread[-1]["attachment_id"]
 
 
 @pytest.mark.parametrize("action", ["failed", "delayed"])
@@ -191,29 +105,72 @@ def test_a_bounce_shows_on_its_ticket(shop, smtp, action):
         f"--b\nContent-Type: message/rfc822\n\n{sent}\n--b--\n"
     )
     assert shop.cli("mail-in", stdin=report).stdout.startswith("ignored")
-    shown = shop.staff().get(f"/api/staff/tickets/{ticket}").json()["mail_error"]
-    assert shown == ("It came back: “550 No such user”." if action == "failed" else None)
+    reply(shop, ticket, "A later mail arrives.")
+    smtp.wait_for(address, "A later mail")
+    shown = get_ticket(shop, ticket)
+    assert shown["mail_error"] == (
+        "It came back: “550 No such user”." if action == "failed" else None
+    )
+    if action == "delayed":
+        return
+
+    [failed] = shown["undelivered"]
+    listed = shop.staff().get("/api/staff/outbox?status=failed").json()["deliveries"]
+    assert failed["id"] in [row["id"] for row in listed]
+    for _ in range(2):
+        shop.staff("staff").post(
+            f"/api/staff/tickets/{ticket}/resend", json={"delivery": failed["id"]}
+        )
+        eventually(lambda: not get_ticket(shop, ticket)["undelivered"])
+    first, again = smtp.to(address, "We have your request")
+    assert again.get_content() == first.get_content() and again["Message-ID"] != first["Message-ID"]
 
 
-def test_a_huge_text_is_cut(shop):
-    ticket, _ = open_ticket(shop, "huge@example.com")
-    shop.cli("mail-in", stdin=f"From: huge@example.com\nSubject: {ticket}\n\n" + "Log\r\n" * 10**6)
-    assert len(replies(shop, ticket)[0]) == 20000
+def test_a_reply_carries_its_files_to_the_customer_and_those_in_copy(shop, smtp):
+    mail = letter("ada@example.com", "Chairs", "Hello", Cc="Cy <cy@example.com>, help@shop.test")
+    ticket = mailed_ticket(shop, mail)["id"]
+    path, pdf = f"/api/staff/tickets/{ticket}", b"%PDF-1.4 \0\xff" * 30000
+    shop.staff().post(f"{path}/files", files={"file": ("Rücksendung.pdf", pdf)})
+    wrong = shop.staff().post(f"{path}/files", files={"file": ("wrong.txt", b"No")}).json()
+    shop.staff().delete(f"{path}/files/{wrong['reply_files'][1]['id']}")
+    shop.staff("staff").post(f"{path}/files", files={"file": ("colleague.txt", b"Mine")})
+    sent = reply(shop, ticket, "Here is the label.")
+
+    own, copy = (smtp.wait_for(f"{name}@example.com", "the label") for name in ("ada", "cy"))
+    for mail in own, copy:
+        assert (mail["To"], mail["Cc"]) == ("ada@example.com", "cy@example.com")
+        files = [(file.get_filename(), file.get_content()) for file in mail.iter_attachments()]
+        assert files == [("Rücksendung.pdf", pdf)]
+    assert "#resume" in own.get_body().get_content()
+    assert "#resume" not in copy.get_body().get_content()
+    assert sent["reply_files"] == [] and sent["thread"][-1]["attachment_id"]
+
+    shop.staff().post(f"{path}/remove-copy", json={"address": "cy@example.com"})
+    reply(shop, ticket, "Only for you.")
+    assert not list(smtp.wait_for("ada@example.com", "Only for you.").iter_attachments())
+    assert len(outbox(shop, "cy@example.com")) == 1
 
 
-def test_mail_by_way_of_the_shops_own_group_is_not_list_mail(shop):
-    group = {"Precedence": "list", "List_Id": "<help.shop.test>"}
-    mail = letter("g@example.com", "Help", "Please", X_Original_Sender="g@example.com", **group)
-    assert mail_in(shop, mail).startswith("opened")
+@pytest.mark.parametrize(
+    "refusal", ["550 5.4.5 Daily user sending limit exceeded", "530 5.7.0 Authentication required"]
+)
+def test_a_refusal_of_the_account_pauses_the_queue(shop, smtp, receiver, refusal):
+    addresses = [f"paused{number}.{refusal[:3]}@example.com" for number in range(5)]
+    smtp.refusals.update(dict.fromkeys(addresses, refusal))
+    shop.sql("update data.webhook_endpoint set topics = '{alert}'")
+    for address in addresses:
+        mail_in(shop, letter(address, "Hello", "A question"))
 
+    assert refusal in eventually(lambda: receiver.of("alert.connection"))[0].data["text"]
+    assert refusal in shop.staff().get("/api/staff/outbox").json()["paused"]
+    assert {outbox(shop, address)[0]["status"] for address in addresses} == {"pending"}
+    assert not outbox(shop, addresses[-1])[0]["last_error"]
 
-def test_the_team_hears_of_a_ticket_that_a_token_holds(shop, smtp):
-    ticket, _ = open_ticket(shop, "held@example.com")
-    token = shop.staff().get("/api/staff/me").json()["user"]["id"]
-    shop.staff().post(f"/api/staff/tickets/{ticket}", json={"assignee_id": token})
-    shop.cli("user", "add", "colleague@example.com")
-    mail_in(shop, letter("held@example.com", ticket, "Anyone there?"))
-    assert smtp.wait_for("colleague@example.com", "Anyone there?")
+    smtp.refusals.clear()
+    shop.staff().post("/api/staff/outbox/retry")
+    assert all(smtp.wait_for(address) for address in addresses)
+    assert not shop.staff().get("/api/staff/outbox").json()["paused"]
+    assert len(receiver.of("alert.connection")) == 1
 
 
 @pytest.mark.parametrize(

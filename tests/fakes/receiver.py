@@ -11,8 +11,9 @@ class Handler(QuietHandler):
     def do_POST(self):
         body = self.read_body()
         status = self.server.status
+        event = json.loads(body) if "X-Shopdesk-Event" in self.headers else {"event": None}
         self.server.posts.append(
-            SimpleNamespace(headers=self.headers, body=body, **json.loads(body))
+            SimpleNamespace(path=self.path, headers=self.headers, body=body, **event)
         )
         self.server.answering.wait(60)
         self.send_response(status)

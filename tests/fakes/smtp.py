@@ -39,7 +39,7 @@ class MailServer:
         return [
             mail
             for mail in self.mails
-            if address in mail.recipients and containing in mail.get_content()
+            if address in mail.recipients and containing in mail.get_body().get_content()
         ]
 
     def wait_for(self, address, containing=""):

@@ -6,7 +6,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GBytes) raw = g_bytes_new(data, size);
-    g_autoptr(json_object) letter = letter_read(raw, NULL);
+    g_autoptr(json_object) letter = letter_read(raw, "help@shop.test", NULL);
 
     if (letter)
         g_assert_true(g_utf8_validate(json_dump(letter), -1, NULL));

@@ -47,11 +47,15 @@ static void test_own_words_stay(void)
                   "From: the kitchen\nit is 3 > 2 -- really");
     assert_strips("On 3 May 2026 it broke.\nOn 4 May 2026, Shop wrote:\n> Old",
                   "On 3 May 2026 it broke.");
-    assert_strips("Sent from my iPhone\n\n> Which colour?\n\nBlue.", "Blue.");
+    assert_strips("Sent from my iPhone\n\n> Which colour?\n\nBlue.", "> Which colour?\n\nBlue.");
+    assert_strips("It says\n> Error 5\nWhy?\n\nOn 4 May 2026, Shop wrote:\n> Old",
+                  "It says\n> Error 5\nWhy?");
 
     const char *const whole[] = {
         "Sent from my office on Monday\nand not there yet",
         "Here is the bill from 2026:",
+        "The page shows:\n\n> Error 5\n> Try again",
+        "Move it.\nFrom: 1 Old Road\nTo: 2 New Street",
         "See this.\n\n---------- Forwarded message ---------\nFrom: Post\nDate: Friday\n\nLost",
         "See this.\n\nBegin forwarded message:\n\n> From: Post\n> Lost",
     };

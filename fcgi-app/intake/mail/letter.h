@@ -1,4 +1,4 @@
-/* A mail as the host's mail server hands it over. */
+/* A mail as a mail server hands it over. */
 #pragma once
 
 #include "base/json.h"
@@ -6,8 +6,17 @@
 #define LETTER_MAX_CHARS 20000
 
 /*
- * Gives {id, from, subject, references, text, new_text, photos, is_automatic, bounce}. `new_text`
- * lacks what was quoted; a photo is {name, type, base64}; `bounce` is null, or the {id, cause} of
- * a mail that came back. Card numbers are masked.
+ * Gives:
+ *   id, references   Message-IDs: its own, and those that it answers
+ *   from, name       whom a reply should go to, which may be the Reply-To
+ *   sender, cc       the address that sent it, and a list of those in copy
+ *   is_direct        `from` sent it by hand, as far as the headers tell
+ *   automatic        null, or what kind of mail it is that no person wrote
+ *   bounce           null, or the {id, cause} of a mail that came back
+ *   written_at       its Date, in seconds since the epoch, or null
+ *   subject, text    with `new_text`, which lacks what was quoted
+ *   files            a list of {name, type, base64}
+ *   original         the mail itself, in base64
+ * Card numbers are masked throughout. `own_address` is the shop's, or NULL if it is not known.
  */
-json_object *letter_read(GBytes *raw, GError **error);
+json_object *letter_read(GBytes *raw, const char *own_address, GError **error);

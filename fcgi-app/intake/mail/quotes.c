@@ -14,13 +14,16 @@
     "^(?:-- $"                                                                                         \
     "|\\h*-{2,}\\h*(?:Original|Ursprüngliche|Message d'origine|Mensaje original).*-{2,}"              \
     "|_{10,}\\s+[\\w ]{2,12}\\h?:.*@"                                                                  \
-    "|(?:_{10,}\\s+)?\\*?(?:From|Von|De|Da|Van|Från|Fra|Od|От)\\h?:.*\\n\\*?(?:Sent|Date|To|"       \
+    "|(?:_{10,}\\s+)?\\*?(?:From|Von|De|Da|Van|Från|Fra|Od|От)\\h?:.*\\n\\*?(?:Sent|Date|"          \
     "Gesendet|Datum|Envoyé|Enviad[oa]|Inviato|Verzonden|Skickat|Sendt|Wysłano|Отправлено)" \
-    "(?: e[lm])?\\h?:)"
+    "(?: e[lm])?\\h?:"                                                                                 \
+    "|From:.*@.*\\nTo:.*@)"
 
 #define DEVICE_LINE                                                                                \
     "^\\h*(?:Sent from (?:my (?:iP\\w+|Samsung|Galaxy|Android|\\w*phone|mobile)|"                  \
     "(?:Yahoo |Proton )?Mail|Outlook)|Get Outlook for)\\b.{0,80}\\n"
+
+#define QUOTED_LINES "(?:^>.*\\n)++\\s*"
 
 /*
  * "On 3 May, Shop <a@b> wrote:", perhaps wrapped. In any language it stands above a quote and has
@@ -30,19 +33,24 @@
 #define WRAPPED                                                                                    \
     "(?:(?:On|Am|Le|El|Il|Op|Em) " DATED_LINE "(?<![.!?])|" DATED_LINE "<)\\n(?!On ).{0,200}"
 #define VERB_LINE ".{0,200}\\b(?:wrote|writes|schrieb.{0,80}|a écrit|escribió|ha scritto|escreveu)"
-#define ATTRIBUTION "^(?:" WRAPPED "|" DATED_LINE "|" VERB_LINE ")\\h?[:：]\\h*\\n\\s*(?=>)"
+#define ATTRIBUTION "^(?:" WRAPPED "|" DATED_LINE "|" VERB_LINE ")\\h?[:：]\\h*\\n\\s*"
+
+/* The quote under that line, and then each one that follows an answer to the last. */
+#define INTRODUCED_QUOTES "(?:" ATTRIBUTION "|\\G(?!\\A)(?:(?!>).*\\n)*+\\K)" QUOTED_LINES
 
 /* The same line where what follows is not marked as quoted. */
 #define BARE_ATTRIBUTION "^\\h*On " DATED_LINE "\\swrote:\\h*$"
 
-#define QUOTED_LINES "(?:^>.*\\n)++\\s*"
+/* With no such line, ">" may as well mark what the writer pastes. The old mail comes last. */
+#define CLOSING_QUOTE                                                                              \
+    "[:：]\\s*\\n" QUOTED_LINES "(*SKIP)(*FAIL)|" QUOTED_LINES "(?:\\z|(*SKIP)(*FAIL))"
 
 char *quotes_strip(const char *text)
 {
     static const char *const additions[] = {
-        SPARE_FORWARDED ENDING "(?s:.*)", SPARE_FORWARDED DEVICE_LINE,
-        SPARE_FORWARDED ATTRIBUTION,      SPARE_FORWARDED BARE_ATTRIBUTION "(?s:.*)",
-        SPARE_FORWARDED QUOTED_LINES,
+        SPARE_FORWARDED ENDING "(?s:.*)",  SPARE_FORWARDED DEVICE_LINE,
+        SPARE_FORWARDED INTRODUCED_QUOTES, SPARE_FORWARDED BARE_ATTRIBUTION "(?s:.*)",
+        SPARE_FORWARDED CLOSING_QUOTE,
     };
     char *own = text_rewrite(g_strconcat(text, "\n", NULL), "\\r\\n", "\n");
 
@@ -57,7 +65,16 @@ char *quotes_fold_html(const char *html)
     char *folded = text_rewrite(g_strdup(html),
                                 "(?is)<\\w+\\s[^<>]*(?:yahoo_quoted|divRplyFwdMsg).*", "<p></p>");
 
+    /* Editors indent with <blockquote> too, but give only a quote a type, a class or a bar. */
     return text_rewrite(
-        folded, "(?i)<blockquote\\b(?:[^<]++|<(?!/?blockquote\\b)|(?R))*+(?:</blockquote>|\\z)",
-        "<p>&gt;</p>");
+        folded,
+        "(?i)(?=<blockquote\\b[^<>]*(?:cite|quote|border-left))"
+        "(<blockquote\\b(?:[^<]++|<(?!/?blockquote\\b)|(?1))*+(?:</blockquote>|\\z))"
+        "(?:(?:\\s|</?div>)*+(?1))*",
+        "<p>&gt; [quoted text]</p>");
+}
+
+bool quotes_is_forward(const char *subject)
+{
+    return text_matches(subject, "^\\s*(?:Fwd?|WG|TR|RV|I|Enc|Doorst)\\h?:");
 }

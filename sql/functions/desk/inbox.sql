@@ -70,7 +70,7 @@ as $$
               from family where id <> t.id
              union all
             select 'm' || m.id, case m.role when 'user' then 'customer' else 'staff' end,
-                   case m.role when 'user' then t.email else m.author end, m.content, m.created_at,
+                   coalesce(m.author, case m.role when 'user' then t.email end), m.content, m.created_at,
                    a.id, null
               from chats c
               join data.message m on m.conversation_id = c.id and m.role in ('user', 'staff')
@@ -95,7 +95,7 @@ begin
     if t.id is null then
         raise sqlstate 'PT404' using message = 'There is no such ticket.';
     end if;
-    return internal.ticket_summary(t) || jsonb_build_object(
+    return internal.ticket_summary(t) || internal.ticket_mail(t, v_staff) || jsonb_build_object(
         'thread', internal.ticket_thread(t),
         'last_reply_id', (select coalesce(max(id), 0) from data.ticket_reply
                           where ticket_id = t.id),
@@ -109,9 +109,6 @@ begin
                                    where email = t.email and id <> t.id and merged_into is null
                                    order by created_at desc limit 5) o),
         'merge_with', internal.merge_suggestion(t),
-        'mail_error', (select last_error from data.outbox
-                        where ticket_id = t.id and recipient = t.email
-                        order by id desc limit 1),
         'typing', array(select internal.staff_name(staff_id) from data.ticket_typist
                          where ticket_id = t.id and staff_id <> v_staff and typing_until > now()));
 end;

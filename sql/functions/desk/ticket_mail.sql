@@ -1,24 +1,29 @@
 -- Tickets and hand-offs as the outside hears of them.
 
--- Mails the ticket's customer, in its thread, with the private link back to the chat.
-create or replace function internal.mail_customer(t data.ticket, p_body text)
+-- Mails the ticket's customer, in its thread, with the private link back to the chat. A reply
+-- also carries its files, and goes to those in copy.
+create or replace function internal.mail_customer(
+    t data.ticket, p_body text, r data.ticket_reply default null)
 returns void
 language plpgsql
 as $$
 declare
     v_thread data.mail_thread;
     v_is_first boolean;
+    v_subject text;
 begin
     insert into data.mail_thread (ticket_id, subject)
     select t.id, 'Your request to ' || name from data.shop
     on conflict do nothing;
     v_is_first := found or t.channel = 'staff' and t.created_at = now();
     select * into v_thread from data.mail_thread where ticket_id = t.id;
+    v_subject := format('%s%s [%s]', case when not v_is_first then 'Re: ' end, v_thread.subject, t.id);
 
     perform internal.queue_mail(
-        t.email, format('%s%s [%s]', case when not v_is_first then 'Re: ' end, v_thread.subject, t.id),
+        t.email, v_subject,
         p_body || E'\n\nReply to this mail, or go on in the chat. This link is yours alone:',
-        t.id, '/#resume=' || v_thread.link_key);
+        t.id, '/#resume=' || v_thread.link_key, r.id);
+    perform internal.mail_copies(r, v_subject, p_body);
 end;
 $$;
 
@@ -26,7 +31,8 @@ create or replace function internal.mail_reply(t data.ticket, r data.ticket_repl
 returns void
 language sql
 as $$
-    select internal.mail_customer(t, format(E'%s\n\n%s, %s', r.body, r.author, name)) from data.shop;
+    select internal.mail_customer(t, format(E'%s\n\n%s, %s', r.body, r.author, name), r)
+      from data.shop;
 $$;
 
 -- Anyone can name any address, so this repeats none of their words and is capped. The cap also

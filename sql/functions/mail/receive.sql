@@ -7,80 +7,189 @@ as $$
     select substring(p_message_id from '([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})@')::uuid;
 $$;
 
--- The ticket that a mail answers: by the key in one of our Message-IDs, or else, only for the
--- ticket's own address, by an earlier mail of theirs or the reference in the subject.
-create or replace function internal.mailed_ticket(p_mail jsonb)
+-- The row of the outbox that went out under this Message-ID. See jobs/mail.c for its form.
+create or replace function internal.sent_as(p_message_id text)
+returns bigint
+language sql stable
+as $$
+    select coalesce(
+        (select o.id from data.mail_thread t join data.outbox o using (ticket_id)
+          where t.reply_key = internal.thread_key(p_message_id)
+            and starts_with(p_message_id, left(o.key::text, 8)) limit 1),
+        (select id from data.outbox where key = internal.thread_key(p_message_id)));
+$$;
+
+-- The ticket that a mail answers: by the key in one of our Message-IDs; or else, only for the
+-- ticket's own address and those in copy, by an earlier mail or the reference in the subject.
+create or replace function internal.mailed_ticket(m data.received_mail, p_references jsonb)
 returns text
 language sql stable
 as $$
-    with parent (id) as (select jsonb_array_elements_text(p_mail -> 'references'))
+    with parent (id) as (select jsonb_array_elements_text(p_references))
     select coalesce(
         (select ticket_id from data.mail_thread
           where reply_key in (select internal.thread_key(id) from parent) limit 1),
-        (select id from data.ticket
-          where email = p_mail ->> 'from'
-            and (id = substring(upper(p_mail ->> 'subject') from 'TKT-[0-9A-Z]+')
-                 or id in (select ticket_id from data.received_mail
-                            where message_id in (select id from parent)))
-          limit 1));
+        (select t.id from data.ticket t left join data.mail_thread h on h.ticket_id = t.id
+          where t.id = any (substring(upper(m.subject) from 'TKT-[0-9A-Z]+') || array(
+                    select ticket_id from data.received_mail
+                     where message_id in (select id from parent)))
+            and (t.email = m.writer or m.writer = any (h.cc))
+          order by t.created_at desc limit 1));
 $$;
 
--- `p_mail` is what intake/mail/letter.h describes.
--- Returns {ticket, outcome}: opened, joined, or repeated for a mail that was seen before.
-create or replace function admin.receive_mail(p_mail jsonb)
-returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
+-- A subject without the "Re:" and the reference that replies add to it.
+create or replace function internal.bare_subject(p_subject text)
+returns text
+language sql immutable
+as $$
+    select btrim(regexp_replace(p_subject, '^((re|aw|sv|antw)\s*:\s*)+|\[?TKT-\w+\]?', '', 'gi'));
+$$;
+
+-- Drops the lines that are marked as quoted and do stand earlier in the thread.
+create or replace function internal.without_known_quotes(p_ticket text, p_text text)
+returns text
+language sql stable
+as $$
+    with known (words) as materialized (
+        select regexp_replace(string_agg(body, ' '), '\s+', ' ', 'g')
+          from (select issue from data.ticket where id = p_ticket
+                 union all
+                (select body from data.ticket_reply where ticket_id = p_ticket and kind <> 'note'
+                  order by id desc limit 10)) earlier (body))
+    select btrim(string_agg(line, E'\n' order by n), E' \n')
+      from known, string_to_table(p_text, E'\n') with ordinality lines (line, n)
+     where line !~ '^>' or strpos(words, btrim(regexp_replace(line, '^[> ]+|\s+', ' ', 'g'))) = 0;
+$$;
+
+-- Returns the reply's id.
+create or replace function internal.join_by_mail(p_ticket text, m data.received_mail, p_words text)
+returns bigint
+language plpgsql
 as $$
 declare
-    v_subject text := coalesce(nullif(trim(p_mail ->> 'subject'), ''), '(no subject)');
-    v_outcome text := 'joined';
-    v_conversation bigint;
-    v_ticket text;
+    v_subject text := nullif(internal.bare_subject(m.subject),
+                             (select subject from data.mail_thread where ticket_id = p_ticket));
+    v_reply data.ticket_reply;
 begin
-    perform pg_advisory_xact_lock(hashtext('shopdesk mail'), hashtext(p_mail ->> 'id'));
-    select ticket_id into v_ticket from data.received_mail where message_id = p_mail ->> 'id';
-    if found then
-        return jsonb_build_object('ticket', v_ticket, 'outcome', 'repeated');
+    v_reply.id := internal.customer_reply(p_ticket, coalesce(
+        nullif(internal.without_known_quotes(p_ticket, p_words), ''), nullif(v_subject, ''),
+        '(no text)'));
+    if m.writer is distinct from (select email from data.ticket where id = p_ticket) then
+        update data.ticket_reply set author = m.writer where id = v_reply.id returning * into v_reply;
+        update data.message set author = m.writer
+         where conversation_id in (select internal.ticket_chats(t) from data.ticket t
+                                    where id = v_reply.ticket_id)
+           and (created_at, content) = (v_reply.created_at, v_reply.body);
     end if;
-
-    v_ticket := internal.mailed_ticket(p_mail);
-    if v_ticket is not null then
-        perform internal.customer_reply(
-            v_ticket, coalesce(nullif(p_mail ->> 'new_text', ''), '(no text)'));
-    else
-        v_outcome := 'opened';
-        insert into data.conversation (email) values (p_mail ->> 'from')
-        returning id into v_conversation;
-        perform internal.post_message(
-            v_conversation, 'user', coalesce(nullif(p_mail ->> 'text', ''), v_subject));
-        v_ticket := internal.open_ticket(
-            v_conversation, left(concat_ws(E'\n\n', v_subject, nullif(p_mail ->> 'text', '')), 2000),
-            null, null, 'mail');
-    end if;
-
-    insert into data.attachment (conversation_id, message_id, file_name, content_type, content)
-    select t.live_conversation_id,
-           internal.post_message(t.live_conversation_id, 'user', 'Photo: ' || left(p.name, 100)),
-           left(p.name, 100), lower(p.type), decode(p.base64, 'base64')
-      from data.ticket t, jsonb_to_recordset(p_mail -> 'photos') p (name text, type text, base64 text)
-     where t.id = v_ticket;
-
-    insert into data.mail_thread (ticket_id, subject, last_received)
-    values (v_ticket, left(regexp_replace(v_subject, '^(re:\s*)+', '', 'i'), 150), p_mail ->> 'id')
-    on conflict (ticket_id) do update set last_received = excluded.last_received;
-    insert into data.received_mail values (p_mail ->> 'id', v_ticket);
-    return jsonb_build_object('ticket', v_ticket, 'outcome', v_outcome);
+    return v_reply.id;
 end;
 $$;
 
--- A relay takes any mail, and reports an unknown address later. See jobs/mail.c for the id.
-create or replace function admin.note_bounce(p_message_id text, p_cause text)
+create or replace function internal.open_by_mail(m data.received_mail)
+returns text
+language plpgsql
+as $$
+declare
+    v_subject text := coalesce(nullif(m.subject, ''), '(no subject)');
+    v_conversation bigint;
+begin
+    insert into data.conversation (email) values (m.writer) returning id into v_conversation;
+    perform internal.post_message(v_conversation, 'user', coalesce(nullif(m.body, ''), v_subject));
+    return internal.open_ticket(
+        v_conversation, left(concat_ws(E'\n\n', v_subject, nullif(m.body, '')), 2000),
+        null, null, 'mail');
+end;
+$$;
+
+-- Shows a file in a locked ticket's thread and chat. The console knows a photo by this wording.
+create or replace function internal.attach_to_ticket(
+    t data.ticket, p_role text, p_author text, p_name text, p_type text, p_content bytea,
+    p_reply bigint default null)
 returns void
+language sql
+as $$
+    insert into data.attachment
+        (conversation_id, message_id, file_name, content_type, content, reply_id)
+    values (t.live_conversation_id,
+            internal.post_to_ticket(
+                t, p_role, case when p_type like 'image/%' then 'Photo: ' else 'File: ' end || p_name,
+                p_author),
+            p_name, p_type, p_content, p_reply);
+$$;
+
+-- Puts a stored mail on the ticket that it answers, or on a new one. Returns {ticket, outcome}.
+create or replace function internal.file_mail(m data.received_mail, p_mail jsonb)
+returns jsonb
+language plpgsql
+as $$
+declare
+    v_ticket text := internal.mailed_ticket(m, p_mail -> 'references');
+    t data.ticket;
+begin
+    if v_ticket is null then
+        v_ticket := internal.open_by_mail(m);
+    else
+        m.reply_id := internal.join_by_mail(v_ticket, m, p_mail ->> 'new_text');
+        v_ticket := (select ticket_id from data.ticket_reply where id = m.reply_id);
+    end if;
+    t := internal.lock_ticket(v_ticket);
+
+    perform internal.attach_to_ticket(t, 'user', nullif(m.writer, t.email), f.name, f.type,
+                                      decode(f.base64, 'base64'))
+       from jsonb_to_recordset(p_mail -> 'files') f (name text, type text, base64 text);
+    -- Only the customer decides who is in copy, anew with each mail.
+    insert into data.mail_thread as h (ticket_id, subject, last_received, cc)
+    values (t.id, left(coalesce(nullif(internal.bare_subject(m.subject), ''), 'Your request'), 150),
+            m.message_id, case when m.writer = t.email then m.cc else '{}' end)
+        on conflict (ticket_id) do update
+       set last_received = excluded.last_received,
+           cc = case when m.writer = t.email then m.cc else h.cc end;
+    update data.received_mail set ticket_id = t.id, reply_id = m.reply_id, automatic = null
+     where id = m.id;
+    return jsonb_build_object(
+        'ticket', t.id, 'outcome', case when m.reply_id is null then 'opened' else 'joined' end);
+end;
+$$;
+
+-- `p_mail` is what intake/mail/letter.h describes. Returns {ticket, outcome}: opened, joined,
+-- repeated for a mail that was seen before, or ignored for one that no person wrote.
+create or replace function internal.receive_mail(p_mail jsonb)
+returns jsonb
+language plpgsql
+as $$
+declare
+    v_ignored constant jsonb := '{"outcome": "ignored"}';
+    v_bounced bigint := internal.sent_as(p_mail #>> '{bounce,id}');
+    m data.received_mail;
+begin
+    if v_bounced is not null then
+        perform internal.note_bounce(v_bounced, p_mail #>> '{bounce,cause}');
+        return v_ignored;
+    elsif internal.sent_as(p_mail ->> 'id') is not null then
+        return v_ignored;
+    end if;
+
+    insert into data.received_mail (message_id, writer, writer_name, sender, cc, is_direct,
+                                    automatic, subject, body, original, received_at)
+    select id, "from", name, sender, cc, is_direct, automatic, subject, text,
+           decode(original, 'base64'), now()
+      from jsonb_to_record(p_mail) x (id text, "from" text, name text, sender text, cc text[],
+                                      is_direct boolean, automatic text, subject text, text text,
+                                      original text)
+        on conflict (message_id) do nothing
+    returning * into m;
+    if not found then
+        return coalesce((select jsonb_build_object('ticket', ticket_id, 'outcome', 'repeated')
+                           from data.received_mail
+                          where message_id = p_mail ->> 'id' and ticket_id is not null), v_ignored);
+    end if;
+    return case when m.automatic is null then internal.file_mail(m, p_mail) else v_ignored end;
+end;
+$$;
+
+create or replace function admin.receive_mail(p_mail jsonb)
+returns jsonb
 language sql security definer set search_path = pg_catalog, pg_temp
 as $$
-    update data.outbox o
-       set last_error = format('It came back: “%s”.', btrim(regexp_replace(p_cause, '\s+', ' ', 'g')))
-      from data.mail_thread t
-     where t.reply_key = internal.thread_key(p_message_id) and o.ticket_id = t.ticket_id
-       and starts_with(p_message_id, left(o.key::text, 8));
+    select internal.receive_mail(p_mail);
 $$;
