@@ -1205,10 +1205,10 @@ paths:
                 type: object
                 required: [retention_days, identity_secret, order_lookup, can_mail]
         default: {$ref: '#/components/responses/Refusal'}
-  /api/staff/privacy/export:
+  /api/staff/privacy/find:
     post:
-      summary: Export one customer's data (owner)
-      requestBody:
+      summary: Count what is one customer's, and list what may be (owner)
+      requestBody: &PrivacyCustomer
         required: true
         content:
           application/json:
@@ -1217,6 +1217,25 @@ paths:
               required: [email]
               properties:
                 email: {type: string, maxLength: 254}
+                also:
+                  description: For an export or an erasure, the ids of doubtful matches to include.
+                  type: array
+                  items: {type: string}
+      responses: &PrivacyFindings
+        '200':
+          description: What was found. With nothing, `found` is false and a `message` says so.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [found, conversations, tickets, orders, doubtful]
+                properties:
+                  doubtful: {type: array, items: {required: [id, title, at, email, text]}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/privacy/export:
+    post:
+      summary: Export one customer's data (owner)
+      requestBody: *PrivacyCustomer
       responses:
         '200':
           description: All that is kept of them.
@@ -1229,24 +1248,8 @@ paths:
   /api/staff/privacy/erase:
     post:
       summary: Erase one customer's data (owner)
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              type: object
-              required: [email]
-              properties:
-                email: {type: string, maxLength: 254}
-      responses:
-        '200':
-          description: How much was erased.
-          content:
-            application/json:
-              schema:
-                type: object
-                required: [conversations, tickets, orders]
-        default: {$ref: '#/components/responses/Refusal'}
+      requestBody: *PrivacyCustomer
+      responses: *PrivacyFindings
 
   # Imports, products, orders and the platforms' webhooks
   /api/staff/imports/{kind}:

@@ -33,27 +33,42 @@ static json_object *renew_secret(struct request *req, GError **error)
                                     DB_ARGS(req->session), error));
 }
 
+static json_object *find_customer(struct request *req, GError **error)
+{
+    return db_call(req->db, "select staff.find_customer($1, $2)",
+                   DB_ARGS(req->session, request_field(req, "email")), error);
+}
+
 static json_object *export_customer(struct request *req, GError **error)
 {
-    return db_call(req->db, "select staff.export_customer($1, $2)",
-                   DB_ARGS(req->session, request_field(req, "email")), error);
+    return db_call(req->db, "select staff.export_customer($1, $2, $3)",
+                   DB_ARGS(req->session, request_field(req, "email"), request_field(req, "also")),
+                   error);
 }
 
 static json_object *erase_customer(struct request *req, GError **error)
 {
-    return db_call(req->db, "select staff.erase_customer($1, $2)",
-                   DB_ARGS(req->session, request_field(req, "email")), error);
+    return db_call(req->db, "select staff.erase_customer($1, $2, $3)",
+                   DB_ARGS(req->session, request_field(req, "email"), request_field(req, "also")),
+                   error);
 }
 
-static const struct field email[] = {{"email", FIELD_TEXT, .required = true, .max_chars = 254},
-                                     {0}};
+static const struct field customer[] = {
+    {"email", FIELD_TEXT, .required = true, .max_chars = 254},
+    {"also", FIELD_LIST},
+    {0},
+};
 
 const struct route privacy_routes[] = {
     {"GET", "/api/staff/privacy", ACCESS_OWNER, read_privacy},
     {"POST", "/api/staff/privacy/retention", ACCESS_OWNER, set_retention,
      FIELDS({"days", FIELD_INTEGER})},
     {"POST", "/api/staff/privacy/identity-secret", ACCESS_OWNER, renew_secret},
-    {"POST", "/api/staff/privacy/export", ACCESS_OWNER, export_customer, email},
-    {"POST", "/api/staff/privacy/erase", ACCESS_OWNER, erase_customer, email},
+    {"POST", "/api/staff/privacy/find", ACCESS_OWNER, find_customer, customer,
+     .is_repeatable = true},
+    {"POST", "/api/staff/privacy/export", ACCESS_OWNER, export_customer, customer,
+     .is_repeatable = true},
+    {"POST", "/api/staff/privacy/erase", ACCESS_OWNER, erase_customer, customer,
+     .is_repeatable = true},
     {0},
 };

@@ -11,13 +11,15 @@ as $$
              order by id desc limit 20) m;
 $$;
 
--- The first order that the text names, with or without the shop's prefix.
+-- The first order that the text names, with or without the shop's prefix. Digits in an e-mail
+-- address name none.
 create or replace function internal.mentioned_order(p_text text)
 returns bigint
 language sql stable
 as $$
     select id
-      from (select m, n from regexp_matches(p_text, '([[:alpha:]]*)[-# ]*(\d[\d-]{2,30})', 'g')
+      from (select m, n from regexp_matches(regexp_replace(p_text, '\S+@\S+', '', 'g'),
+                                            '([[:alpha:]]*)[-# ]*(\d[\d-]{2,30})', 'g')
                              with ordinality as typed (m, n) limit 20) numbers,
            coalesce(internal.find_order(m[1] || m[2]), internal.find_order(m[2])) id
      where id is not null

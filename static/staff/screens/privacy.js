@@ -5,6 +5,7 @@ import {
   Card,
   CopyBox,
   confirmDialog,
+  Dialog,
   Field,
   Form,
   format,
@@ -13,6 +14,7 @@ import {
   Notice,
   Page,
   post,
+  Switch,
   toast,
   url,
   useAction,
@@ -40,31 +42,64 @@ function download(data) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+const counted = ({ conversations, tickets, orders }) =>
+  `${format.plural(conversations, 'chat')}, ${format.plural(tickets, 'ticket')} and ${format.plural(orders, 'order')}`;
+
+/** Shows what was found, and lets the owner add the doubtful matches that are theirs. */
+function Findings({ email, findings, erases, onClose }) {
+  const [also, setAlso] = useState(/** @type {string[]} */ ([]));
+  const [act, busy] = useAction(async () => {
+    const reply = await post(`api/staff/privacy/${erases ? 'erase' : 'export'}`, { email, also });
+    if (erases) toast(`Erased ${counted(reply)}`);
+    else download(reply);
+    onClose();
+  });
+  const doubt = ({
+    id,
+    title,
+    at,
+    email: other,
+    text,
+  }) => html`<${Switch} value=${also.includes(id)}
+    label=${[title, other, at && format.date(at)].filter(Boolean).join(' · ')} hint=${text}
+    onValue=${(on) => setAlso(on ? [...also, id] : also.filter((each) => each !== id))} />`;
+  const doubts = html`<${Notice} tone="warning">
+      These may be theirs, or somebody else’s. Switch on the ones that are theirs.${' '}
+      ${erases && 'Other chats lose only this customer’s address, name, street and phone number.'}
+    <//>
+    ${findings.doubtful.map(doubt)}`;
+  const footer = html`<${Button} onClick=${onClose}>Cancel<//>
+    <${Button} kind=${erases ? 'danger' : 'primary'} busy=${busy} onClick=${act}>
+      ${erases ? 'Erase' : 'Export'}
+    <//>`;
+  return html`<${Dialog} title=${erases ? 'Erase this customer?' : 'Export this customer?'}
+    ...${{ footer, onClose }}>
+    <p><strong>${email}</strong> has ${counted(findings)}.</p>
+    ${erases && html`<p class="muted">Their words and details are blanked for good, and no import brings them back. Reports keep their counts.</p>`}
+    ${findings.doubtful.length > 0 && doubts}
+  <//>`;
+}
+
 function Customer() {
   const [email, setEmail] = useState('');
-  const [exportData, exporting] = useAction(() =>
-    post('api/staff/privacy/export', { email }).then(download),
-  );
-  const [erase, erasing] = useAction(async () => {
-    const text = `The chats, tickets, photos and order details of ${email} are blanked for good. Reports keep their counts.`;
-    if (
-      !(await confirmDialog({ title: 'Erase this customer?', text, action: 'Erase', danger: true }))
-    )
-      return;
-    const { conversations, tickets, orders } = await post('api/staff/privacy/erase', { email });
-    const { plural } = format;
-    toast(
-      `Erased ${plural(conversations, 'chat')}, ${plural(tickets, 'ticket')} and ${plural(orders, 'order')}`,
-    );
+  const [search, setSearch] = useState(/** @type {Record<string, any> | null} */ (null));
+  const [find, busy] = useAction(async (erases) => {
+    const findings = await post('api/staff/privacy/find', { email });
+    const isPlain = !erases && findings.found && findings.doubtful.length === 0;
+    setSearch(isPlain ? null : { email, findings, erases });
+    if (isPlain) download(await post('api/staff/privacy/export', { email }));
   });
   return html`<${Card} title="One customer’s data" subtitle="When they ask for a copy, or to be forgotten.">
-    <${Form} onSubmit=${exportData}>
+    <${Form} onSubmit=${() => find(false)}>
       <${Field} label="Their e-mail address" type="email" required value=${email} onValue=${setEmail} />
       <div class="row">
-        <${Button} type="submit" icon="download" busy=${exporting}>Export<//>
-        <${Button} kind="danger" icon="trash" disabled=${!email} busy=${erasing} onClick=${erase}>Erase<//>
+        <${Button} type="submit" icon="download" disabled=${busy}>Export<//>
+        <${Button} kind="danger" icon="trash" disabled=${!email || busy} onClick=${() => find(true)}>Erase<//>
+        ${busy && html`<span class="spinner" role="status" aria-label="Searching" />`}
       </div>
     <//>
+    ${search?.findings.message && html`<${Notice} tone="warning">${search.findings.message} Check the spelling.<//>`}
+    ${search?.findings.found && html`<${Findings} ...${search} onClose=${() => setSearch(null)} />`}
   <//>`;
 }
 
