@@ -1,5 +1,5 @@
 /* The queue of proposals: staff may read and correct them, only an owner may decide one. */
-#include "clients/ocr.h"
+#include "intake/scan/document.h"
 #include "server/response.h"
 #include "server/route.h"
 
@@ -23,7 +23,7 @@ static json_object *send_file(struct request *req, GError **error)
 {
     g_autoptr(GBytes) file = db_bytes(req->db, "select staff.proposal_file($1, $2)",
                                       DB_ARGS(req->session, request_path(req, "id")), error);
-    const char *type = file ? ocr_check(file, error) : NULL;
+    const char *type = file ? document_type(file, error) : NULL;
 
     if (!type)
         return NULL;
@@ -45,9 +45,9 @@ static json_object *edit_proposal(struct request *req, GError **error)
 /* The revision ties the approval to the rows the owner had on screen. */
 static json_object *approve_proposal(struct request *req, GError **error)
 {
-    return db_call(req->db, "select staff.approve_proposal($1, $2, $3, $4)",
+    return db_call(req->db, "select staff.approve_proposal($1, $2, $3, $4, $5)",
                    DB_ARGS(req->session, request_path(req, "id"), request_field(req, "revision"),
-                           request_field(req, "note")),
+                           request_field(req, "note"), request_field(req, "stock")),
                    error);
 }
 
@@ -67,7 +67,8 @@ const struct route proposal_routes[] = {
      FIELDS({"revision", FIELD_INTEGER, true}, {"rows", FIELD_LIST, true}, {"bill", FIELD_OBJECT}),
      .max_body = 1 * MIB},
     {"POST", "/api/staff/proposals/:id/approve", ACCESS_OWNER, approve_proposal,
-     FIELDS({"revision", FIELD_INTEGER, true}, {"note", FIELD_TEXT, false, MAX_NOTE_CHARS})},
+     FIELDS({"revision", FIELD_INTEGER, true}, {"note", FIELD_TEXT, false, MAX_NOTE_CHARS},
+            {"stock", FIELD_TEXT, false, 4})},
     {"POST", "/api/staff/proposals/:id/reject", ACCESS_OWNER, reject_proposal,
      FIELDS({"revision", FIELD_INTEGER}, {"note", FIELD_TEXT, false, MAX_NOTE_CHARS})},
     {0},

@@ -40,8 +40,9 @@ static json_object *mail_order(struct request *req, GError **error)
     if (!req->settings->smtp_url)
         return fail(error, ERROR_CONFLICT,
                     "Mail is not set up. Set SMTP_URL and MAIL_FROM, or export the order.");
-    return db_call(req->db, "select staff.mail_purchase($1, $2)",
-                   DB_ARGS(req->session, request_path(req, "id")), error);
+    return db_call(req->db, "select staff.mail_purchase($1, $2, $3)",
+                   DB_ARGS(req->session, request_path(req, "id"), request_field(req, "again")),
+                   error);
 }
 
 static json_object *receive_order(struct request *req, GError **error)
@@ -73,9 +74,11 @@ const struct route purchasing_routes[] = {
      FIELDS({"reorder_at", FIELD_NUMBER, true}, {"cover_days", FIELD_INTEGER, true})},
     {"GET", "/api/staff/purchase-orders/:id", ACCESS_STAFF, get_order},
     {"POST", "/api/staff/purchase-orders/:id", ACCESS_OWNER, update_order,
-     FIELDS({"expected_on", FIELD_TEXT, false, 10}, {"is_closed", FIELD_FLAG})},
+     FIELDS({"expected_on", FIELD_TEXT, false, 10}, {"is_closed", FIELD_FLAG},
+            {"supplier_id", FIELD_INTEGER})},
     {"GET", "/api/staff/purchase-orders/:id/export", ACCESS_STAFF, export_order},
-    {"POST", "/api/staff/purchase-orders/:id/mail", ACCESS_OWNER, mail_order},
+    {"POST", "/api/staff/purchase-orders/:id/mail", ACCESS_OWNER, mail_order,
+     FIELDS({"again", FIELD_FLAG})},
     {"POST", "/api/staff/purchase-orders/:id/receive", ACCESS_STAFF, receive_order,
      FIELDS({"rows", FIELD_LIST})},
     {"POST", "/api/staff/suppliers", ACCESS_OWNER, save_supplier,

@@ -1,9 +1,9 @@
 /* The stock agent's routes. Each gives {proposal, question, trace}, and none changes stock. */
 #include "agent/stock/agent.h"
 #include "base/text.h"
-#include "clients/ocr.h"
 #include "clients/speech.h"
 #include "intake/bill/bill.h"
+#include "intake/scan/document.h"
 #include "intake/stock/command.h"
 #include "server/response.h"
 #include "server/route.h"
@@ -16,12 +16,19 @@ static json_object *run_agent(struct request *req, enum stock_task task, const c
 {
     g_autofree const struct tool **tools = tools_for(AGENT_STOCK);
 
-    return stock_agent_run(req->services, tools,
-                           &(struct stock_request){task, req->session, text, file}, error);
+    return stock_agent_run(
+        req->services, tools,
+        &(struct stock_request){task, req->session, text, file,
+                                task == STOCK_COMMAND ? request_field(req, "op") : NULL},
+        error);
 }
 
 static json_object *take_command(struct request *req, GError **error)
 {
+    const char *op = request_field(req, "op");
+
+    if (op && !g_strv_contains((const char *const[]){"add", "remove", "set", NULL}, op))
+        return fail(error, ERROR_INVALID, "op must be add, remove or set.");
     return run_agent(req, STOCK_COMMAND, request_field(req, "text"), NULL, error);
 }
 
@@ -38,10 +45,9 @@ static json_object *draft_reorder(struct request *req, GError **error)
 static json_object *take_photo(struct request *req, GError **error)
 {
     const struct upload *image = request_upload(req, "image", error);
+    g_autoptr(GBytes) file = image ? document_accept(image->bytes, error) : NULL;
 
-    if (!image || !ocr_check(image->bytes, error))
-        return NULL;
-    return run_agent(req, STOCK_BILL_FILE, NULL, image->bytes, error);
+    return file ? run_agent(req, STOCK_BILL_FILE, NULL, file, error) : NULL;
 }
 
 /* A 503 does not usually say why, but here the caller is staff, who can act on the cause. */
@@ -63,6 +69,16 @@ static json_object *answer_silence(void)
     return reply;
 }
 
+/* The shop's product names tell the recogniser how to spell what it hears. */
+static char *transcribe(struct request *req, const struct upload *audio, GError **error)
+{
+    g_autoptr(json_object) hint =
+        db_call(req->db, "select agent.speech_hint($1)", DB_ARGS(req->session), NULL);
+
+    return speech_transcribe(req->services->http, req->settings, audio->bytes, audio->content_type,
+                             json_get_text(hint, "names"), error);
+}
+
 static json_object *take_speech(struct request *req, GError **error)
 {
     const struct upload *audio = request_upload(req, "audio", error);
@@ -75,8 +91,7 @@ static json_object *take_speech(struct request *req, GError **error)
             "Voice is not set up. Set SPEECH_URL to a Whisper server, or MODAL_SPEECH_ENDPOINT.");
 
     g_autoptr(GError) failure = NULL;
-    g_autofree char *said = speech_transcribe(req->services->http, req->settings, audio->bytes,
-                                              audio->content_type, &failure);
+    g_autofree char *said = transcribe(req, audio, &failure);
 
     if (!said && !error_is_refusal(failure))
         return refuse_openly(req, failure->message);
@@ -106,7 +121,8 @@ static json_object *describe_setup(struct request *req, G_GNUC_UNUSED GError **e
 
 const struct route stock_agent_routes[] = {
     {"POST", "/api/stock/command", ACCESS_STAFF, take_command,
-     FIELDS({"text", FIELD_TEXT, true, MAX_COMMAND_CHARS}), POOL_AGENT},
+     FIELDS({"text", FIELD_TEXT, true, MAX_COMMAND_CHARS}, {"op", FIELD_TEXT, false, 10}),
+     POOL_AGENT},
     {"POST", "/api/stock/receipt", ACCESS_STAFF, take_bill,
      FIELDS({"text", FIELD_TEXT, true, MAX_BILL_CHARS}), POOL_AGENT},
     {"POST", "/api/stock/reorder", ACCESS_STAFF, draft_reorder, .pool = POOL_AGENT},

@@ -60,10 +60,14 @@ typedef struct settings {
     char *hf_inference_url;
     char *llamacpp_url;
     char *modal_llm_endpoint;
+    char *receipt_vision_model;
+    char *receipt_vision_url;
+    char *receipt_vision_api_key;
     char *modal_receipt_endpoint;
     char *modal_speech_endpoint;
     char *speech_url;
     char *speech_model;
+    char *speech_language;
     char *speech_api_key;
 } Settings;
 

@@ -1,6 +1,9 @@
 #include "clients/bill_model.h"
 
+#include <string.h>
+
 #include "base/json.h"
+#include "base/text.h"
 #include "clients/chat.h"
 
 #define MAX_TOKENS 3000
@@ -56,5 +59,30 @@ char *bill_model_ask(Http *http, const Settings *settings, const char *instructi
             return fail(error, ERROR_UNAVAILABLE, "HF_TOKEN is not set");
         server.model = settings->hf_receipt_model_repo ?: server.model;
     }
-    return chat_complete(http, &server, instructions, bill, MAX_TOKENS, deadline, error);
+    return chat_complete(http, &server, &(struct chat_question){instructions, bill, MAX_TOKENS},
+                         deadline, error);
+}
+
+char *bill_model_look(Http *http, const Settings *settings, const char *instructions,
+                      GBytes *picture, const char *type, gint64 deadline, GError **error)
+{
+    const char *own_url = settings->receipt_vision_url;
+    struct chat_server server = {own_url ?: settings->llm_base_url,
+                                 own_url ? settings->receipt_vision_api_key : settings->llm_api_key,
+                                 settings->receipt_vision_model, settings->llm_timeout_s * 1000};
+
+    if (!server.base_url)
+        return fail(error, ERROR_UNAVAILABLE, "neither RECEIPT_VISION_URL nor LLM_BASE_URL is set");
+
+    g_autofree char *encoded =
+        g_base64_encode(g_bytes_get_data(picture, NULL), g_bytes_get_size(picture));
+    g_autofree char *url = g_strconcat("data:", type, ";base64,", encoded, NULL);
+    g_autofree char *text = chat_complete(
+        http, &server, &(struct chat_question){instructions, "Here is the bill.", MAX_TOKENS, url},
+        deadline, error);
+
+    /* A model that cannot see says so in words. */
+    if (text && !strpbrk(text, "0123456789"))
+        return fail(error, ERROR_UNAVAILABLE, "its answer held no figures");
+    return text ? text_rewrite(g_steal_pointer(&text), "^```.*\\n?", "") : NULL;
 }

@@ -132,30 +132,46 @@ static bool is_before(void *deadline)
     return g_get_monotonic_time() < *(gint64 *)deadline;
 }
 
-static char *question_messages(const char *instructions, const char *question, unsigned quirks)
+/* Text alone is sent as a string, which every server takes. */
+static json_object *user_message(const char *text, const char *picture_url)
+{
+    json_object *message = json_texts("role", "user", "content", text, NULL);
+
+    if (picture_url) {
+        json_object *parts = json_object_new_array(),
+                    *picture = json_texts("type", "image_url", NULL);
+
+        json_set(picture, "image_url", json_texts("url", picture_url, NULL));
+        json_object_array_add(parts, json_texts("type", "text", "text", text, NULL));
+        json_object_array_add(parts, picture);
+        json_set(message, "content", parts);
+    }
+    return message;
+}
+
+static char *question_messages(const struct chat_question *question, unsigned quirks)
 {
     g_autoptr(json_object) messages = json_object_new_array();
+    g_autofree char *both = g_strconcat(question->instructions, "\n\n", question->text, NULL);
+    bool has_system = !(quirks & QUIRK_NO_SYSTEM_ROLE);
 
-    if (quirks & QUIRK_NO_SYSTEM_ROLE) {
-        g_autofree char *both = g_strconcat(instructions, "\n\n", question, NULL);
-        json_object_array_add(messages, json_texts("role", "user", "content", both, NULL));
-    } else {
-        json_object_array_add(messages,
-                              json_texts("role", "system", "content", instructions, NULL));
-        json_object_array_add(messages, json_texts("role", "user", "content", question, NULL));
-    }
+    if (has_system)
+        json_object_array_add(
+            messages, json_texts("role", "system", "content", question->instructions, NULL));
+    json_object_array_add(messages,
+                          user_message(has_system ? question->text : both, question->picture_url));
     return g_strdup(json_dump(messages));
 }
 
-char *chat_complete(Http *http, const struct chat_server *server, const char *instructions,
-                    const char *question, int max_tokens, gint64 deadline, GError **error)
+char *chat_complete(Http *http, const struct chat_server *server,
+                    const struct chat_question *question, gint64 deadline, GError **error)
 {
     /* This ends, since no quirk is asked for twice. */
     for (unsigned quirks = 0;;) {
-        g_autofree char *messages = question_messages(instructions, question, quirks);
+        g_autofree char *messages = question_messages(question, quirks);
         struct chat_request request = {server,
                                        messages,
-                                       .max_tokens = max_tokens,
+                                       .max_tokens = question->max_tokens,
                                        .quirks = quirks,
                                        .on_wait = is_before,
                                        .data = &deadline};

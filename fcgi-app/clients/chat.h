@@ -73,9 +73,15 @@ ChatReply *chat_send(Http *http, const struct chat_request *request);
 void chat_reply_free(ChatReply *reply);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChatReply, chat_reply_free)
 
+struct chat_question {
+    const char *instructions, *text;
+    int max_tokens;
+    const char *picture_url; /* a data: URL, or NULL */
+};
+
 /*
  * One whole answer to one question, without its reasoning. It works round refused parameters; any
  * other failure, or passing `deadline` (by g_get_monotonic_time()), is ERROR_UNAVAILABLE.
  */
-char *chat_complete(Http *http, const struct chat_server *server, const char *instructions,
-                    const char *question, int max_tokens, gint64 deadline, GError **error);
+char *chat_complete(Http *http, const struct chat_server *server,
+                    const struct chat_question *question, gint64 deadline, GError **error);

@@ -7,8 +7,9 @@
 bool speech_is_set_up(const Settings *settings);
 
 /*
- * What was said; empty for silence. `claimed_type` is believed only if the bytes do not tell. A
- * server that fails gives ERROR_UNAVAILABLE, with a message that staff may be shown.
+ * What was said; empty for silence. `claimed_type` is believed only if the bytes do not tell.
+ * `hint` holds words that may be said, or is NULL. A server that fails gives ERROR_UNAVAILABLE,
+ * with a message that staff may be shown.
  */
 char *speech_transcribe(Http *http, const Settings *settings, GBytes *audio,
-                        const char *claimed_type, GError **error);
+                        const char *claimed_type, const char *hint, GError **error);

@@ -1,6 +1,6 @@
 /* Puts the rows of the step before in the owner's queue. No tool can do more than that. */
 #include "agent/stock/agent.h"
-#include "clients/ocr.h"
+#include "intake/scan/document.h"
 
 static json_object *run(const struct tool_call *call, GError **error)
 {
@@ -14,7 +14,7 @@ static json_object *run(const struct tool_call *call, GError **error)
     return db_call(call->db, "select agent.propose_stock($1, $2, $3, $4, $5, $6, $7, $8)",
                    DB_ARGS(turn->staff_session, tool_arg(call, "kind"), tool_arg(call, "source"),
                            stock_turn_text(turn), json_dump(draft->result), json_dump(trace),
-                           file ? ocr_check(file, NULL) : NULL, encoded),
+                           file ? document_type(file, NULL) : NULL, encoded),
                    error);
 }
 

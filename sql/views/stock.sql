@@ -43,7 +43,10 @@ select p.id, p.kind, p.status, p.source, p.proposed_by, p.created_at, p.decided_
        (select count(*) from data.proposal_line where proposal_id = p.id) as row_count,
        case when p.kind = 'bill' then p.detail ->> 'supplier' end as supplier,
        case when p.kind = 'bill' then p.detail ->> 'number' end as bill_number,
-       case when p.kind = 'bill' then (p.detail ->> 'total')::numeric end as total
+       case when p.kind = 'bill' then (p.detail ->> 'total')::numeric end as total,
+       (select case when bool_and(r.id is not null) then 'all' when bool_or(r.id is not null) then 'some' end
+          from data.stock_movement m left join data.stock_movement r on r.reverses_id = m.id
+         where m.proposal_id = p.id) as reversed
   from data.proposal p;
 comment on view report.proposals is 'One row per thing put to the owner, and the decision on it.';
 comment on column report.proposals.kind is
@@ -55,6 +58,7 @@ comment on column report.proposals.decided_by is 'Null unless it was approved or
 comment on column report.proposals.row_count is 'Its lines.';
 comment on column report.proposals.bill_number is 'The supplier''s number, for a bill.';
 comment on column report.proposals.total is 'As printed, for a bill.';
+comment on column report.proposals.reversed is 'all or some, if its movements were reversed after approval.';
 
 create or replace view report.lost_demand as
 select g.sku, g.name as product, g.stock, count(*) as customers, min(m.asked_at) as first_asked_at,

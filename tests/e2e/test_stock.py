@@ -203,9 +203,11 @@ def test_digits_that_end_a_name_are_no_quantity_on_a_bill(office):
     assert (row["product"], row["quantity"], row["unit_cost"]) == ("TabPro 12", 2, 480)
 
 
-def test_a_credit_note_is_not_taken_for_a_delivery_in_silence(office):
-    [warning] = office.bill("CREDIT NOTE 56\nMechType Pro 2 x 87.00 174.00")["warnings"]
-    assert "may not be a delivery" in warning
+def test_a_credit_note_takes_stock_out(office):
+    note = office.bill("CREDIT NOTE 56\nMechType Pro 2 x 87.00 -174.00")
+    [row], [warning] = note["rows"], note["warnings"]
+    assert (row["op"], row["quantity"], row["cause"]) == ("remove", 2, "returned")
+    assert "credit note" in warning
 
 
 def test_reordering_from_draft_to_delivery(shop, office, smtp):

@@ -13,8 +13,10 @@ static char *read_case_file(const char *name)
 static json_object *load_catalogue(void)
 {
     g_autofree char *text = read_case_file("stock-catalogue.json");
+    g_autofree char *shop =
+        g_strdup_printf("{\"suppliers\": [\"Northgate Wholesale\"], \"products\": %s}", text);
 
-    return json_parse(text, -1, NULL);
+    return json_parse(shop, -1, NULL);
 }
 
 /* "add 2 Mug; set 0 Cup", or "ask" where there are no rows. */
@@ -33,7 +35,7 @@ static char *summarise(json_object *rows)
 
 static void check(json_object *catalogue, const char *text, const char *expected)
 {
-    g_autoptr(json_object) result = command_parse(text, catalogue);
+    g_autoptr(json_object) result = command_parse(text, catalogue, NULL);
     g_autofree char *found = summarise(json_get(result, "rows"));
 
     g_assert_true(!json_get(result, "rows") != !json_get(result, "question"));
@@ -65,7 +67,7 @@ static void test_any_name_with_any_quantity(void)
     static const int quantities[] = {1, 4, 7, 8, 12, 14, 15, 27, 65, 500};
     g_autoptr(json_object) catalogue = load_catalogue();
 
-    JSON_FOREACH (product, catalogue) {
+    JSON_FOREACH (product, json_get(catalogue, "products")) {
         const char *name = json_get_text(product, "name");
         g_autofree char *bare = g_strconcat("add ", name, NULL);
 
@@ -84,7 +86,7 @@ static void test_any_name_with_any_quantity(void)
 static void test_a_question_names_the_choices(void)
 {
     g_autoptr(json_object) catalogue = load_catalogue();
-    g_autoptr(json_object) result = command_parse("add 3 crisps", catalogue);
+    g_autoptr(json_object) result = command_parse("add 3 crisps", catalogue, NULL);
 
     g_assert_cmpstr(
         json_get_text(result, "question"), ==,

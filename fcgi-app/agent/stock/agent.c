@@ -47,6 +47,7 @@ static const struct chain chains[] = {
 struct stock_planner {
     struct planner planner;
     const struct chain *chain;
+    const char *op;
 };
 
 static const Step *last_step(const Turn *turn)
@@ -70,6 +71,7 @@ static void decide(struct planner *planner, Turn *turn, Decision *decision)
     g_autoptr(json_object) arguments = json_texts("text", stock_turn_text(turn), "kind",
                                                   chain->kind, "source", chain->source, NULL);
 
+    json_set_text(arguments, "op", ((struct stock_planner *)planner)->op);
     decision->thought = g_strdup(next->thought);
     decision->tool = tool_find(turn->tools, next->tool);
     decision->input = tool_validate(decision->tool, arguments, NULL);
@@ -80,6 +82,13 @@ const char *stock_turn_text(const Turn *turn)
     const Step *extracted = turn_last_step(turn, EXTRACT);
 
     return extracted ? json_get_text(extracted->result, "text") : turn->message;
+}
+
+bool stock_turn_is_scanned(const Turn *turn)
+{
+    const Step *extracted = turn_last_step(turn, EXTRACT);
+
+    return extracted && json_get_bool(extracted->result, "is_scanned");
 }
 
 static void add_line(json_object *trace, const char *label, const char *text, const char *more)
@@ -115,7 +124,7 @@ json_object *stock_shortlist(const struct tool_call *call, json_object *terms, G
 json_object *stock_agent_run(Services *services, const struct tool *const *tools,
                              const struct stock_request *request, GError **error)
 {
-    struct stock_planner planner = {{decide}, &chains[request->task]};
+    struct stock_planner planner = {{decide}, &chains[request->task], request->op};
     g_autoptr(Turn) turn = turn_new(services, tools, request->text ?: "", NULL);
 
     turn->staff_session = request->session;
@@ -132,6 +141,7 @@ json_object *stock_agent_run(Services *services, const struct tool *const *tools
 
     json_set(reply, "proposal",
              g_str_equal(last->tool, PROPOSE) ? json_object_get(last->result) : NULL);
+    json_set(reply, "choices", json_object_get(json_get(last->result, "choices")));
     json_set(reply, "trace", stock_turn_trace(turn));
     return reply;
 }

@@ -16,14 +16,18 @@ struct stock_request {
     const char *session; /* the staff member's */
     const char *text;    /* the command, transcript or bill */
     GBytes *file;
+    const char *op; /* the answer to a question about the direction, or NULL */
 };
 
-/* Gives {proposal, question, trace}. A file that cannot be read is a refusal. */
+/* Gives {proposal, question, choices, trace}. A file that cannot be read is a refusal. */
 json_object *stock_agent_run(Services *services, const struct tool *const *tools,
                              const struct stock_request *request, GError **error);
 
 /* For the tools: the command or the bill, be it typed or read from a file earlier in the turn. */
 const char *stock_turn_text(const Turn *turn);
+
+/* Whether that text was read from a picture, and so may hold slips. */
+bool stock_turn_is_scanned(const Turn *turn);
 
 /* The steps so far, as lines of Thought, Action and Observation. */
 json_object *stock_turn_trace(const Turn *turn);

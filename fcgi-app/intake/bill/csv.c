@@ -1,24 +1,21 @@
 #include "intake/bill/csv.h"
 
+#include <csv.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "intake/bill/header.h"
 
-#define HEADER "(?m)^(?=.*\\b(?:qty|quantity)\\b)(?:[^,\\d\\n]*,){2}[^\\d\\n]*$"
-#define BARE_ROW "(?m)^(?=[^,\\n]*\\pL)[^,\\n]*,\\d+(?:,[1-9]\\d*(?:\\.\\d+)?){2}$"
-#define FIELD "(?:^|(?<=,))(?: ?\"([^\"]*)\" ?(?=,|$)|([^,]*))"
-#define MAX_FIELDS 48
+#define MAX_HEAD_LINES 30
+/* Without a header: a name, then only figures, with no space after any comma. */
+#define BARE_RECORD                                                                                \
+    "^(?:[\\w-]+,)?(?:\"[^\"]*\"|[^,]*[^,\\d\\s](?:[^,]*(?=,\\d+,\\d))?),\\d+(?:,[\\d.]+)*\\s*$"
 
-static GPtrArray *split_fields(const GRegex *field, const char *line)
-{
-    GPtrArray *fields = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-    g_autoptr(GMatchInfo) match = NULL;
-
-    for (g_regex_match(field, line, 0, &match);
-         g_match_info_matches(match) && fields->len < MAX_FIELDS; g_match_info_next(match, NULL))
-        g_ptr_array_add(fields, g_match_info_fetch(match, g_match_info_get_match_count(match) - 1));
-    return fields;
-}
+struct records {
+    GString *text;
+    GPtrArray *fields;
+    size_t columns;
+};
 
 static bool are_halves_of_a_sum(const char *left, const char *right)
 {
@@ -26,40 +23,95 @@ static bool are_halves_of_a_sum(const char *left, const char *right)
            strspn(right, "0123456789") == 3 && (right[3] == '.' || !right[3]);
 }
 
-/* An unquoted "1,900.00" makes a field too many. A field of prose, as in "Tea, Green", does not. */
-static void rejoin_thousands(GPtrArray *fields, size_t wanted)
+static void join_fields(GPtrArray *fields, size_t second)
+{
+    g_autofree char *left = fields->pdata[second - 1];
+
+    fields->pdata[second - 1] = g_strconcat(left, ",", fields->pdata[second], NULL);
+    g_ptr_array_remove_index(fields, second);
+}
+
+/* A comma that nobody quoted, in "Tea, Green" or "1,900.00", makes a field too many. */
+static void rejoin(GPtrArray *fields, size_t wanted)
 {
     char **field = (char **)fields->pdata;
 
-    for (size_t i = 1; i < fields->len; i++)
-        wanted += (field[i][0] == ' ' && g_ascii_isalpha(field[i][1])) ||
-                  (!field[i][0] && i + 1 == fields->len && i >= wanted);
+    while (fields->len > wanted && !*field[fields->len - 1])
+        g_ptr_array_remove_index(fields, fields->len - 1);
     for (size_t i = fields->len; i-- > 1 && fields->len > wanted;)
-        if (are_halves_of_a_sum(field[i - 1], field[i])) {
-            g_autofree char *left = field[i - 1];
+        if (field[i][0] == ' ' && g_ascii_isalpha(field[i][1]))
+            join_fields(fields, i);
+    for (size_t i = fields->len; i-- > 1 && fields->len > wanted;)
+        if (are_halves_of_a_sum(field[i - 1], field[i]))
+            join_fields(fields, i);
+}
 
-            field[i - 1] = g_strconcat(left, ",", field[i], NULL);
-            g_ptr_array_remove_index(fields, i);
-        }
+static void take_field(void *bytes, size_t length, void *data)
+{
+    struct records *records = data;
+
+    g_ptr_array_add(records->fields, g_strdelimit(g_strndup(bytes ?: "", length), "\r\n\t|;", ' '));
+}
+
+static void take_record(G_GNUC_UNUSED int last, void *data)
+{
+    struct records *records = data;
+
+    rejoin(records->fields, records->columns);
+    for (size_t i = 0; i < records->fields->len; i++)
+        g_string_append_printf(records->text, "%s%s", i ? " | " : "",
+                               (char *)records->fields->pdata[i]);
+    g_string_append_c(records->text, '\n');
+    g_ptr_array_set_size(records->fields, 0);
+}
+
+static int is_never_space(G_GNUC_UNUSED unsigned char c)
+{
+    return false;
+}
+
+static char *rewrite(const char *text, char separator, size_t columns)
+{
+    g_autoptr(GPtrArray) fields = g_ptr_array_new_with_free_func(g_free);
+    struct records records = {g_string_new(NULL), fields, columns};
+    struct csv_parser parser;
+
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, separator);
+    /* rejoin() goes by the space after a comma, which matters only where nothing is quoted. */
+    if (!strstr(text, ", \""))
+        csv_set_space_func(&parser, is_never_space);
+    csv_parse(&parser, text, strlen(text), take_field, take_record, &records);
+    csv_fini(&parser, take_field, take_record, &records);
+    csv_free(&parser);
+    return g_string_free(records.text, FALSE);
+}
+
+/* How many columns the line names with this separator between them, or 0. */
+static size_t count_columns(const char *text, char separator)
+{
+    g_autofree char *barred = rewrite(text, separator, G_MAXSIZE);
+    g_autoptr(GArray) lines = lines_split(barred);
+    struct header header;
+
+    return lines->len == 1 && header_read(line_at(lines, 0), &header) && line_at(lines, 0)->bars > 0
+               ? line_at(lines, 0)->bars + 1
+               : 0;
 }
 
 char *csv_with_bars(const char *text)
 {
-    g_autofree char *model = text_find(text, HEADER) ?: text_find(text, BARE_ROW);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", MAX_HEAD_LINES + 1);
+    size_t count = MIN(g_strv_length(lines), MAX_HEAD_LINES), columns;
 
-    if (!model)
-        return NULL;
-
-    g_autoptr(GRegex) field = g_regex_new(FIELD, 0, 0, NULL);
-    g_autoptr(GPtrArray) columns = split_fields(field, model);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-
-    for (char **line = lines; *line; line++) {
-        g_autofree char *commas = *line;
-        g_autoptr(GPtrArray) fields = split_fields(field, commas);
-
-        rejoin_thousands(fields, columns->len);
-        *line = fields->len ? g_strjoinv(" | ", (char **)fields->pdata) : g_strdup("");
-    }
-    return g_strjoinv("\n", lines);
+    for (size_t i = 0; i < count; i++)
+        for (const char *separator = ",;\t"; *separator; separator++)
+            if (strchr(lines[i], *separator) && !strpbrk(lines[i], "0123456789|") &&
+                (*separator == ',' || strchr(text, '"')) &&
+                (columns = count_columns(lines[i], *separator)))
+                return rewrite(text, *separator, columns);
+    for (size_t i = 0; i < count; i++)
+        if (strlen(lines[i]) < 400 && text_matches(lines[i], BARE_RECORD))
+            return rewrite(text, ',', G_MAXSIZE);
+    return NULL;
 }

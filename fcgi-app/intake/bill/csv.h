@@ -1,5 +1,5 @@
 /* A bill that was pasted from a CSV file. */
 #pragma once
 
-/* The same lines with bars between their fields and no quotes around them; NULL if not CSV. */
+/* One line for each record, with bars between its fields and no quotes; NULL if it is not CSV. */
 char *csv_with_bars(const char *text);

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#include "intake/bill/header.h"
+#include "text/money.h"
+#include "text/wordlist.h"
+
 /* What a single word says. A label is the sum of its words. */
 enum sense {
     TOTAL = 1 << 0,
@@ -22,41 +26,10 @@ enum sense {
     NEUTRAL = 1 << 15,
 };
 
-static const struct {
-    enum sense sense;
-    const char *words;
-} vocabulary[] = {
-    {TOTAL, "|total|totals|tot|ttl|tl|summe|gesamt|gesamtbetrag|gesamtsumme|rechnungsbetrag|"
-            "endbetrag|totale|totaal|jumlah|"},
-    {SUB, "|sub|subtotal|subttl|zwischensumme|netto|nettobetrag|sous|ht|taxable|imponible|"},
-    {FINAL, "|grand|due|payable|pay|nett|rounded|final|ttc|brutto|payer|pagar|"},
-    {INCLUDING, "|incl|inc|inclusive|including|inkl|with|after|"},
-    {EXCLUDING, "|excl|exc|ex|exclusive|excluding|excluded|before|without|includes|included|"},
-    {TAX, "|tax|taxes|vat|gst|cgst|sgst|igst|hst|pst|sst|mwst|ust|tva|iva|btw|"},
-    {CHARGE, "|shipping|delivery|freight|carriage|postage|handling|service|serv|svc|charge|"
-             "charges|chg|surcharge|fee|tip|versand|versandkosten|transport|"},
-    {DISCOUNT,
-     "|discount|discounts|disc|saving|savings|saved|rebate|rabatt|remise|voucher|coupon|"},
-    {ROUNDING, "|rounding|round|rnd|adj|adjustment|"},
-    {PAID, "|cash|tendered|tender|paid|payment|received|visa|master|mastercard|amex|card|credit|"
-           "debit|deposit|tunai|"},
-    {CHANGE, "|change|balance|baki|"},
-    {COUNT, "|qty|quantity|item|items|pcs|units|count|weight|points|"},
-    {AMOUNT, "|amount|amt|betrag|montant|importe|"},
-    {SUMMARY, "|summary|analysis|breakdown|"},
-    {DETAILS, "|tel|phone|telephone|fax|mobile|date|dated|datum|time|invoice|inv|receipt|bill|"
-              "rechnung|facture|factura|order|ref|reference|account|iban|bank|reg|cashier|page|"
-              "terms|supplier|vendor|customer|member|pax|gstin|carried|brought|forward|übertrag|"},
-    {NEUTRAL, "|rm|myr|usd|eur|gbp|inr|rs|of|in|to|and|the|sales|sale|net|gross|off|less|add|at|"
-              "goods|value|sr|zr|price|you|your|on|for|no|type|rate|standard|supplies|"},
-};
-
-static const char *const column_names[] = {
-    [COLUMN_ITEM] = "|item|items|description|desc|product|products|particulars|article|artikel|"
-                    "bezeichnung|désignation|details|goods|name|",
-    [COLUMN_QUANTITY] = "|qty|quantity|qnty|units|pcs|menge|anzahl|qté|quantité|cantidad|shipped|",
-    [COLUMN_RATE] = "|price|rate|unit|each|cost|rsp|preis|einzelpreis|prix|precio|",
-    [COLUMN_AMOUNT] = "|amount|amt|total|value|net|betrag|gesamt|summe|montant|importe|",
+/* The groups of data/words/bill-labels.txt, in the order of the senses' bits. */
+static const char *const groups[] = {
+    "total",    "sub",  "final",  "including", "excluding", "tax",     "charge",  "discount",
+    "rounding", "paid", "change", "count",     "amount",    "summary", "details", "neutral",
 };
 
 /* A scanner reads "Total" as "Tota!" or "Totai": one letter in four may be wrong. */
@@ -72,22 +45,15 @@ static bool is_misread(const char *word, const char *meant)
 
 static enum sense sense_of(const char *word)
 {
-    static const struct {
-        const char *word;
-        enum sense sense;
-    } often_misread[] = {
-        {"total", TOTAL},         {"subtotal", SUB},        {"rounding", ROUNDING},
-        {"inclusive", INCLUDING}, {"excluding", EXCLUDING}, {"discount", DISCOUNT},
-        {"change", CHANGE},       {"amount", AMOUNT},       {"summary", SUMMARY},
-        {"payment", PAID},        {"rounded", FINAL},
-    };
+    const char *group = money_currency(word) ? "neutral" : wordlist_group_of("bill-labels", word);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(vocabulary); i++)
-        if (is_listed(word, vocabulary[i].words))
-            return vocabulary[i].sense;
-    for (size_t i = 0; i < G_N_ELEMENTS(often_misread); i++)
-        if (is_misread(word, often_misread[i].word))
-            return often_misread[i].sense;
+    for (const char *const *meant = wordlist_phrases("bill-labels", "often misread");
+         !group && *meant; meant++)
+        if (is_misread(word, *meant))
+            group = wordlist_group_of("bill-labels", *meant);
+    for (size_t i = 0; group && i < G_N_ELEMENTS(groups); i++)
+        if (g_str_equal(group, groups[i]))
+            return 1 << i;
     return 0;
 }
 
@@ -103,46 +69,34 @@ static GStrv words_of(const Cell *cell)
     return g_strsplit(lower, " ", -1);
 }
 
-int label_find_column(const Line *line, enum column column)
-{
-    for (size_t i = 0; i < line->cells->len; i++) {
-        g_auto(GStrv) words = words_of(cell_at(line, i));
-
-        for (char **word = words; *word; word++)
-            if (**word && is_listed(*word, column_names[column]))
-                return i;
-    }
-    return -1;
-}
-
-struct reading {
+struct wording {
     enum sense senses;
     enum sense first; /* of the first word that is not neutral */
     int known, unknown;
-    bool leads;
+    bool leads, has_money;
 };
 
-static void read_cell(const Cell *cell, struct reading *reading)
+static void read_cell(const Cell *cell, struct wording *wording)
 {
     g_auto(GStrv) words = words_of(cell);
 
     for (char **word = words; *word; word++) {
         enum sense sense = strlen(*word) > 1 ? sense_of(*word) : 0;
 
-        reading->senses |= sense;
-        reading->known += sense && sense != NEUTRAL;
-        reading->unknown += !sense && strlen(*word) > 3;
-        if (!reading->first && sense != NEUTRAL) {
-            reading->first = sense;
-            reading->leads = reading->unknown == 0;
+        wording->senses |= sense;
+        wording->known += sense && sense != NEUTRAL;
+        wording->unknown += !sense && strlen(*word) > 3;
+        if (!wording->first && sense != NEUTRAL) {
+            wording->first = sense;
+            wording->leads = wording->unknown == 0;
         }
     }
 }
 
 /* Of two labels on one line, as in "Items 4  Total 30.00", the last figure has the second. */
-static struct reading read_label(const Line *line)
+static struct wording read_label(const Line *line)
 {
-    struct reading last = {0}, next = {0};
+    struct wording last = {0}, next = {0};
 
     for (size_t i = 0; i < line->cells->len; i++) {
         const Cell *cell = cell_at(line, i);
@@ -151,7 +105,7 @@ static struct reading read_label(const Line *line)
             read_cell(cell, &next);
         } else if (!cell->is_percent && next.known > 0) {
             last = next;
-            next = (struct reading){0};
+            next = (struct wording){0};
         } else if (!cell->is_percent) {
             last.unknown += next.unknown;
             next.unknown = last.known > 0 ? 0 : next.unknown;
@@ -160,7 +114,7 @@ static struct reading read_label(const Line *line)
     return last.known > 0 ? last : next;
 }
 
-static enum label label_of_total(const struct reading *r)
+static enum label label_of_total(const struct wording *r)
 {
     if (r->senses & COUNT)
         return LABEL_COUNT;
@@ -175,7 +129,7 @@ static enum label label_of_total(const struct reading *r)
     return r->senses & PAID ? LABEL_PAID : LABEL_TOTAL;
 }
 
-static enum label label_of(const struct reading *r)
+static enum label label_of(const struct wording *r)
 {
     static const struct {
         enum sense sense;
@@ -193,38 +147,40 @@ static enum label label_of(const struct reading *r)
     /* "Colgate Total" and "Cash box with key" are goods. */
     if (r->unknown >= r->known + (r->first == TOTAL || r->first == TAX || r->first == CHARGE))
         return r->first == DETAILS ? LABEL_DETAILS : LABEL_NONE;
+    if (r->first == DETAILS && r->senses & (CHANGE | PAID) && !(r->senses & TOTAL))
+        return LABEL_DETAILS;
     if (r->senses & (TOTAL | SUB) || (r->senses & AMOUNT && r->senses & (INCLUDING | EXCLUDING)))
         return label_of_total(r);
     if ((is_owed && r->senses & (AMOUNT | CHANGE) && r->first != CHANGE) ||
         (r->senses & ~NEUTRAL) == FINAL || (r->senses & ~(NEUTRAL | DETAILS)) == AMOUNT)
         return LABEL_TOTAL;
+    /* "Delivery note 5512" and "Credit note 56" are no sums. */
+    if (r->senses & DETAILS && r->senses & (CHARGE | PAID) && !r->has_money)
+        return LABEL_DETAILS;
     for (size_t i = 0; i < G_N_ELEMENTS(plain); i++)
         if (r->senses & plain[i].sense)
             return plain[i].label;
     return LABEL_NONE;
 }
 
-static bool names_columns(const Line *line)
+static void label_line(Line *line)
 {
-    int count = 0;
+    struct wording wording = read_label(line);
+    struct header header;
 
-    for (size_t i = 0; i < line->cells->len; i++)
-        if (cell_at(line, i)->is_figure)
-            return false;
-    for (enum column column = COLUMN_ITEM; column <= COLUMN_AMOUNT; column++)
-        count += label_find_column(line, column) >= 0;
-    return count >= 2 + (label_find_column(line, COLUMN_AMOUNT) == 0);
-}
-
-void label_line(Line *line)
-{
-    struct reading reading = read_label(line);
-
-    line->label =
-        !(reading.senses & SUMMARY) && names_columns(line) ? LABEL_COLUMNS : label_of(&reading);
-    line->label_leads = reading.leads;
-    line->is_final = reading.senses & (FINAL | INCLUDING | ROUNDING);
+    wording.has_money = line_has_money(line);
+    line->label = !(wording.senses & SUMMARY) && header_read(line, &header) ? LABEL_COLUMNS
+                                                                            : label_of(&wording);
+    line->label_leads = wording.leads;
+    line->is_payable = wording.senses & FINAL;
+    line->is_final = wording.senses & (FINAL | INCLUDING | ROUNDING);
     /* "Balance due" is what is owed; a bare "Balance" is the change. */
     if (line->label == LABEL_CHANGE && line->is_final && strcasestr(line->text, "balance"))
         line->label = LABEL_TOTAL;
+}
+
+void labels_assign(GArray *lines)
+{
+    for (size_t i = 0; i < lines->len; i++)
+        label_line(line_at(lines, i));
 }

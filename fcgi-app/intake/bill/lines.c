@@ -4,23 +4,32 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "intake/bill/csv.h"
-#include "intake/bill/labels.h"
+#include "text/money.h"
+#include "text/number.h"
 
-#define DIGITS "0123456789"
 #define MAX_LINE_CELLS 48
 #define MAX_LINE_CHARS 400 /* of the text kept, which patterns search in quadratic time */
 #define SPACED_THOUSANDS                                                                           \
-    "(?:,\\d\\d +|^[^\\d\\n]*)\\d{1,3}\\K (?=\\d{3},\\d\\d *$)|"                                   \
-    "(?<=\\d)  +\\d{1,3}\\K (?=\\d{3},\\d\\d  +\\d)"
-#define CURRENCY "(?:US\\$|[$€£₹¥]|RM|Rs\\.?|USD|EUR|GBP|INR|MYR|CHF)"
+    "(?:,\\d\\d(?: \\p{Sc})? +|^[^\\d\\n]*|\\| +| x +)\\d{1,3}\\K (?=\\d{3},\\d\\d[ "              \
+    "\\p{Sc}]*(?:$|\\|))|"                                                                         \
+    "(?<=\\d)  +\\d{1,3}\\K (?=\\d{3},\\d\\d(?: \\p{Sc})?  +\\d)"
 
-bool is_listed(const char *word, const char *list)
+bool cell_is(const Cell *cell, const char *words)
 {
-    g_autofree char *lower = g_utf8_strdown(word, -1);
-    g_autofree char *entry = g_strconcat("|", lower, "|", NULL);
+    size_t length = strlen(cell->word);
 
-    return strstr(list, entry);
+    for (const char *at = words; length > 0 && (at = strstr(at, cell->word)); at++)
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
+bool line_has_money(const Line *line)
+{
+    for (const Cell *cell = cell_at(line, 0); cell < line_end(line); cell++)
+        if (cell->has_cents && !cell->is_percent && !cell->is_code)
+            return true;
+    return false;
 }
 
 bool same_money(double a, double b)
@@ -33,97 +42,76 @@ static const char *const spacings[][2] = {
     {"(?<=\\d)[\\x{a0}\\x{202f}\\x{2009}'’](?=\\d{3}\\b)", ""},
     {"[\\x{a0}\\x{2000}-\\x{200b}\\x{202f}\\x{feff}]", " "},
     {"[\\t;│|]", " | "},
-    {"−|–", "-"},
-    {"\\.{3,}|_{3,}|…", " "},
-    {"(?<=\\d)/[-=]", ""},
+    {"−|–|—", "-"},
+    {"\\.{3,}|_{3,}|…|\\*\\*", " "},
+    {"(?<=\\d)(?:/[-=]|,-+(?!\\d))", ""},
     /* What a scanner does to a decimal point. */
     {"(?<=\\d)[oO](?=[.,] ?[\\doO]{2}\\b)", "0"},
-    {"(?<=\\S |RM|\\$)(\\d+)(?:\\. | \\.| ,| \\. |\\.,|,\\.)(\\d\\d)\\b(?![.,]\\d)", "\\1.\\2"},
+    {"(?<=  |\\S |RM|\\$)(-?\\d+)(?:\\. | \\.| ,| \\. |\\.,|,\\.)(\\d\\d)\\b(?![.,]\\d)",
+     "\\1.\\2"},
     {"(?<=\\d[.,])[oO](?=[\\doO]\\b)|(?<=\\d[.,][\\doO])[oO]\\b", "0"},
-    {"(?<![[:alpha:]])(-?)" CURRENCY " ?(-?)(?=\\d)", " ¤ \\1\\2"},
-    {"(?<=\\d) ?" CURRENCY "(?![[:alpha:]]| ?\\d)", " "},
-    {"(?<=\\d) ?[xX×*] ?(?=\\d+[.,]\\d)|×| \\* |@", " x "},
-    {"(?<!\\S)(\\d+)[xX](?= |\\d+ *=)", "\\1 x "},
-    {"(?<= )x(?=\\d+(?: |$))", "x "},
-    {"(?<=\\d[.,]\\d\\d)(?=[[:alpha:]*#])|(?<=[[:alpha:]):])(?=\\d+[.,]\\d\\d(?: |$))", " "},
-    {"(?i)(?<=\\d)(?=(?:pcs?|nos|ea|units?|pkts?)\\b)|=|:(?!\\d\\d\\b(?![.,]))", " "},
+    {"(?<=\\d) ?[xX*] "
+     "?(?=\\d+[.,]\\d|\\p{Sc})|(?:\\p{Sc}[\\d.,]+|[.,]\\d\\d|\\d\\p{Sc})\\K[xX*](?=\\d)|"
+     "×| \\* ",
+     " x "},
+    {"(?<!\\S)(\\d+)[xX](?= |$|\\d+ *=)", "\\1 x "},
+    {"(?<= )\\(?x(\\d+)\\)?(?=[ ,]|$)", "x \\1"},
+    {"[@=]", " \\0 "},
+    {"(?<=\\d[.,]\\d\\d)(?=[[:alpha:]*#/])|(?<=[[:alpha:]]{4}|[):])(?=\\d+[.,]\\d\\d(?: |$))", " "},
+    {":(?!\\d\\d\\b(?![.,]))|(?<=[[:alpha:]]):", " "},
     {"(?<=\\d) (?=%)", ""},
 };
 
-/* Takes over the text. */
-static char *space_out(char *text)
+static char *space_out(const char *text)
 {
+    char *spaced = g_strdup(text);
+
     for (size_t i = 0; i < G_N_ELEMENTS(spacings); i++)
-        text = text_rewrite(text, spacings[i][0], spacings[i][1]);
-    return text;
+        spaced = text_rewrite(spaced, spacings[i][0], spacings[i][1]);
+    return spaced;
 }
 
-/* Whichever mark more often stands before exactly two digits. It settles what 1.010 means. */
-static char decimal_mark(const char *text)
+/* "RM4.90" and "Rs250" are money, but "RS232" is a name. */
+static size_t leading_sign(const char *text)
 {
-    int lead = 0;
+    size_t length = money_sign_length(text);
+    bool may_be_name = length == 2 && g_ascii_isupper(text[1]) && !strpbrk(text, ".,");
 
-    for (const char *at = text + !!*text; *at; at++)
-        if ((*at == '.' || *at == ',') && g_ascii_isdigit(at[-1]) && strspn(at + 1, DIGITS) == 2 &&
-            !(at[3] && strchr(".,", at[3]) && g_ascii_isdigit(at[4])))
-            lead += *at == ',' ? 1 : -1;
-    return lead > 0 ? ',' : '.';
+    return may_be_name ? 0 : length;
 }
 
-/* Groups of three, or India's groups of two before the last, under one and the same mark. */
-static bool is_grouped(const char *digits, const char *end)
+/* Reads "-$1,200.50", "(5.00)" or "20%". Gives the unit that is glued on, "", or NULL for a word.
+ */
+static const char *read_figure(const char *text, char decimal, Cell *cell)
 {
-    const char *at = digits + strspn(digits, DIGITS);
-    char mark = *at;
+    const char *sign = text + strspn(text, "(-"), *after_sign = sign + leading_sign(sign);
+    const char *digits = after_sign + (*after_sign == '-');
+    struct number number = number_read(digits, decimal);
+    const char *end = digits + number.length, *rest = end + money_sign_length(end);
+    g_autofree char *suffix = g_utf8_strdown(rest, -1);
+    bool has_unit = unit_of(g_strchomp(g_strdelimit(suffix, ".,", ' '))) && sign == text;
 
-    if (at < end && (at - digits > 3 || *digits == '0'))
-        return false;
-    while (at < end) {
-        size_t length = strspn(at + 1, DIGITS);
-
-        if (*at != mark || (length != 3 && (length != 2 || at + 3 == end)))
-            return false;
-        at += 1 + length;
-    }
-    return true;
-}
-
-static bool read_figure(const char *text, char decimal, Cell *cell)
-{
-    const char *digits = text + strspn(text, "(-"), *end = digits + strspn(digits, DIGITS ".,");
-    const char *point = end;
-
-    while (end > digits && !g_ascii_isdigit(end[-1]))
-        point = --end;
-    if (end == digits || end - digits > 20 || strspn(end, ".,)%-*") != strlen(end))
-        return false;
-    while (point > digits && g_ascii_isdigit(point[-1]))
-        point--;
-    point = point > digits ? point - 1 : end;
-    if (end - point == 4 && is_grouped(digits, end) &&
-        (*point != decimal || strchr(digits, *point) < point))
-        point = end;
-    if (!is_grouped(digits, point))
-        return false;
-
-    g_autoptr(GString) plain = g_string_new(NULL);
-
-    for (const char *at = digits; at < end; at++)
-        if (at == point || g_ascii_isdigit(*at))
-            g_string_append_c(plain, at == point ? '.' : *at);
-    cell->value = g_ascii_strtod(plain->str, NULL);
-    cell->has_cents = end - point > 2;
-    cell->is_percent = strchr(end, '%');
-    cell->is_code = cell->value >= 1e10 || (point == end && strspn(digits, DIGITS) >= 7) ||
-                    (digits[0] == '0' && strspn(digits, DIGITS) > 2);
-    if (strchr(text, '-') || (cell->has_cents && *text == '(' && strchr(end, ')')))
+    if (number.length == 0 || number.length > 20 || (!has_unit && rest[strspn(rest, ".,)%-*")]))
+        return NULL;
+    cell->is_figure = true;
+    cell->value = number.value;
+    cell->has_sign = after_sign > sign || rest > end;
+    cell->has_cents = number.decimals >= 2 || cell->has_sign;
+    cell->is_percent = strchr(rest, '%');
+    cell->is_code = number.value >= 1e10 ||
+                    (!cell->has_cents && strspn(digits, "0123456789") >= 7) ||
+                    (*digits == '0' && strspn(digits, "0123456789") > 2);
+    if (strchr(text, '-') || (cell->has_cents && *text == '(' && strchr(rest, ')')))
         cell->value = -cell->value;
-    return true;
+    return has_unit ? rest : "";
 }
 
-static void cell_clear(void *cell)
+static void cell_clear(void *data)
 {
-    g_free(((Cell *)cell)->text);
+    Cell *cell = data;
+
+    g_free(cell->text);
+    g_free(cell->word);
 }
 
 static void line_clear(void *data)
@@ -134,31 +122,87 @@ static void line_clear(void *data)
     g_array_unref(line->cells);
 }
 
-static Line cut_line(const char *original, const char *text, char decimal)
+static void add_cell(Line *line, Cell cell, const char *text, size_t length)
 {
-    g_auto(GStrv) pieces = g_strsplit(text, " ", -1);
-    GArray *cells = g_array_new(FALSE, FALSE, sizeof(Cell));
-    bool is_money = false, opens_column = false;
-    int bars = 0;
+    const char *marks = ".,()[]\"'*/", *start = text + MIN(strspn(text, marks), length);
+    const char *end = text + length;
 
-    g_array_set_clear_func(cells, cell_clear);
-    for (char **piece = pieces; *piece && cells->len < MAX_LINE_CELLS; piece++) {
-        is_money |= g_str_equal(*piece, "¤");
-        opens_column |= g_str_equal(*piece, "|");
-        bars += g_str_equal(*piece, "|");
-        if (!**piece || g_str_equal(*piece, "¤") || g_str_equal(*piece, "|"))
+    while (end > start && strchr(marks, end[-1]))
+        end--;
+    cell.text = g_strndup(text, length);
+    cell.word = g_utf8_strdown(start, end - start);
+    cell.unit = unit_of(cell.word);
+    cell.column = line->bars;
+    g_array_append_val(line->cells, cell);
+}
+
+/* Spacing out has moved the cells, so each is looked for again in the line as it was printed. */
+static void place_cells(Line *line, const char *printed)
+{
+    const char *at = printed;
+    int column = -1;
+
+    for (Cell *cell = cell_at(line, 0); cell < line_end(line); cell++) {
+        const char *next = at + strspn(at, " \t|"), *found = strstr(next, cell->text);
+        size_t length = strlen(cell->text);
+
+        if (!found || found - next > 4)
+            length = strcspn(found = next, " \t|");
+        cell->opens_field = cell->column > column || next - at > 1;
+        cell->left = (int)g_utf8_strlen(printed, found - printed);
+        cell->right = cell->left + (int)g_utf8_strlen(found, (gssize)length);
+        column = cell->column;
+        at = found + length;
+    }
+}
+
+/* A currency that stands alone goes with the next figure, unless the line puts them after. */
+static void attach_signs(Line *line)
+{
+    const Cell *last = line_end(line) - 1;
+    bool signs_trail = !last->is_figure && !last->text[money_sign_length(last->text)];
+
+    for (size_t i = 0; i < line->cells->len; i++) {
+        Cell *sign = cell_at(line, i);
+        Cell *before = i > 0 && sign[-1].is_figure && !sign->opens_field ? sign - 1 : NULL;
+        Cell *after = sign + 1 < line_end(line) && sign[1].is_figure ? sign + 1 : NULL;
+        Cell *figure = before && (signs_trail || (after && after->opens_field && before->has_cents))
+                           ? before
+                           : after ?: before;
+
+        if (sign->is_figure || sign->text[money_sign_length(sign->text)] || !figure)
+            continue;
+        figure->has_sign = figure->has_cents = true;
+        figure->is_code = figure->value >= 1e10;
+        figure->opens_field |= figure == after && sign->opens_field;
+        g_array_remove_index(line->cells, i);
+    }
+}
+
+static Line cut_line(const char *printed, const char *spaced, char decimal)
+{
+    g_auto(GStrv) pieces = g_strsplit(spaced, " ", -1);
+    g_autofree char *cut = text_shorten(printed, MAX_LINE_CHARS);
+    Line line = {g_strstrip(g_strdup(cut)), g_array_new(FALSE, FALSE, sizeof(Cell))};
+
+    g_array_set_clear_func(line.cells, cell_clear);
+    for (char **piece = pieces; *piece && line.cells->len < MAX_LINE_CELLS; piece++) {
+        line.bars += g_str_equal(*piece, "|");
+        if (!**piece || g_str_equal(*piece, "|"))
             continue;
 
-        Cell cell = {.text = g_strdup(*piece), .opens_column = opens_column, .column = bars};
+        Cell cell = {0};
+        const char *unit = read_figure(*piece, decimal, &cell) ?: "";
 
-        cell.is_figure = read_figure(*piece, decimal, &cell);
-        cell.has_cents |= cell.is_figure && is_money;
-        cell.after_times = cells->len > 0 && !opens_column &&
-                           is_listed(g_array_index(cells, Cell, cells->len - 1).text, "|x|at|");
-        g_array_append_val(cells, cell);
-        is_money = opens_column = false;
+        add_cell(&line, cell, *piece, strlen(*piece) - strlen(unit));
+        if (*unit)
+            add_cell(&line, (Cell){.is_glued = true}, unit, strlen(unit));
     }
-    return (Line){text_shorten(original, MAX_LINE_CHARS), cells, bars};
+    if (line.cells->len > 0) {
+        place_cells(&line, cut);
+        attach_signs(&line);
+    }
+    return line;
 }
 
 /* Full-width digits and letters become ASCII. NFKC would also turn "m²" into "m2". */
@@ -176,31 +220,36 @@ static char *narrow_forms(const char *text)
     return g_string_free(narrow, FALSE);
 }
 
+static bool is_ruled(const char *spaced)
+{
+    return *spaced && !spaced[strspn(spaced, " |-=_+*:.~")];
+}
+
 GArray *lines_split(const char *text)
 {
-    g_autofree char *plain = text_rewrite(g_strdup(text), "\\r\\n?|\\f", "\n");
-    g_autofree char *narrow = narrow_forms(plain);
-    g_autofree char *spaced = space_out(csv_with_bars(narrow) ?: g_strdup(narrow));
-    char decimal = decimal_mark(spaced);
+    g_autofree char *plain = text_rewrite(narrow_forms(text), "\\r\\n?|\\f", "\n");
+    g_autofree char *spaced = space_out(plain);
+    char decimal = number_usual_mark(spaced);
 
     /* Where cents follow a comma, thousands may follow a space: "Total 2 518,00". */
     if (decimal == ',')
         spaced = text_rewrite(spaced, SPACED_THOUSANDS, "");
 
-    g_auto(GStrv) originals = g_strsplit(plain, "\n", -1);
+    g_auto(GStrv) printed = g_strsplit(plain, "\n", -1);
     g_auto(GStrv) texts = g_strsplit(spaced, "\n", -1);
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(Line));
+    bool follows_blank = false;
 
     g_array_set_clear_func(lines, line_clear);
-    for (size_t i = 0; texts[i] && originals[i]; i++) {
-        Line line = cut_line(g_strstrip(originals[i]), texts[i], decimal);
+    for (size_t i = 0; texts[i] && printed[i]; i++) {
+        Line line = cut_line(printed[i], is_ruled(texts[i]) ? "" : texts[i], decimal);
 
-        if (line.cells->len == 0) {
+        line.follows_blank = follows_blank;
+        follows_blank = line.cells->len == 0;
+        if (follows_blank)
             line_clear(&line);
-            continue;
-        }
-        label_line(&line);
-        g_array_append_val(lines, line);
+        else
+            g_array_append_val(lines, line);
     }
     return lines;
 }

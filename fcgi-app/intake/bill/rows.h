@@ -1,12 +1,11 @@
-/* The goods on a bill. Arithmetic picks the columns; the header settles what it cannot. */
+/* The rows of a bill as the rest of the program wants them. */
 #pragma once
 
-#include "base/json.h"
-#include "intake/bill/lines.h"
+#include "intake/bill/table.h"
 
 /*
- * [{description, quantity, unit_cost, amount, raw}]. A row whose quantity might be the end of its
- * name ("TabPro 12  480.00") also has that reading, as `otherwise`. Marks the lines it took as
- * is_row.
+ * [{description, raw, product_id, confidence, op, cause, quantity, unit_cost, amount, reason,
+ * doubt}], without the rows of which nothing came. Quantity and cost are in the product's own unit,
+ * and `reason` says how they were converted. `doubt` says what the evidence left open.
  */
-json_object *rows_read(GArray *lines);
+json_object *rows_json(const Table *table, bool is_credit, bool is_scanned);

@@ -9,7 +9,10 @@ struct entry {
     enum label label;
     double value;
     bool is_final, has_cents;
-    bool is_late; /* below the payment, or in the tax table */
+    bool is_late;      /* below the payment, or in the tax table */
+    bool is_section;   /* it sums only some of the rows */
+    bool follows_rows; /* it is the first sum below some rows */
+    const Line *line;
 };
 
 struct foot {
@@ -18,7 +21,8 @@ struct foot {
     double extras[MAX_EXTRAS]; /* signed */
     size_t extra_count;
     double goods; /* the sum of the rows */
-    bool has_cents;
+    bool has_cents, has_sections;
+    const Line *end;
 };
 
 static const Cell *last_figure(const Line *line)
@@ -65,22 +69,53 @@ static bool has_near(const struct foot *foot, double value)
     return false;
 }
 
+static bool is_sum(const struct entry *entry)
+{
+    return entry->label == LABEL_TOTAL || entry->label == LABEL_SUBTOTAL;
+}
+
+/* A sum with more rows below it is that of a section, and so is any later sum that repeats it. */
+static void close_section(struct foot *foot, const Line *first_row)
+{
+    for (struct entry *entry = foot->entries; entry < foot->entries + foot->count; entry++) {
+        entry->is_section = is_sum(entry) && entry->line > first_row;
+        foot->has_sections |= entry->is_section;
+    }
+}
+
+static bool repeats_section(const struct foot *foot, const struct entry *entry)
+{
+    for (const struct entry *above = foot->entries; above < foot->entries + foot->count; above++)
+        if (above->is_section && is_sum(entry) && !entry->line->is_payable &&
+            same_money(above->value, entry->value))
+            return true;
+    return false;
+}
+
 static void collect(const GArray *lines, struct foot *foot)
 {
-    bool is_late = false, has_sum = false;
+    bool is_late = false, has_sum = false, is_open = false;
+    const Line *first_row = NULL;
 
     for (size_t i = 0; i < lines->len && foot->count < MAX_ENTRIES; i++) {
         const Line *line = line_at(lines, i);
         const Cell *figure = line->label >= LABEL_SUBTOTAL ? figure_for(lines, i) : NULL;
 
+        if (line->is_row && first_row && !is_late) {
+            close_section(foot, first_row);
+            has_sum = false;
+        }
+        first_row = first_row ?: line->is_row ? line : NULL;
+        is_open |= line->is_row;
+        foot->has_cents |= line->is_row && line_has_money(line);
         is_late |= has_sum && line->label == LABEL_TAX_TABLE;
         /* "VAT no. 204817" is no sum of money. */
         if (!figure ||
             (line->label == LABEL_TAX && !figure->has_cents && !has_sum && foot->has_cents))
             continue;
 
-        struct entry entry = {line->label, figure->value, line->is_final, figure->has_cents,
-                              is_late};
+        struct entry entry = {line->label,       figure->value, line->is_final,
+                              figure->has_cents, is_late,       .line = line};
 
         /* Some tills call the rounded total "Rounding". */
         if (entry.label == LABEL_ROUNDING && entry.value >= 1 && entry.has_cents &&
@@ -90,6 +125,9 @@ static void collect(const GArray *lines, struct foot *foot)
             entry.label = LABEL_ROUNDING;
         if (entry.label >= LABEL_PAID)
             entry.value = fabs(entry.value);
+        entry.follows_rows = is_open && is_sum(&entry);
+        entry.is_section = !entry.follows_rows && repeats_section(foot, &entry);
+        is_open &= !is_sum(&entry);
         note_extra(foot, &entry);
         foot->entries[foot->count++] = entry;
         foot->has_cents |= entry.has_cents;
@@ -137,15 +175,38 @@ static bool was_paid(const struct foot *foot, double value)
     return false;
 }
 
+static double sum_of_sections(const struct foot *foot)
+{
+    double sum = 0;
+
+    for (const struct entry *entry = foot->entries; entry < foot->entries + foot->count; entry++)
+        if (entry->is_section && entry->follows_rows)
+            sum += entry->value;
+    return sum;
+}
+
+/* The total of a bill in sections follows from all of them, never from the last alone. */
 static bool follows_from_above(const struct foot *foot, const struct entry *total)
 {
-    double extras;
+    double extras, sections = sum_of_sections(foot);
 
-    for (const struct entry *above = foot->entries; above < total; above++)
-        if ((above->label == LABEL_SUBTOTAL || above->label == LABEL_TOTAL) &&
-            bridges(foot, above->value, total->value, 0.005, &extras))
+    for (const struct entry *above = foot->entries; above < total; above++) {
+        if (!is_sum(above) || above->is_section)
+            continue;
+        if (bridges(foot, above->value + sections, total->value, 0.005, &extras) ||
+            (above->value > sections && !above->follows_rows && foot->has_sections &&
+             bridges(foot, above->value, total->value, 0.005, &extras) && total->line->is_payable))
             return true;
+    }
     return bridges(foot, foot->goods, total->value, 0.005, &extras);
+}
+
+static bool is_rounded_below(const struct foot *foot, const struct entry *total)
+{
+    for (const struct entry *below = total + 1; below < foot->entries + foot->count; below++)
+        if (below->label == LABEL_ROUNDING)
+            return true;
+    return false;
 }
 
 /* Among equals the later total wins, since rounding and tax come between the two. */
@@ -153,11 +214,14 @@ static int merit(const struct foot *foot, const struct entry *entry)
 {
     bool is_paid = was_paid(foot, entry->value);
 
-    if (entry->value <= 0 || (entry->label != LABEL_TOTAL && entry->label != LABEL_SUBTOTAL))
+    /* More may have gone back than came, but only the other figures can vouch for that. */
+    if (!is_sum(entry) || entry->is_section || entry->value == 0 ||
+        (entry->value < 0 && !(entry->line->is_payable && follows_from_above(foot, entry))))
         return 0;
     if (entry->label == LABEL_SUBTOTAL)
         return is_paid ? 10 : foot->extra_count == 0 && first_of(foot, LABEL_PAID);
     return 9 + 4 * (is_paid && !(entry->is_late && !first_of(foot, LABEL_CHANGE))) +
+           2 * (entry->line->is_payable && !is_rounded_below(foot, entry)) +
            2 * follows_from_above(foot, entry) - 4 * entry->is_late -
            4 * (foot->has_cents && !entry->has_cents && !follows_from_above(foot, entry));
 }
@@ -195,7 +259,7 @@ static double after_rounding(const struct foot *foot, const struct entry *total)
                                                         : total->value;
 }
 
-static double find_total(const struct foot *foot, bool *is_confirmed)
+static struct totals find_total(const struct foot *foot)
 {
     const struct entry *best = NULL;
     int most = 1;
@@ -203,15 +267,15 @@ static double find_total(const struct foot *foot, bool *is_confirmed)
     for (const struct entry *entry = foot->entries; entry < foot->entries + foot->count; entry++)
         if (merit(foot, entry) >= most)
             most = merit(foot, best = entry);
-    if (!best) {
-        *is_confirmed = foot->goods > 0 && same_money(net_payment(foot), foot->goods);
-        return net_payment(foot);
-    }
+    if (!best)
+        return (struct totals){net_payment(foot),
+                               .is_confirmed =
+                                   foot->goods > 0 && same_money(net_payment(foot), foot->goods)};
 
     double total = after_rounding(foot, best);
 
-    *is_confirmed = was_paid(foot, total) || follows_from_above(foot, best);
-    return total;
+    return (struct totals){total, .line = best->line,
+                           .is_confirmed = was_paid(foot, total) || follows_from_above(foot, best)};
 }
 
 /* Whether a scanner might read one as the other, by losing the point or mistaking one digit. */
@@ -234,8 +298,9 @@ static double mend_total(const struct foot *foot, double read)
         return net_payment(foot);
     for (const struct entry *above = foot->entries; above < foot->entries + foot->count; above++) {
         for (unsigned choice = 1u << foot->extra_count;
-             above->label == LABEL_SUBTOTAL && choice-- > 0;) {
-            double sum = to_cents(above->value + sum_of_extras(foot, choice));
+             above->label == LABEL_SUBTOTAL && !above->is_section && choice-- > 0;) {
+            double sum =
+                to_cents(above->value + sum_of_sections(foot) + sum_of_extras(foot, choice));
             bool is_whole_sum = choice + 1 == 1u << foot->extra_count && choice > 0;
             bool is_rounded = first_of(foot, LABEL_ROUNDING) && is_round(sum) && !is_round(read);
 
@@ -248,49 +313,85 @@ static double mend_total(const struct foot *foot, double read)
                                                                           : read;
 }
 
-static void note_mending(json_object *bill, double read, double total)
+static bool is_stated_above(const struct foot *foot, const Line *total, double value)
 {
-    g_autofree char *warning = g_strdup_printf("The total was read as %.2f, but the other figures "
-                                               "make it %.2f. Check it against the bill.",
-                                               read, total);
-
-    json_set(bill, "warnings", json_object_new_array());
-    json_object_array_add(json_get(bill, "warnings"), json_object_new_string(warning));
+    for (const struct entry *entry = foot->entries; entry < foot->entries + foot->count; entry++)
+        if (entry->line <= total && fabs(entry->value - value) < 0.005)
+            return true;
+    return false;
 }
 
-void totals_read(const GArray *lines, bool is_scanned, json_object *bill)
+/*
+ * Below the total, and above the payment and the tax table, all money should be accounted for. A
+ * line that is not may be the real total with its label or its figure spoilt.
+ */
+static const Line *find_rival(const struct foot *foot, const struct totals *totals, bool is_scanned)
 {
-    struct foot foot = {0};
-    double extras = 0;
-    bool is_confirmed = false;
+    if (!totals->line || was_paid(foot, totals->total))
+        return NULL;
+    for (const Line *line = totals->line + 1; line < foot->end; line++) {
+        const Cell *figure = last_figure(line);
+        bool is_money =
+            figure && (figure->has_cents || (!foot->has_cents && line->label != LABEL_NONE));
+        bool is_new = is_money && figure->value != 0 &&
+                      !is_stated_above(foot, totals->line, figure->value) &&
+                      !same_money(figure->value, totals->total);
 
-    JSON_FOREACH (row, json_get(bill, "rows"))
-        foot.goods += json_get_double(row, "amount");
-    for (size_t i = 0; i < lines->len; i++)
-        if (line_at(lines, i)->is_row && last_figure(line_at(lines, i)))
-            foot.has_cents |= last_figure(line_at(lines, i))->has_cents;
-    collect(lines, &foot);
+        if (line->label == LABEL_TAX_TABLE || (line->label >= LABEL_PAID && !is_scanned))
+            break;
+        if (line->label >= LABEL_PAID && is_money)
+            return first_of(foot, LABEL_CHANGE) && net_payment(foot) > 0 ? line : NULL;
+        if (line->label == LABEL_TOTAL
+                ? is_new || (is_scanned && !is_money)
+                : is_new && line->label != LABEL_TAX && line->label != LABEL_DETAILS &&
+                      (is_scanned || line->cells->len <= 6))
+            return line;
+    }
+    return NULL;
+}
 
-    const struct entry *subtotal = first_of(&foot, LABEL_SUBTOTAL);
-    double read = find_total(&foot, &is_confirmed);
+Foot *foot_read(const GArray *lines)
+{
+    Foot *foot = g_new0(Foot, 1);
+
+    foot->end = lines->len ? line_at(lines, 0) + lines->len : NULL;
+    collect(lines, foot);
+    return foot;
+}
+
+bool foot_bears_out(const Foot *foot, double goods)
+{
+    double extras;
+
+    for (const struct entry *entry = foot->entries; entry < foot->entries + foot->count; entry++)
+        if (is_sum(entry) && !entry->is_section && goods != 0 &&
+            (same_money(entry->value, goods) ||
+             (entry->label == LABEL_TOTAL && bridges(foot, goods, entry->value, 0.015, &extras))))
+            return true;
+    return false;
+}
+
+struct totals foot_totals(const Foot *stated, double goods, bool is_scanned)
+{
+    struct foot foot = *stated;
+
+    foot.goods = goods;
+
+    const struct entry *subtotal = foot.has_sections ? NULL : first_of(&foot, LABEL_SUBTOTAL);
+    struct totals totals = find_total(&foot);
 
     /* A third decimal in a scan is a tax code or a smudge. */
-    if (is_scanned)
-        read = floor(read * 100 + 1e-6) / 100;
+    if (is_scanned && totals.total > 0)
+        totals.total = floor(totals.total * 100 + 1e-6) / 100;
+    totals.read = totals.total;
+    if (is_scanned && !totals.is_confirmed && totals.total > 0)
+        totals.total = mend_total(&foot, totals.read);
+    totals.subtotal = subtotal ? subtotal->value : 0;
+    totals.rival = find_rival(&foot, &totals, is_scanned);
 
-    double total = is_scanned && !is_confirmed && read > 0 ? mend_total(&foot, read) : read;
-
-    if (total != read)
-        note_mending(bill, read, total);
-    json_set(bill, "total", NULL);
-    json_set(bill, "subtotal", NULL);
-    if (subtotal)
-        json_set_double(bill, "subtotal", subtotal->value);
-    if (total > 0)
-        json_set_double(bill, "total", total);
     /* If nothing bridges the gap, the last choice tried stands: all of the extras. */
-    if (!bridges(&foot, foot.goods, total, 0.015, &extras) && subtotal)
-        bridges(&foot, subtotal->value, total, 0.015, &extras);
-    json_set_double(bill, "extras", to_cents(extras));
-    json_set_bool(bill, "is_confirmed", is_confirmed);
+    if (!bridges(&foot, goods, totals.total, 0.015, &totals.extras) && subtotal)
+        bridges(&foot, subtotal->value, totals.total, 0.015, &totals.extras);
+    totals.extras = to_cents(totals.extras);
+    return totals;
 }

@@ -1,8 +1,24 @@
 /* The foot of a bill: which figure is the total, and what lies between it and the rows. */
 #pragma once
 
-#include "base/json.h"
 #include "intake/bill/lines.h"
 
-/* Sets total, subtotal, extras and is_confirmed on a bill that has its rows. */
-void totals_read(const GArray *lines, bool is_scanned, json_object *bill);
+typedef struct foot Foot;
+
+/* Of lines whose rows are marked. The caller frees it with g_free(). */
+Foot *foot_read(const GArray *lines);
+
+/* Whether rows that come to this sum agree with a subtotal or a total. */
+bool foot_bears_out(const Foot *foot, double goods);
+
+struct totals {
+    double total, subtotal; /* 0 if the bill states none */
+    double extras;          /* the tax, delivery and discount between the rows and the total */
+    double read;            /* the total as it was read, if it had to be mended */
+    bool is_confirmed;      /* other figures on the bill bear the total out */
+    const Line *line;       /* that the total is on, or NULL */
+    const Line *rival;      /* a later line that may hold the real total, or NULL */
+};
+
+/* In a scan, a total that is one slip from what the other figures make it is mended. */
+struct totals foot_totals(const Foot *foot, double goods, bool is_scanned);

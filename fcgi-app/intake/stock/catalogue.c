@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "intake/stock/units.h"
+#include "text/wordlist.h"
+
 #define MAX_NAME_WORDS 64 /* one bit each */
 #define MAX_JOINED 3
 #define NOWHERE ((size_t)-2)
@@ -45,6 +48,20 @@ GPtrArray *catalogue_new(json_object *rows)
         g_ptr_array_add(catalogue, product);
     }
     return catalogue;
+}
+
+json_object *catalogue_merge(json_object *rows, json_object *more)
+{
+    rows = rows ?: json_object_new_array();
+    JSON_FOREACH (other, more) {
+        bool is_known = false;
+
+        JSON_FOREACH (row, rows)
+            is_known |= json_get_int(row, "id") == json_get_int(other, "id");
+        if (!is_known)
+            json_object_array_add(rows, json_object_get(other));
+    }
+    return rows;
 }
 
 /* Some words of the text that stand for some words of a name. */
@@ -322,10 +339,60 @@ static bool is_among_specs(const GArray *said, size_t i, const Product *product,
             has_its_unit(said, i, product->spec_words, pair->at));
 }
 
-/* From 0 to 1: the harmonic mean of how much of each side the other accounts for. */
-static double likeness(const GArray *said, const Product *product, const GArray *name)
+bool catalogue_is_accessory_word(const char *word)
 {
-    guint64 used = 0, known = 0;
+    for (const char *const *noun = wordlist_phrases("product-names", "accessory"); *noun; noun++)
+        if (same_noun(word, *noun))
+            return true;
+    return false;
+}
+
+/* "Case of 12" and "12 per case" say how the goods are packed. */
+static bool is_packing(const GArray *said, size_t i)
+{
+    return unit_of(word_at(said, i)->text) &&
+           (word_is(said, i + 1, "of") || word_is(said, i - 1, "per") ||
+            (i + 1 < said->len && word_at(said, i + 1)->kind == WORD_NUMBER));
+}
+
+/* Whether the words that the product does not account for make the goods another thing. */
+static bool names_accessory(const GArray *said, guint64 known)
+{
+    for (size_t i = 0; i < said->len; i++) {
+        const char *word = word_at(said, i)->text;
+
+        if (known >> i & 1)
+            continue;
+        if (wordlist_has("product-names", "with", word))
+            break;
+        if ((catalogue_is_accessory_word(word) && !is_packing(said, i)) ||
+            (i > 0 && !(known & bits(0, i)) && wordlist_has("product-names", "for", word)))
+            return true;
+    }
+    return false;
+}
+
+/* The words about packing, which say nothing of what the product is. */
+static guint64 packing_words(const GArray *said)
+{
+    guint64 found = 0;
+
+    for (size_t i = 0; i < said->len; i++) {
+        if (unit_of(word_at(said, i)->text) == UNIT_MEASURE || !unit_of(word_at(said, i)->text))
+            continue;
+        if (word_is(said, i + 1, "of"))
+            found |= bits(i, MIN(3, said->len - i));
+        else if (i >= 2 && word_is(said, i - 1, "per"))
+            found |= bits(i - 2, 3);
+    }
+    return found;
+}
+
+/* From 0 to 1: the harmonic mean of how much of each side the other accounts for. */
+static double likeness(const GArray *said, const Product *product, double *coverage)
+{
+    const GArray *name = product->name_words;
+    guint64 used = 0, known = packing_words(said);
     bool names_its_kind = false;
     double typos = 0;
     struct pairing pair;
@@ -348,6 +415,9 @@ static double likeness(const GArray *said, const Product *product, const GArray 
     double precision = weigh(said, known) / MAX(weigh(said, G_MAXUINT64), 1);
     double score = used ? 2 * recall * precision / (recall + precision) - 0.07 * typos : 0;
 
+    *coverage = recall;
+    if (names_accessory(said, known))
+        return 0;
     /* Each has a word that the other lacks: most likely a sibling, as Mini is of Pro. */
     if (unsaid > 0 && unknown > 0)
         score *= has_number(name, ~used) && has_number(said, ~known) ? 0.5 : 0.7;
@@ -374,6 +444,29 @@ static bool holds_alias(const GArray *said, const Product *product)
     return false;
 }
 
+double catalogue_coverage(const GPtrArray *catalogue, const char *text)
+{
+    g_autoptr(GArray) said = split_name(text);
+    double most = 0, coverage;
+
+    for (size_t i = 0; i < catalogue->len; i++) {
+        likeness(said, catalogue->pdata[i], &coverage);
+        most = MAX(most, holds_alias(said, catalogue->pdata[i]) ? 1 : coverage);
+    }
+    return most;
+}
+
+bool catalogue_is_accessory(const Product *product, const char *words)
+{
+    g_autofree char *whole = g_strconcat(product->name, " ", words, NULL);
+    g_autoptr(GArray) said = split_name(whole);
+
+    /* Further on, the line is more likely a remark: "2 year warranty". */
+    if (said->len > product->name_words->len + 2)
+        g_array_set_size(said, product->name_words->len + 2);
+    return likeness(said, product, &(double){0}) == 0;
+}
+
 const Product *catalogue_match(const GPtrArray *catalogue, const char *description,
                                double *confidence)
 {
@@ -384,8 +477,7 @@ const Product *catalogue_match(const GPtrArray *catalogue, const char *descripti
 
     for (size_t i = 0; i < catalogue->len; i++) {
         const Product *product = catalogue->pdata[i];
-        double score =
-            holds_alias(said, product) ? sure : likeness(said, product, product->name_words);
+        double score = holds_alias(said, product) ? sure : likeness(said, product, &(double){0});
 
         second = MAX(second, MIN(score, first));
         if (score > first) {

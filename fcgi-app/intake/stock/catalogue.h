@@ -5,7 +5,7 @@
 #include "intake/stock/words.h"
 
 typedef struct product {
-    json_object *row; /* {id, name, category, specs, stock, unit, case_size, aliases} */
+    json_object *row; /* {id, name, category, specs, aliases} and its figures */
     const char *name;
     GArray *name_words, *category_words, *spec_words; /* without marks */
     GPtrArray *aliases;                               /* each cut like the name */
@@ -13,6 +13,9 @@ typedef struct product {
 
 /* An array of Product, which borrows the rows. */
 GPtrArray *catalogue_new(json_object *rows);
+
+/* Takes over `rows`, and adds those of `more` that it lacks. Either may be NULL. */
+json_object *catalogue_merge(json_object *rows, json_object *more);
 
 /* A run of words that speaks of a product. */
 struct mention {
@@ -31,3 +34,12 @@ bool catalogue_find_mention(const GPtrArray *catalogue, const GArray *words, siz
 /* The product that a line of a bill describes, or NULL if none is clearly the best. */
 const Product *catalogue_match(const GPtrArray *catalogue, const char *description,
                                double *confidence);
+
+/* The greatest share of any product's name that is in the text, from 0 to 1. */
+double catalogue_coverage(const GPtrArray *catalogue, const char *text);
+
+/* Whether words that follow the product's name make it another thing, as "sleeve" does. */
+bool catalogue_is_accessory(const Product *product, const char *words);
+
+/* Whether the word is one such as "sleeve" or "cables". */
+bool catalogue_is_accessory_word(const char *word);

@@ -1,26 +1,9 @@
-/* Cuts a command into tokens, and the tokens into clauses of one product each. */
+/* Cuts a command into clauses of one product each, and those into statements with one verb. */
 #include "intake/stock/command.h"
 
 #include "intake/stock/clause.h"
 
 #define MAX_NAME_SPAN 12
-
-/* "Bottles" is grammar in "5 bottles of oil", but may be the product in "5 bottles". */
-static GArray *split_command(const char *text)
-{
-    GArray *words = words_from(text);
-
-    for (size_t i = 0, length; i < words->len; i += length) {
-        enum role role = lexicon_role(words, i, words->len, &length);
-        bool may_be_goods =
-            (role == ROLE_PIECE || role == ROLE_CASE) && !word_is(words, i + 1, "of");
-
-        for (size_t j = i; j < i + length; j++)
-            word_at(words, j)->reserved =
-                role != ROLE_UNKNOWN && role != ROLE_NUMBER && !may_be_goods;
-    }
-    return words;
-}
 
 static void add_slice(json_object *list, const char *text, const GArray *words, size_t from,
                       size_t to)
@@ -67,7 +50,7 @@ static size_t end_of_phrase(const GArray *words, size_t from)
 
 json_object *command_search_terms(const char *text)
 {
-    g_autoptr(GArray) words = split_command(text);
+    g_autoptr(GArray) words = command_words(text);
     json_object *terms = json_object_new_object();
     json_object *names = json_object_new_array(), *phrases = json_object_new_array();
 
@@ -87,73 +70,6 @@ json_object *command_search_terms(const char *text)
     json_set(terms, "names", names);
     json_set(terms, "phrases", phrases);
     return terms;
-}
-
-/* A lower-case x before a number multiplies, even where the name goes on with one: "ProBook x4". */
-static void give_back_times(const GArray *words, struct mention *mention)
-{
-    if (mention->lacks_number && word_is(words, mention->end - 1, "x") &&
-        !word_at(words, mention->end - 1)->capital) {
-        mention->end--;
-        mention->lacks_number = false;
-    }
-}
-
-static enum role role_in_context(const GArray *words, size_t i, size_t limit, size_t *length)
-{
-    static const char *const question_openers[] = {"is", "are",  "was", "has",
-                                                   "do", "does", "did", NULL};
-    const Word *word = word_at(words, i);
-    const Word *next = i + 1 < words->len ? word + 1 : NULL;
-    enum role role = lexicon_role(words, i, limit, length);
-
-    if (word_is(words, i, "-") && next && next->kind == WORD_NUMBER && next->glued)
-        return word->glued ? ROLE_VAGUE : ROLE_REMOVE; /* a range, or a sign */
-    if (word_is(words, i, ".") && next && next->kind == WORD_NUMBER && next->glued)
-        return ROLE_VAGUE;
-    if (i == 0 && g_strv_contains(question_openers, word->text))
-        return ROLE_DOUBT;
-    if (word_is(words, i, "?") && (word_is(words, 0, "can") || word_is(words, 0, "could")) &&
-        word_is(words, 1, "you"))
-        return ROLE_FILLER;
-    return role == ROLE_UNKNOWN ? lexicon_mistyped_verb(word->text) : role;
-}
-
-static void add_token(GArray *tokens, const GArray *words, size_t from, size_t to, Token token)
-{
-    token.word = word_at(words, from);
-    token.start = token.word->start;
-    token.end = word_at(words, to - 1)->end;
-    g_array_append_val(tokens, token);
-}
-
-static void add_grammar(GArray *tokens, const GArray *words, size_t from, size_t to)
-{
-    for (size_t length; from < to; from += length) {
-        enum role role = role_in_context(words, from, to, &length);
-
-        add_token(tokens, words, from, from + length, (Token){.role = role});
-    }
-}
-
-/* Products are found first, so that the digits and the "and" in a name are never grammar. */
-static GArray *tokenise(const GArray *words, const GPtrArray *catalogue)
-{
-    GArray *tokens = g_array_new(FALSE, FALSE, sizeof(Token));
-    size_t done = 0;
-
-    for (size_t i = 0; i < words->len; i = MAX(i + 1, done)) {
-        Token token = {.role = ROLE_PRODUCT};
-
-        if (!catalogue_find_mention(catalogue, words, i, &token.mention))
-            continue;
-        give_back_times(words, &token.mention);
-        add_grammar(tokens, words, done, i);
-        done = token.mention.end;
-        add_token(tokens, words, i, done, token);
-    }
-    add_grammar(tokens, words, done, words->len);
-    return tokens;
 }
 
 static size_t next_role(const Token *tokens, size_t from, size_t to, enum role role)
@@ -191,9 +107,16 @@ static size_t end_of_clause(const Token *tokens, size_t start, size_t count)
 
     if (next == count)
         return count;
-    for (size_t i = next; i > product; i--)
-        if (tokens[i].role == ROLE_BREAK)
-            return i;
+    /* What follows the first verb after a break is about the next product. */
+    size_t cut = count;
+
+    for (size_t i = product + 1;
+         i < next && !(cut < count && role_is_verb(tokens[i].role) && tokens[i].role != ROLE_LOSE &&
+                       tokens[i].role != ROLE_LEFT);
+         i++)
+        cut = tokens[i].role == ROLE_BREAK ? i : cut;
+    if (cut < count)
+        return cut;
     return unmarked_cut(tokens, start, product, next);
 }
 
@@ -210,25 +133,70 @@ static GArray *cut_clauses(const char *text, const GArray *all)
         while (last > start && tokens[last - 1].role == ROLE_BREAK)
             last--;
         if (start < last)
-            g_array_append_val(clauses, ((Clause){text, tokens + start, last - start}));
+            g_array_append_val(clauses, ((Clause){text, {tokens + start, tokens + last}}));
     }
     return clauses;
 }
 
-/* "Received 2 mice and 3 monitors" lends its verb forwards; "2 mice and 3 monitors broke", back. */
-static void share_verbs(Clause *clauses, size_t count)
+static bool has_verb(Span span)
 {
-    for (size_t i = 1; i < count; i++)
-        if (!clauses[i].action.op && clauses[i - 1].action.op && !clauses[i - 1].verb_follows) {
-            clauses[i].action = clauses[i - 1].action;
-            clauses[i].verb_follows = false;
-        }
-    for (size_t i = count - 1; i > 0; i--)
-        if (!clauses[i - 1].action.op && clauses[i].verb_follows)
-            clauses[i - 1].action = clauses[i].action;
+    SPAN_FOREACH(token, span)
+    if (role_is_verb(token->role) || token->role == ROLE_NO)
+        return true;
+    return false;
 }
 
-static json_object *read_rows(GArray *all, GError **error)
+/* "Mice 3 out" and "5 keyboards in" need no verb. */
+static bool stands_alone(const Clause *clause)
+{
+    enum role last = clause->span.end[-1].role;
+
+    return has_verb(clause->span) || last == ROLE_IN || last == ROLE_OUT;
+}
+
+/*
+ * Where the statement that begins at a clause ends. "Received 2 mice and 3 monitors" lends its verb
+ * forwards, "2 mice and 3 monitors broke" lends it back, and neither does so past a full stop.
+ */
+static const Clause *end_of_statement(const Clause *first, const Clause *end)
+{
+    const Clause *next = first + 1;
+    bool leads = has_verb((Span){first->span.first, first->product});
+
+    for (; next < end && (leads || !stands_alone(next - 1)); next++) {
+        const Token *gap = next[-1].span.end;
+        bool verb_leads = has_verb((Span){next->span.first, next->product});
+        /* "We have 7 laptops and 3 monitors left" is one count. */
+        bool ends_count = !verb_leads && span_find(first->span, ROLE_HAVE) &&
+                          (span_find(next->span, ROLE_LEFT) || span_find(next->span, ROLE_SET));
+
+        if ((gap->role == ROLE_BREAK && *gap->word->text == '.') || verb_leads ||
+            (leads && stands_alone(next) && !ends_count))
+            break;
+    }
+    return next;
+}
+
+/* Gives each clause its action. `op` is the user's answer for those that the words leave open. */
+static void read_actions(GArray *all, const char *op)
+{
+    Clause *clause = (Clause *)all->data;
+    const Clause *end = clause + all->len;
+    enum role subject = ROLE_UNKNOWN;
+
+    while (clause < end) {
+        const Clause *next = end_of_statement(clause, end);
+        struct action action =
+            direction_read((Span){clause->span.first, next[-1].span.end}, &subject);
+
+        if (!action.op && op)
+            action = (struct action){op, g_str_equal(op, "add") ? "received" : "adjusted"};
+        for (; clause < next; clause++)
+            clause->action = action;
+    }
+}
+
+static json_object *read_rows(GArray *all, const char *op, GError **error)
 {
     Clause *clauses = (Clause *)all->data;
     g_autoptr(json_object) rows = json_object_new_array();
@@ -236,9 +204,9 @@ static json_object *read_rows(GArray *all, GError **error)
     if (all->len == 0)
         return fail(error, ERROR_UNREADABLE, "What should change? Try “received 12 keyboards”.");
     for (size_t i = 0; i < all->len; i++)
-        if (!clause_read(&clauses[i], error))
+        if (!clause_check(&clauses[i], error))
             return NULL;
-    share_verbs(clauses, all->len);
+    read_actions(all, op);
     for (size_t i = 0; i < all->len; i++) {
         json_object *row = clause_row(&clauses[i], error);
 
@@ -249,20 +217,48 @@ static json_object *read_rows(GArray *all, GError **error)
     return g_steal_pointer(&rows);
 }
 
-json_object *command_parse(const char *text, json_object *products)
+/* NULL if every row has its direction. */
+static json_object *ask_direction(json_object *rows)
 {
-    g_autoptr(GPtrArray) catalogue = catalogue_new(products);
-    g_autoptr(GArray) words = split_command(text);
-    g_autoptr(GArray) tokens = tokenise(words, catalogue);
+    static const char *const choices[][2] = {
+        {"add", "Came in"}, {"remove", "Went out"}, {"set", "Is the count"}};
+    g_autoptr(GString) goods = g_string_new(NULL);
+
+    JSON_FOREACH (row, rows)
+        if (!json_get(row, "op"))
+            g_string_append_printf(goods, "%s%s × %s", goods->len ? " and " : "",
+                                   json_get_text(row, "quantity"), json_get_text(row, "product"));
+    if (goods->len == 0)
+        return NULL;
+    g_string_append(goods, ": did they come in or go out, or is that the count?");
+
+    json_object *result = json_texts("question", goods->str, NULL);
+
+    json_set(result, "choices", json_object_new_array());
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
+        json_object_array_add(json_get(result, "choices"),
+                              json_texts("op", choices[i][0], "label", choices[i][1], NULL));
+    return result;
+}
+
+json_object *command_parse(const char *text, json_object *shop, const char *op)
+{
+    g_autoptr(GPtrArray) catalogue = catalogue_new(json_get(shop, "products"));
+    g_autoptr(GArray) words = command_words(text);
+    g_autoptr(GArray) tokens = command_tokens(words, catalogue, json_get(shop, "suppliers"));
     g_autoptr(GArray) clauses = cut_clauses(text, tokens);
     g_autoptr(GError) doubt = NULL;
-    json_object *rows = read_rows(clauses, &doubt);
+    g_autoptr(json_object) rows = read_rows(clauses, op, &doubt);
+    json_object *result = rows ? ask_direction(rows) : json_texts("question", doubt->message, NULL);
+    Span all = {(Token *)tokens->data, tokens->len ? (Token *)tokens->data + tokens->len : NULL};
 
-    if (!rows)
-        return json_texts("question", doubt->message, NULL);
-
-    json_object *result = json_object_new_object();
-
-    json_set(result, "rows", rows);
+    if (result) {
+        json_set_bool(result, "is_beyond_parser",
+                      span_find(all, ROLE_UNKNOWN) && span_find(all, ROLE_PRODUCT) &&
+                          !span_find(all, ROLE_DENIAL) && !span_find(all, ROLE_DOUBT));
+        return result;
+    }
+    result = json_object_new_object();
+    json_set(result, "rows", g_steal_pointer(&rows));
     return result;
 }

@@ -1,43 +1,13 @@
 #include "intake/stock/quantity.h"
 
-#include <string.h>
+#include "intake/stock/units.h"
 
 #define ask(error, ...) fail(error, ERROR_UNREADABLE, __VA_ARGS__)
 #define MAX_QUANTITY 1e6
 
-struct measure {
-    const char *symbol;
-    char dimension;
-    double size;
-    bool is_fine; /* too small to assume that stock is kept in it */
-};
-
-static const struct measure measures[] = {
-    {"kg", 'w', 1000},      {"g", 'w', 1, true},
-    {"lb", 'w', 453.59237}, {"oz", 'w', 28.349523125, true},
-    {"l", 'v', 1000},       {"ml", 'v', 1, true},
-    {"m", 'l', 100},        {"cm", 'l', 1, true},
-};
-
-static const struct measure *find_measure(const char *symbol)
-{
-    for (size_t i = 0; symbol && i < G_N_ELEMENTS(measures); i++)
-        if (g_str_equal(measures[i].symbol, symbol))
-            return &measures[i];
-    return NULL;
-}
-
-/* The role `offset` tokens away, not counting filler. */
 static const Token *near(const Clause *clause, const Token *token, int offset)
 {
-    static const Token edge = {.role = ROLE_BREAK};
-    int step = offset < 0 ? -1 : 1;
-
-    for (ptrdiff_t i = token - clause->tokens + step; i >= 0 && i < (ptrdiff_t)clause->count;
-         i += step)
-        if (clause->tokens[i].role != ROLE_FILLER && (offset -= step) == 0)
-            return &clause->tokens[i];
-    return &edge;
+    return span_near(clause->span, token, offset);
 }
 
 /* The numbers of a clause, sorted by what they are for. */
@@ -72,7 +42,7 @@ static bool is_price(const Clause *clause, const Token *number, const struct num
     enum role before = near(clause, number, -1)->role;
 
     return before == ROLE_CURRENCY || near(clause, number, 1)->role == ROLE_CURRENCY ||
-           (before == ROLE_AT && (found->count || found->article));
+           ((before == ROLE_AT || before == ROLE_FOR) && (found->count || found->article));
 }
 
 /* "Shelf 4", or the 75 of "from 75 to 15". */
@@ -89,18 +59,21 @@ static struct numbers sort_numbers(const Clause *clause, struct quantity *quanti
 {
     struct numbers found = {0};
 
-    for (const Token *t = clause->tokens; t < clause->tokens + clause->count; t++) {
+    SPAN_FOREACH(t, clause->span)
+    {
         enum role after = near(clause, t, 1)->role;
 
-        if (t->role == ROLE_ONE && !found.article &&
-            (after == ROLE_PRODUCT || after == ROLE_MEASURE || after == ROLE_LOST ||
-             is_container(after)))
+        if ((t->role == ROLE_ONE || g_str_equal(t->word->text, "another")) && !found.article &&
+            (after == ROLE_PRODUCT || after == ROLE_MEASURE || after == ROLE_LOSE ||
+             after == ROLE_NEW || is_container(after)))
             found.article = t;
         if (t->role != ROLE_NUMBER || is_aside(clause, t))
             continue;
         if (is_price(clause, t, &found)) {
             if (after == ROLE_EACH || near(clause, t, 2)->role == ROLE_EACH)
                 quantity->unit_cost = t->word->value;
+        } else if (after == ROLE_CUSTOMER || after == ROLE_SUPPLIER) {
+            found.has_spare = true; /* "2 customers bought a mouse" */
         } else if (!found.per_case && is_case_size(clause, t, &found)) {
             found.per_case = t;
         } else {
@@ -108,35 +81,39 @@ static struct numbers sort_numbers(const Clause *clause, struct quantity *quanti
             found.count = t;
         }
     }
+    /* "2 mice each" are for several people. */
+    found.has_spare |=
+        span_find(clause->span, ROLE_EACH) && !found.per_case && quantity->unit_cost < 0;
     return found;
 }
 
 /* A name such as "Rice 5kg" is counted in packs; one such as "Rice (kg)" says its unit. */
-static const struct measure *measure_in_name(const Product *product, bool *is_pack_size)
+static const char *measure_in_name(const Product *product, bool *is_pack_size)
 {
     for (size_t i = 1; i < product->name_words->len; i++) {
-        const struct measure *measure = find_measure(word_at(product->name_words, i)->text);
+        const char *symbol = unit_symbol(word_at(product->name_words, i)->text);
 
-        *is_pack_size = measure && word_at(product->name_words, i - 1)->kind == WORD_NUMBER;
-        if (measure)
-            return measure;
+        *is_pack_size = symbol && word_at(product->name_words, i - 1)->kind == WORD_NUMBER;
+        if (symbol)
+            return symbol;
     }
     return NULL;
 }
 
-static bool convert(const Product *product, const struct measure *said, double *count,
-                    GError **error)
+static bool convert(const Product *product, const char *said, double *count, GError **error)
 {
+    static const char *const too_fine[] = {"g", "oz", "ml", "cm",
+                                           NULL}; /* to assume that stock is kept in */
     bool is_pack_size = false;
-    const struct measure *kept = find_measure(json_get_text(product->row, "unit"))
-                                     ?: measure_in_name(product, &is_pack_size);
+    const char *kept =
+        json_get_text(product->row, "unit") ?: measure_in_name(product, &is_pack_size);
 
-    if (!kept && !said->is_fine)
+    if (!kept && !g_strv_contains(too_fine, said))
         return true;
-    if (!kept || is_pack_size || kept->dimension != said->dimension)
+    if (is_pack_size || unit_ratio(said, kept) == 0)
         return ask(error, "%s is not counted in %s. How many of it do you mean?", product->name,
-                   said->symbol);
-    *count *= said->size / kept->size;
+                   said);
+    *count *= unit_ratio(said, kept);
     return true;
 }
 
@@ -152,19 +129,25 @@ static bool apply_unit(const Clause *clause, const struct numbers *found, const 
 {
     const Product *product = clause->product->mention.product;
     const Token *unit = near(clause, count, 1);
+
+    /* "2 more boxes" */
+    while (unit->role == ROLE_MORE || unit->role == ROLE_NEW || unit->role == ROLE_LOSE)
+        unit = near(clause, unit, 1);
+
     double case_size =
         found->per_case ? found->per_case->word->value : json_get_double(product->row, "case_size");
 
     if (unit->role == ROLE_MEASURE)
-        return convert(product, find_measure(unit->word->text), value, error);
-    for (const Token *t = clause->tokens; t < clause->tokens + clause->count; t++)
-        if (t->role == ROLE_MEASURE ||
-            (t->role == ROLE_CASE && t != unit && t - 1 == clause->product))
-            return ask(error, "I am not sure what “%s” goes with. How many %s in all?",
-                       t->word->text, product->name);
-    if (unit->role != ROLE_CASE && !found->per_case)
+        return convert(product, unit->word->text, value, error);
+    SPAN_FOREACH(t, clause->span)
+    if (t->role == ROLE_MEASURE || (t->role == ROLE_CASE && t != unit && !found->per_case))
+        return ask(error, "I am not sure what “%s” goes with. How many %s in all?", t->word->text,
+                   product->name);
+    if (unit->role != ROLE_CASE && !found->per_case &&
+        !(case_size > 1 && unit->word && unit_of(unit->word->text) == UNIT_PACKS))
         return true;
-    if (case_size <= 0)
+    if (case_size <= 0 || (!found->per_case && (unit->role != ROLE_CASE ||
+                                                g_str_has_prefix(unit->word->text, "pallet"))))
         return ask(error, "How many %s are in each? Say, for example, “2 cases of 12 %s”.",
                    product->name, product->name);
     *value *= case_size;
@@ -173,7 +156,8 @@ static bool apply_unit(const Clause *clause, const struct numbers *found, const 
 
 bool quantity_read(const Clause *clause, struct quantity *quantity, GError **error)
 {
-    const char *name = clause->product->mention.product->name, *op = clause->action.op;
+    const char *name = clause->product->mention.product->name,
+               *op = clause->action.op ?: "add or remove";
     struct numbers found = sort_numbers(clause, quantity);
     const Token *count = found.count ?: found.article;
     bool sets = g_str_equal(op, "set");

@@ -2,26 +2,9 @@
 
 #include <string.h>
 
+#include "intake/stock/units.h"
 #include "text/number.h"
-
-/* Spellings that mean the same in a command and in a name. The first of each row stands for all. */
-static const char *const synonyms[][7] = {
-    {"kg", "kgs", "kilo", "kilos", "kilogram", "kilograms"},
-    {"g", "gm", "gms", "gram", "grams"},
-    {"lb", "lbs"},
-    {"oz", "ounce", "ounces"},
-    {"l", "ltr", "litre", "litres", "liter", "liters"},
-    {"ml", "millilitre", "millilitres", "milliliter", "milliliters"},
-    {"m", "metre", "metres", "meter", "meters"},
-    {"cm", "centimetre", "centimetres", "centimeter", "centimeters"},
-    {"w", "watt", "watts"},
-    {"gb", "gig", "gigs", "gigabyte", "gigabytes"},
-    {"inch", "inches"},
-    {"and", "&"},
-    {"x", "×", "*"},
-    {"-", "–", "—", "−"},
-    {"mouse", "mice"},
-};
+#include "text/wordlist.h"
 
 static char *fold(const char *start, const char *end)
 {
@@ -36,9 +19,12 @@ static char *fold(const char *start, const char *end)
         if (!is_accent && c != '\'' && c != 0x2019)
             g_string_append_unichar(text, c);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(synonyms); i++)
-        if (g_strv_contains(synonyms[i], text->str))
-            g_string_assign(text, synonyms[i][0]);
+
+    const char *group = wordlist_group_of("product-names", text->str);
+    const char *usual = group && *group == '=' ? group + 1 : unit_symbol(text->str);
+
+    if (usual)
+        g_string_assign(text, usual);
     return g_string_free(text, FALSE);
 }
 

@@ -17,15 +17,34 @@ $$;
 create or replace trigger guard_proposal before insert or update of status on data.proposal
 for each row execute function internal.guard_proposal();
 
--- Each movement of a product that the proposal would `set` counts as a revision too, so a count
--- taken before a sale cannot be approved until it has been shown again.
+-- What has changed the proposal's meaning counts as a revision too, so that it cannot be approved
+-- until it has been shown again: a movement of a product that it would `set`, a later receipt of a
+-- bill's goods, and a later receipt that leaves less due than a delivery holds.
 create or replace function internal.proposal_revision(p data.proposal) returns int
+language plpgsql stable as $$
+begin
+    return p.revision + case
+        when p.status <> 'pending' then 0
+        when p.kind = 'bill' then
+            (select count(*) from internal.earlier_receipts(p) where created_at > p.created_at)
+        when p.kind = 'delivery' then
+            (select count(*) from data.proposal_line l join data.stock_movement m using (product_id)
+              where l.proposal_id = p.id and m.created_at > p.created_at and m.cause = 'received'
+                and l.quantity > internal.due_for(p, l.product_id))
+        else 0 end + (
+        select coalesce(sum((select count(*) from data.stock_movement m where m.product_id = l.product_id)
+                            - l.seen_movements), 0)
+          from data.proposal_line l
+         where l.proposal_id = p.id and l.op = 'set' and p.status = 'pending');
+end;
+$$;
+
+-- `all` or `some` if the movements of an approved proposal have been reversed; else null.
+create or replace function internal.reversed_share(p_id bigint) returns text
 language sql stable as $$
-    select p.revision + coalesce(sum(
-               (select count(*) from data.stock_movement m where m.product_id = l.product_id)
-               - l.seen_movements), 0)::int
-      from data.proposal_line l
-     where l.proposal_id = p.id and l.op = 'set' and p.status = 'pending';
+    select case when bool_and(r.id is not null) then 'all' when bool_or(r.id is not null) then 'some' end
+      from data.stock_movement m left join data.stock_movement r on r.reverses_id = m.id
+     where m.proposal_id = p_id;
 $$;
 
 create or replace function internal.proposal_json(p_id bigint) returns jsonb
@@ -38,6 +57,8 @@ begin
                    'file_type', (select content_type from data.proposal_file
                        where proposal_id = p.id),
                    'rows', internal.proposal_rows(p),
+                   'reversed', internal.reversed_share(p.id),
+                   'match', case when p.kind = 'bill' and p.status = 'pending' then internal.bill_match(p) end,
                    'warnings', case when p.status = 'pending'
                                     then internal.proposal_warnings(p) else '{}' end)
           from data.proposal p
@@ -125,9 +146,10 @@ begin
     if p_revision <> internal.proposal_revision(v_proposal) then
         raise sqlstate 'PT409' using message = format(
             '%s Look at it again: it is now revision %s.',
-            case when internal.proposal_revision(v_proposal) > v_proposal.revision
-                 then 'Stock has moved since this count was proposed.'
-                 else 'This proposal has changed.' end,
+            case when internal.proposal_revision(v_proposal) = v_proposal.revision
+                     then 'This proposal has changed.'
+                 when v_proposal.kind = 'stock' then 'Stock has moved since this count was proposed.'
+                 else 'Some of these goods have been received since this was proposed.' end,
             internal.proposal_revision(v_proposal));
     end if;
     return v_proposal;
@@ -154,16 +176,27 @@ begin
 end;
 $$;
 
--- Applies a pending proposal, once, exactly as the owner saw it.
+-- Applies a pending proposal, once, exactly as the owner saw it. For a bill, `p_stock` says which
+-- of its goods go into stock: `all`, the `rest` that no delivery has put there, or `none`.
 create or replace function staff.approve_proposal(
-    p_session text, p_id bigint, p_revision int, p_note text default null) returns jsonb
+    p_session text, p_id bigint, p_revision int, p_note text default null, p_stock text default null)
+returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
     v_owner bigint := internal.require_owner(p_session);
+    v_proposal data.proposal := internal.lock_proposal(p_id, coalesce(p_revision, 0));
 begin
-    return internal.decide(internal.lock_proposal(p_id, coalesce(p_revision, 0)), v_owner,
-                           'approved', p_note);
+    if p_stock not in ('all', 'rest', 'none') then
+        raise sqlstate 'PT400' using message = 'stock must be all, rest or none.';
+    elsif p_stock <> 'all' and v_proposal.kind <> 'bill' then
+        raise sqlstate 'PT400' using message = 'Only a bill can be filed without changing stock.';
+    end if;
+    update data.proposal
+       set detail = detail || jsonb_build_object(
+               'stock', coalesce(p_stock, internal.bill_match(v_proposal) ->> 'stock', 'all'))
+     where id = p_id and kind = 'bill';
+    return internal.decide(v_proposal, v_owner, 'approved', p_note);
 end;
 $$;
 

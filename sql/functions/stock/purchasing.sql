@@ -17,8 +17,10 @@ language sql stable as $$
     -- A sale may be in the ledger, in the orders or in both, so the greater count is taken.
     with sales as (
         select product_id, max(sold) as sold
-          from (select product_id, -sum(quantity) as sold from data.stock_movement
-                 where cause = 'sold' and created_at > now() - interval '30 days' group by 1
+          from (select product_id, -sum(quantity) as sold
+                  from data.stock_movement m join data.product g on g.id = m.product_id
+                 where cause = 'sold' and created_at > greatest(now() - interval '30 days', g.unit_changed_at)
+                 group by 1
                 union all
                 select g.id, sum(i.quantity)
                   from data.customer_order o
@@ -146,10 +148,12 @@ language sql stable as $$
                'supplier', (select name from data.supplier where id = o.supplier_id),
                'supplier_email', (select email from data.supplier where id = o.supplier_id),
                'total', round(sum(l.quantity * l.unit_cost), 2),
+               'waiting', array(select id from data.proposal where status = 'pending'
+                                   and detail -> 'purchase_order' = to_jsonb(o.id) order by id),
                'rows', coalesce(jsonb_agg(jsonb_build_object(
                    'product_id', g.id, 'sku', g.sku, 'product', g.name, 'unit', g.unit,
                    'quantity', trim_scale(l.quantity), 'received', trim_scale(l.received),
-                   'unit_cost', trim_scale(l.unit_cost)) order by g.name), '[]'))
+                   'billed', internal.billed(l), 'unit_cost', trim_scale(l.unit_cost)) order by g.name), '[]'))
       from data.purchase_line l join data.product g on g.id = l.product_id
      where l.purchase_order_id = o.id;
 $$;
@@ -196,19 +200,27 @@ begin
 end;
 $$;
 
--- Changes expected_on, which is the date that customers hear, or is_closed.
+-- Changes expected_on, which is the date that customers hear, is_closed or supplier_id. Products
+-- of the order that have no supplier get that one too.
 create or replace function staff.update_purchase(p_session text, p_id bigint, p_changes jsonb)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
     v_owner bigint := internal.require_owner(p_session);
+    v_supplier bigint := p_changes ->> 'supplier_id';
 begin
     if p_changes ->> 'expected_on' !~ '^\d{4}-\d\d-\d\d$' then
         raise sqlstate 'PT400' using message = 'Give expected_on as a date such as 2027-03-31.';
+    elsif v_supplier is not null and not exists (select from data.supplier where id = v_supplier) then
+        raise sqlstate 'PT400' using message = 'There is no such supplier.';
     end if;
+    update data.product set supplier_id = v_supplier
+     where supplier_id is null and v_supplier is not null
+       and id in (select product_id from data.purchase_line where purchase_order_id = p_id);
     update data.purchase_order
-       set expected_on = case when p_changes ? 'expected_on'
+       set supplier_id = coalesce(v_supplier, supplier_id),
+           expected_on = case when p_changes ? 'expected_on'
                               then (p_changes ->> 'expected_on')::date else expected_on end,
            closed_at = case (p_changes ->> 'is_closed')::boolean
                             when true then coalesce(closed_at, now())
@@ -219,7 +231,9 @@ begin
 end;
 $$;
 
-create or replace function staff.mail_purchase(p_session text, p_id bigint) returns jsonb
+-- The supplier would take a finished order for a new one, so that needs `p_again`.
+create or replace function staff.mail_purchase(p_session text, p_id bigint, p_again boolean)
+returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
@@ -228,7 +242,12 @@ declare
     v_order jsonb := internal.purchase_json(v_row);
     v_shop text := (select name from data.shop);
 begin
-    if v_order ->> 'supplier_email' is null then
+    if v_row.supplier_id is null then
+        raise sqlstate 'PT409' using message = 'This order has no supplier yet. Choose one first.';
+    elsif v_order ->> 'status' in ('received', 'closed') and p_again is not true then
+        raise sqlstate 'PT409' using message = format(
+            'This order is already %s. Confirm that you want to mail it again.', v_order ->> 'status');
+    elsif v_order ->> 'supplier_email' is null then
         raise sqlstate 'PT409' using message = 'This order''s supplier has no e-mail address yet.';
     elsif v_row.mailed_at > now() - interval '5 minutes' then
         raise sqlstate 'PT409' using message = 'This order was mailed a moment ago.';
@@ -249,8 +268,8 @@ begin
 end;
 $$;
 
--- Proposes what has come: `p_rows` of {product_id, quantity}, or null for all that is due. It takes
--- the place of the order's earlier undecided delivery, so that a double click books nothing twice.
+-- Proposes what has come: `p_rows` of {product_id, quantity}, or null for all that is due and in no
+-- waiting delivery yet. Asked for all twice, it gives the same proposal.
 create or replace function staff.receive_purchase(p_session text, p_id bigint, p_rows jsonb)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
@@ -258,6 +277,7 @@ as $$
 declare
     v_staff bigint := internal.require_staff(p_session);
     v_order data.purchase_order := internal.find_purchase(p_id);
+    v_waiting bigint[];
     v_rows jsonb;
     v_proposal bigint;
 begin
@@ -266,23 +286,26 @@ begin
     end if;
     perform internal.check_rows('delivery', coalesce(p_rows, '[]'));
 
+    v_waiting := array(select id from data.proposal
+                        where status = 'pending' and detail -> 'purchase_order' = to_jsonb(p_id) order by id desc);
     select jsonb_agg(jsonb_build_object(
-               'product_id', product_id, 'unit_cost', l.unit_cost,
-               'quantity', coalesce(given.quantity, l.quantity - l.received),
+               'product_id', product_id, 'unit_cost', l.unit_cost, 'quantity', came,
                'raw', format('%s due on PO-%s', trim_scale(l.quantity - l.received), p_id)))
       into v_rows
       from data.purchase_line l
-      left join jsonb_to_recordset(p_rows) given (product_id bigint, quantity numeric)
-          using (product_id)
-     where l.purchase_order_id = p_id
-       and case when p_rows is null then l.received < l.quantity else given.quantity > 0 end;
-    if v_rows is null then
+      left join jsonb_to_recordset(p_rows) given (product_id bigint, quantity numeric) using (product_id),
+           lateral (select case when p_rows is not null then given.quantity
+                                else l.quantity - l.received - coalesce(sum(w.quantity), 0) end as came
+                      from data.proposal_line w
+                     where w.proposal_id = any (v_waiting) and w.product_id = l.product_id) _
+     where l.purchase_order_id = p_id and came > 0;
+    if v_rows is null and p_rows is null and v_waiting <> '{}' then
+        return internal.proposal_json(v_waiting[1]);
+    elsif v_rows is null then
         raise sqlstate 'PT400' using
             message = 'Give a quantity for at least one product of this order.';
     end if;
 
-    update data.proposal set status = 'withdrawn', note = 'A newer delivery took its place.'
-     where kind = 'delivery' and status = 'pending' and detail -> 'purchase_order' = to_jsonb(p_id);
     v_proposal := internal.propose(v_staff, 'delivery', 'delivery', null,
                                    jsonb_build_object('purchase_order', p_id), v_rows);
     return internal.proposal_json(v_proposal);

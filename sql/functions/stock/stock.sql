@@ -77,18 +77,71 @@ begin
 end;
 $$;
 
+-- How many of one unit make another; null if they measure different things.
+create or replace function internal.unit_ratio(p_from text, p_to text) returns numeric
+language sql immutable as $$
+    with units (unit, measures, size) as (values
+        ('kg', 'weight', 1000), ('g', 'weight', 1), ('lb', 'weight', 453.59237),
+        ('oz', 'weight', 28.349523125), ('l', 'volume', 1000), ('ml', 'volume', 1),
+        ('m', 'length', 100), ('cm', 'length', 1))
+    select a.size / b.size from units a join units b using (measures) where a.unit = p_from and b.unit = p_to;
+$$;
+
+-- Restates in a new unit all that is counted in the old one. The ledger gets the difference.
+create or replace function internal.convert_unit(g data.product, p_unit text, p_approver text) returns void
+language plpgsql as $$
+declare
+    v_ratio numeric := internal.unit_ratio(g.unit, p_unit);
+begin
+    if v_ratio is null then
+        if g.stock <> 0 then
+            raise sqlstate 'PT409' using message = format(
+                '%s %s cannot be converted to %s. Count it as 0, change the unit, and count it again.',
+                g.stock, g.unit, p_unit);
+        end if;
+        return;
+    end if;
+    perform internal.count_stock(array[g.id], array[round(g.stock * v_ratio, 6)],
+                                 format('unit changed from %s to %s', g.unit, p_unit), p_approver);
+    update data.product
+       set unit_changed_at = now(), unit_cost = trim_scale(round(unit_cost / v_ratio, 8)),
+           reorder_at = trim_scale(round(reorder_at * v_ratio, 6)),
+           case_size = trim_scale(round(case_size * v_ratio, 6))
+     where id = g.id;
+    update data.purchase_line
+       set quantity = round(quantity * v_ratio, 6), received = round(received * v_ratio, 6),
+           unit_cost = round(unit_cost / v_ratio, 8)
+     where product_id = g.id;
+    with restated as (
+        update data.proposal_line l
+           set quantity = round(quantity * v_ratio, 6), unit_cost = round(unit_cost / v_ratio, 8)
+          from data.proposal p
+         where p.id = l.proposal_id and p.status = 'pending' and l.product_id = g.id
+        returning p.id)
+    update data.proposal set revision = revision + 1 where id in (table restated);
+end;
+$$;
+
 -- Changes those of supplier_id, unit_cost, reorder_at, case_size and unit that are given, and
--- forgets the alias named in forget_alias.
+-- forgets the alias named in forget_alias. With a new unit, a figure that is left as it was is
+-- converted, and one that is changed is taken to be in the new unit.
 create or replace function staff.set_stock_terms(p_session text, p_id bigint, p_terms jsonb)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
     v_owner bigint := internal.require_owner(p_session);
+    v_product data.product;
 begin
     if not exists (select from data.supplier where id = (p_terms ->> 'supplier_id')::bigint)
        and p_terms ->> 'supplier_id' is not null then
         raise sqlstate 'PT400' using message = 'There is no such supplier.';
+    end if;
+
+    select * into v_product from data.product where id = p_id for no key update;
+    if p_terms ->> 'unit' <> v_product.unit then
+        perform internal.convert_unit(v_product, p_terms ->> 'unit', internal.staff_name(v_owner));
+        p_terms := p_terms - array(select key from jsonb_each(p_terms) where value = to_jsonb(v_product) -> key);
     end if;
 
     update data.product g
@@ -126,6 +179,21 @@ begin
 end;
 $$;
 
+-- Puts back the cost from before a reversed movement, and before any reversed ones that it followed.
+-- A cost that something else has set since then stands.
+create or replace function internal.restore_cost(p_movement data.stock_movement) returns void
+language sql as $$
+    with costed as (
+        select m.*, exists (select from data.stock_movement where reverses_id = m.id) as is_reversed
+          from data.stock_movement m where product_id = p_movement.product_id and unit_cost is not null
+    ), undone as (
+        select * from costed where id > all (select id from costed where not is_reversed)
+    )
+    update data.product set unit_cost = (select cost_before from undone order by id limit 1)
+     where id = p_movement.product_id and unit_cost = p_movement.unit_cost
+       and p_movement.id in (select id from undone);
+$$;
+
 -- Undoes a movement, once, by adding its opposite. What it had filled of an order is due again.
 create or replace function staff.reverse_movement(p_session text, p_id bigint) returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
@@ -145,6 +213,9 @@ begin
             message = 'A reversal cannot be reversed. Enter the change again.';
     elsif exists (select from data.stock_movement where reverses_id = p_id) then
         raise sqlstate 'PT409' using message = 'This movement was already reversed.';
+    elsif v_movement.created_at <= (select unit_changed_at from data.product where id = v_movement.product_id) then
+        raise sqlstate 'PT409' using
+            message = 'The product''s unit has changed since this movement. Count the product instead.';
     elsif v_movement.quantity > greatest(v_stock, 0) then
         raise sqlstate 'PT409' using message = format(
             'Only %s are left, so this cannot be taken back. Count the product instead.', v_stock);
@@ -153,6 +224,7 @@ begin
     insert into data.stock_movement (product_id, quantity, cause, source, approved_by, reverses_id)
     values (v_movement.product_id, -v_movement.quantity, v_movement.cause, 'reversal',
             internal.staff_name(v_owner), p_id);
+    perform internal.restore_cost(v_movement);
     update data.purchase_line l set received = l.received - r.quantity
       from data.purchase_receipt r
      where r.movement_id = p_id

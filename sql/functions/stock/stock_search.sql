@@ -88,10 +88,36 @@ begin
                    select internal.name_key(name) from data.product
                     where id = any (v_ids) and is_active)));
 
-    return jsonb_build_object('products', array(
+    return jsonb_build_object('suppliers', array(
+        select name from data.supplier
+         where strpos(lower(p_names::text), lower(split_part(name, ' ', 1))) > 0 limit 20), 'products', array(
         select jsonb_build_object('id', id, 'name', name, 'category', category,
                                   'specs', left(specs, 200), 'stock', stock, 'unit', unit,
-                                  'case_size', case_size, 'aliases', v_called -> id::text)
-          from data.product where id = any (v_ids) and is_active order by id));
+                                  'case_size', case_size, 'aliases', v_called -> id::text,
+                                  'unit_cost', unit_cost, 'price', price, 'usual_quantity', (
+                                      select max(quantity) from data.stock_movement
+                                       where product_id = g.id and cause = 'received'))
+          from data.product g where id = any (v_ids) and is_active order by id));
+end;
+$$;
+
+-- Names for a speech recogniser to expect: those of the products that moved last, or else of any.
+-- Whisper takes only about 200 tokens of hint.
+create or replace function agent.speech_hint(p_session text) returns jsonb
+language plpgsql stable security definer set search_path = pg_catalog, pg_temp
+as $$
+begin
+    perform internal.require_staff(p_session);
+    return (
+        select jsonb_build_object('names', string_agg(name, ', ' order by place))
+          from (select name, row_number() over w as place, sum(length(name) + 2) over w as length
+                  from (select left(g.name, 60) as name, max(c.rank) as rank
+                          from ((select product_id, id as rank from data.stock_movement order by id desc limit 200)
+                                union all
+                                (select id, 0 from data.product where is_active limit 40)) c
+                          join data.product g on g.id = c.product_id and g.is_active
+                         group by 1) _
+                window w as (order by rank desc, name)) _
+         where length <= 600);
 end;
 $$;

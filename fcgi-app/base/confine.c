@@ -1,4 +1,4 @@
-#include "clients/confine.h"
+#include "base/confine.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -82,4 +82,14 @@ GBytes *confine_run(const struct confined *child, GBytes *input, GError **error)
     close(in);
     close(out);
     return output;
+}
+
+char *confine_text(const char *const *argv, GBytes *input, gint64 deadline, GError **error)
+{
+    g_autoptr(GBytes) output =
+        confine_run(&(struct confined){argv, .deadline = deadline}, input, error);
+
+    if (!output)
+        return NULL;
+    return g_utf8_make_valid(g_bytes_get_data(output, NULL) ?: "", g_bytes_get_size(output));
 }

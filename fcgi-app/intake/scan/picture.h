@@ -8,6 +8,9 @@
 /* The media type of a JPEG, PNG, WebP or TIFF within the limit. Reads only the header. */
 const char *picture_check(GBytes *file, GError **error);
 
+/* The pages of a TIFF as JPEGs in GBytes. Of a long file, only the first few are given. */
+GPtrArray *picture_pages(GBytes *tiff, gint64 deadline, GError **error);
+
 /*
  * A grey PNM, evenly lit, with level lines of text of a good size, though perhaps upside down.
  * It is empty if the picture shows nothing like text.

@@ -12,3 +12,6 @@ struct confined {
 
 /* Gives `input` as standard input and returns standard output. Any failure is ERROR_UNREADABLE. */
 GBytes *confine_run(const struct confined *child, GBytes *input, GError **error);
+
+/* The same for a program whose output is text, made valid UTF-8. */
+char *confine_text(const char *const *argv, GBytes *input, gint64 deadline, GError **error);

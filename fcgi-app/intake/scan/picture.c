@@ -1,13 +1,15 @@
-#include "clients/picture.h"
+#include "intake/scan/picture.h"
 
 #include <leptonica/allheaders.h>
 #include <math.h>
+#include <string.h>
 
-#include "clients/confine.h"
+#include "base/confine.h"
 
 #define WORKING_SIDE 2600
 #define LETTER_HEIGHT 24.0f
 #define MOST_FLAT_PIXELS 6e6f
+#define MOST_PAGES 5
 #define FEWEST_LETTERS 8
 #define MOST_VOTERS 3000
 #define INK 170   /* grey levels: what is darker is ink */
@@ -58,9 +60,9 @@ const char *picture_check(GBytes *file, GError **error)
     if (size >= 32)
         findFileFormatBuffer(bytes, &format);
     if (!media_type(format))
-        return fail(
-            error, ERROR_UNSUPPORTED,
-            "That file is not an image that can be read. Send a JPEG, PNG, WebP, TIFF or PDF.");
+        return fail(error, ERROR_UNSUPPORTED,
+                    "That file is not an image that can be read. Send a JPEG, PNG, HEIC, WebP, "
+                    "TIFF or PDF.");
     if (pixReadHeaderMem(bytes, size, NULL, &width, &height, NULL, NULL, NULL) != 0)
         return fail(error, ERROR_UNREADABLE, "The image is damaged or too large to be read.");
     if ((double)width * height > MAX_MEGAPIXELS * 1e6)
@@ -68,6 +70,50 @@ const char *picture_check(GBytes *file, GError **error)
                     "The image is too large: %d × %d pixels, and the limit is %d million.", width,
                     height, MAX_MEGAPIXELS);
     return media_type(format);
+}
+
+/* Runs in the child. Each page is written as its length and then its bytes. */
+static bool write_pages(GBytes *tiff)
+{
+    size_t size, offset = 0, count = 0;
+    const guint8 *bytes = g_bytes_get_data(tiff, &size);
+
+    do {
+        g_autoptr(PIX) pix = pixReadMemFromMultipageTiff(bytes, size, &offset);
+        guint8 *jpeg;
+        size_t length;
+
+        if (!pix)
+            return false;
+        apply(&pix, pixRemoveAlpha(pix));
+        apply(&pix, pixConvertTo8(pix, FALSE));
+        if (pixWriteMemJpeg(&jpeg, &length, pix, 92, FALSE) != 0)
+            return false;
+        fwrite(&length, sizeof length, 1, stdout);
+        fwrite(jpeg, 1, length, stdout);
+        lept_free(jpeg);
+    } while (offset != 0 && ++count < MOST_PAGES);
+    return true;
+}
+
+GPtrArray *picture_pages(GBytes *tiff, gint64 deadline, GError **error)
+{
+    g_autoptr(GBytes) all =
+        confine_run(&(struct confined){.function = write_pages, .deadline = deadline}, tiff, error);
+
+    if (!all)
+        return NULL;
+
+    GPtrArray *pages = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    size_t size, length;
+    const char *bytes = g_bytes_get_data(all, &size);
+
+    for (size_t at = sizeof length; at <= size; at += length + sizeof length) {
+        memcpy(&length, bytes + at - sizeof length, sizeof length);
+        length = MIN(length, size - at);
+        g_ptr_array_add(pages, g_bytes_new_from_bytes(all, at, length));
+    }
+    return pages;
 }
 
 static PIX *read_grey(GBytes *file)

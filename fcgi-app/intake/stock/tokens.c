@@ -1,0 +1,144 @@
+#include "intake/stock/tokens.h"
+
+/* "Bottles" is grammar in "5 bottles of oil", but may be the product in "5 bottles". */
+GArray *command_words(const char *text)
+{
+    GArray *words = words_from(text);
+
+    for (size_t i = 0, length; i < words->len; i += length) {
+        enum role role = lexicon_role(words, i, words->len, &length);
+        bool may_be_goods =
+            (role == ROLE_PIECE || role == ROLE_CASE) && !word_is(words, i + 1, "of");
+
+        for (size_t j = i; j < i + length; j++)
+            word_at(words, j)->reserved =
+                role != ROLE_UNKNOWN && role != ROLE_NUMBER && !may_be_goods;
+    }
+    return words;
+}
+
+/* A lower-case x before a number multiplies, even where the name goes on with one: "ProBook x4". */
+static void give_back_times(const GArray *words, struct mention *mention)
+{
+    if (mention->lacks_number && word_is(words, mention->end - 1, "x") &&
+        !word_at(words, mention->end - 1)->capital) {
+        mention->end--;
+        mention->lacks_number = false;
+    }
+}
+
+static enum role role_in_context(const GArray *words, size_t i, size_t limit, size_t *length)
+{
+    static const char *const question_openers[] = {"is", "are",  "was", "has",
+                                                   "do", "does", "did", NULL};
+    const Word *word = word_at(words, i);
+    const Word *next = i + 1 < words->len ? word + 1 : NULL;
+    enum role role = lexicon_role(words, i, limit, length);
+
+    if (word_is(words, i, "-") && next && next->kind == WORD_NUMBER && next->glued)
+        return word->glued ? ROLE_VAGUE : ROLE_REMOVE; /* a range, or a sign */
+    if (word_is(words, i, ".") && next && next->kind == WORD_NUMBER && next->glued)
+        return ROLE_VAGUE;
+    if (i == 0 && g_strv_contains(question_openers, word->text))
+        return ROLE_DOUBT;
+    if (word_is(words, i, "?") && (word_is(words, 0, "can") || word_is(words, 0, "could")) &&
+        word_is(words, 1, "you"))
+        return ROLE_FILLER;
+    if (role == ROLE_PLACE && word_is(words, i, "shelf") && next && next->kind == WORD_NUMBER &&
+        !word_is(words, i - 1, "the"))
+        return ROLE_LABEL;
+    /* Without its apostrophe, "we're" is "were". */
+    if (word_is(words, i, "were") && word->end - word->start == 4 && i > 0)
+        return ROLE_BE;
+    return role == ROLE_UNKNOWN ? lexicon_mistyped(word->text) : role;
+}
+
+static void add_token(GArray *tokens, const GArray *words, size_t from, size_t to, Token token)
+{
+    token.word = word_at(words, from);
+    token.start = token.word->start;
+    token.end = word_at(words, to - 1)->end;
+    g_array_append_val(tokens, token);
+}
+
+static void add_grammar(GArray *tokens, const GArray *words, size_t from, size_t to)
+{
+    for (size_t length; from < to; from += length) {
+        enum role role = role_in_context(words, from, to, &length);
+
+        add_token(tokens, words, from, from + length, (Token){.role = role});
+    }
+}
+
+/* A supplier of the shop's may be called by the first word of its name. */
+static void find_suppliers(GArray *tokens, json_object *suppliers)
+{
+    JSON_FOREACH (supplier, suppliers) {
+        g_autoptr(GArray) name = words_from(json_object_get_string(supplier));
+        size_t matched = 0;
+
+        for (Token *token = (Token *)tokens->data; token < (Token *)tokens->data + tokens->len;
+             token++) {
+            matched = word_is(name, matched, token->word->text) && token->role != ROLE_PRODUCT &&
+                              (matched > 0 || token->role == ROLE_UNKNOWN)
+                          ? matched + 1
+                          : 0;
+            if (matched > 0)
+                token->role = matched == 1 ? ROLE_SUPPLIER : ROLE_FILLER;
+        }
+    }
+}
+
+/* The "but" of "all but 2" joins no clauses. */
+static void find_exceptions(GArray *tokens)
+{
+    bool has_all = false;
+
+    for (Token *token = (Token *)tokens->data; token < (Token *)tokens->data + tokens->len;
+         token++) {
+        if (has_all && token->role == ROLE_BREAK && g_str_equal(token->word->text, "but"))
+            token->role = ROLE_EXCEPT;
+        has_all = token->role == ROLE_ALL || (has_all && token->role != ROLE_BREAK);
+    }
+}
+
+/* Products are found first, so that the digits and the "and" in a name are never grammar. */
+GArray *command_tokens(const GArray *words, const GPtrArray *catalogue, json_object *suppliers)
+{
+    GArray *tokens = g_array_new(FALSE, FALSE, sizeof(Token));
+    size_t done = 0;
+
+    for (size_t i = 0; i < words->len; i = MAX(i + 1, done)) {
+        Token token = {.role = ROLE_PRODUCT};
+
+        if (!catalogue_find_mention(catalogue, words, i, &token.mention))
+            continue;
+        give_back_times(words, &token.mention);
+        add_grammar(tokens, words, done, i);
+        done = token.mention.end;
+        add_token(tokens, words, i, done, token);
+    }
+    add_grammar(tokens, words, done, words->len);
+    find_suppliers(tokens, suppliers);
+    find_exceptions(tokens);
+    return tokens;
+}
+
+const Token *span_find(Span span, enum role role)
+{
+    SPAN_FOREACH(token, span)
+    if (token->role == role)
+        return token;
+    return NULL;
+}
+
+const Token *span_near(Span span, const Token *token, int offset)
+{
+    static const Token edge = {.role = ROLE_BREAK};
+    int step = offset < 0 ? -1 : 1;
+
+    for (ptrdiff_t i = token - span.first + step; i >= 0 && i < span.end - span.first; i += step)
+        if (span.first[i].role != ROLE_FILLER && (offset -= step) == 0)
+            return &span.first[i];
+    return &edge;
+}
