@@ -17,9 +17,11 @@ begin
         select format('line %s: %s', c.lineno, c.message)
           from pg_proc p
           left join pg_trigger t on t.tgfoid = p.oid,
+               lateral (select max(tgoldtable::text) as old, max(tgnewtable::text) as new
+                          from pg_trigger where tgfoid = p.oid) named,
                plpgsql_check_function_tb(p.oid::regprocedure, coalesce(t.tgrelid, 0),
                                          fatal_errors => false, extra_warnings => false,
-                                         oldtable => t.tgoldtable, newtable => t.tgnewtable) c
+                                         oldtable => named.old, newtable => named.new) c
          where p.oid = p_function and (c.level = 'error' or c.message like 'unused variable%');
 exception when others then
     return next sqlerrm;
@@ -33,7 +35,8 @@ select oid, prosrc ~ 'pg_temp\.' as is_import_step from pg_proc
 select distinct oid::regprocedure || ': ' || fault from ours, pg_temp.faults_of(oid) fault
  where not is_import_step;
 
--- The steps of an import work on temporary tables, which differ by kind. Each must fit some kind.
+-- The steps of an import work on temporary tables, which differ by kind. Each must fit one of
+-- the kinds that have its tables.
 create temporary table finding (function oid, kind text, fault text);
 select format($$do $do$ begin
     perform admin.begin_import(%1$L, false);
@@ -41,5 +44,7 @@ select format($$do $do$ begin
       left join pg_temp.faults_of(oid) fault on true where is_import_step;
 end $do$ $$, kind) from unnest('{faq,orders,products}'::text[]) kind \gexec
 
-select function::regprocedure || ': ' || min(fault) from finding
- group by function having count(distinct kind) filter (where fault is not null) = 3;
+select function::regprocedure || ': ' || min(fault)
+  from (select function, kind, min(fault) as fault from finding group by function, kind
+        having bool_and(fault is null or fault !~ 'relation "pg_temp')) by_kind
+ group by function having count(fault) = count(*);

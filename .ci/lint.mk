@@ -2,11 +2,11 @@
 
 C_FILES := $(shell find fcgi-app tests -name '*.[ch]')
 SHELL_FILES = $(shell grep -rlE '^#!/(usr/)?bin/(env )?(ba)?sh' .ci deploy tests)
-.PHONY: lint lint-c lint-python lint-shell lint-js format format-js
+.PHONY: lint lint-c lint-python lint-shell lint-sql lint-js format format-js
 
 lint:
 	@deploy/install-packages run lint
-	@$(PARALLEL) lint-c lint-python lint-shell lint-js
+	@$(PARALLEL) lint-c lint-python lint-shell lint-sql lint-js
 
 lint-c: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -25,6 +25,9 @@ lint-python: $(VENV)/ready
 
 lint-shell:
 	@shellcheck $(SHELL_FILES)
+
+lint-sql: built
+	@.ci/check-sql
 
 format: $(VENV)/ready format-js
 	clang-format -i $(C_FILES)

@@ -23,7 +23,7 @@ static char *find_root(void)
 
 char *share_path(const char *relative)
 {
-    g_autofree char *root = find_root();
+    g_autofree char *root = g_strdup(g_getenv(SHARE_VARIABLE)) ?: find_root();
 
     return g_build_filename(root, relative, NULL);
 }

@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+/* Names their folder, for a process that may not go to it by way of the binary. */
+#define SHARE_VARIABLE "SHOPDESK_SHARE"
+
 /* The absolute path of one of them, in the installed copy or the checkout that holds the binary. */
 char *share_path(const char *relative);
 

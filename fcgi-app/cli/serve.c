@@ -13,6 +13,7 @@
 #include "server/listener.h"
 #include "server/supervisor.h"
 #include "server/worker.h"
+#include "stack/child.h"
 #include "text/tables.h"
 
 /* In the environment, so that it outlasts a reload. */
@@ -35,7 +36,8 @@ static bool may_reload(void *argv)
     g_strv_builder_add(builder, "--check");
 
     g_auto(GStrv) check = g_strv_builder_end(builder);
-    if (g_spawn_sync(NULL, check, NULL, 0, NULL, NULL, NULL, NULL, &status, &error) &&
+    if (g_spawn_sync(NULL, check, NULL, G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, NULL, NULL,
+                     &status, &error) &&
         g_spawn_check_wait_status(status, &error))
         return true;
     log_error("Not reloaded, and serving as before: %s.", error->message);
@@ -79,6 +81,12 @@ static bool supervise(const struct site *site, GError **error)
 {
     g_auto(GStrv) argv = settings_command(site->settings, "serve");
     int listeners[POOL_COUNT];
+
+    /* `up` hands over the program's folder where its real path is closed to this account. */
+    if (g_str_has_prefix(program_invocation_name, HANDED)) {
+        g_free(argv[0]);
+        argv[0] = g_strdup(program_invocation_name);
+    }
     if (!open_listeners(site->settings, listeners, error))
         return false;
 

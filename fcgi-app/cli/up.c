@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/log.h"
 #include "cli/command.h"
@@ -33,7 +32,7 @@ static bool greet(const Stack *stack, const Settings *settings, GError **error)
                                     ? settings->llm_models[0]
                                     : "The built-in planner. For a model, set HF_TOKEN or "
                                       "LLM_BASE_URL.");
-    if (geteuid() == 0)
+    if (stack_serves_as_root(stack))
         puts("The workers are running as root. Before this faces the internet, start it as an "
              "ordinary user.\n");
     fflush(stdout);

@@ -17,12 +17,19 @@ static void script_free(Script *script)
     g_free(script);
 }
 
-static int by_name(const void *a, const void *b)
+static int depth_of(const char *name)
 {
-    return strcmp((*(Script *const *)a)->name, (*(Script *const *)b)->name);
+    const char *slash = strchr(name, '/');
+    return slash ? 1 + depth_of(slash + 1) : 0;
 }
 
-/* Appends the scripts in and below one folder of sql/, in the order of their paths. */
+static int by_place(const void *a, const void *b)
+{
+    const char *first = (*(Script *const *)a)->name, *second = (*(Script *const *)b)->name;
+    return depth_of(first) - depth_of(second) ?: strcmp(first, second);
+}
+
+/* Appends the scripts in and below one folder of sql/: its own by name, then those below. */
 static bool read_folder(const char *folder, GPtrArray *scripts, GError **error)
 {
     g_autofree char *relative = g_build_filename("sql", folder, NULL);
@@ -46,7 +53,7 @@ static bool read_folder(const char *folder, GPtrArray *scripts, GError **error)
             return false;
     }
     if (scripts->len > first)
-        qsort(scripts->pdata + first, scripts->len - first, sizeof(Script *), by_name);
+        qsort(scripts->pdata + first, scripts->len - first, sizeof(Script *), by_place);
     return dir != NULL;
 }
 

@@ -62,7 +62,7 @@ static void prepare(void *data)
 
 bool child_start(Child *child, GError **error)
 {
-    const int targets[MOST_HANDED] = {3, 4};
+    const int targets[MOST_HANDED] = {3, 4, 5, 6, 7, 8, 9, 10, 11};
     const char *directory = child->account.uid == geteuid() ? NULL : "/";
     int log = child->log_path
                   ? open(child->log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600)

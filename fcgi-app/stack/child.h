@@ -18,9 +18,10 @@ struct account account_for(const char *name);
  * A child finds the descriptors that it is handed at these paths. A directory reached so is open
  * to it even under a parent that it may not enter, and has a short name free of spaces.
  */
-#define HANDED_FIRST "/proc/self/fd/3"
-#define HANDED_SECOND "/proc/self/fd/4"
-#define MOST_HANDED 2
+#define HANDED "/proc/self/fd/"
+#define HANDED_FIRST HANDED "3"
+#define HANDED_SECOND HANDED "4"
+#define MOST_HANDED 9
 
 typedef struct child {
     const char *name;

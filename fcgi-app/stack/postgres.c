@@ -24,7 +24,7 @@
 
 /* Commits stay durable. Statements stay out of the log, since they hold customers' words. */
 static const char *const tuning[] = {
-    ("--unix_socket_directories=" HANDED_FIRST),
+    ("--unix_socket_directories=" HANDED_FIRST "," HANDED_SECOND),
     ("--port=" G_STRINGIFY(POSTGRES_PORT)),
     "--listen_addresses=",
     "--shared_buffers=64MB",
@@ -71,7 +71,13 @@ static char *find_tool(const State *state, const char *name, GError **error)
                        "PostgreSQL's server is not installed. Install it, or set DATABASE_URL.");
 }
 
-/* A program that works in STATE_DIR/postgres, which it knows as HANDED_FIRST. */
+int postgres_open_sockets(const State *state, GError **error)
+{
+    return state_folder_for_workers(state, "sockets", account_for("postgres"), error);
+}
+
+/* A program that knows STATE_DIR/postgres as HANDED_FIRST, and the workers' sockets as the second.
+ */
 static Child *database_child(const State *state, const char *name, char **argv, GError **error)
 {
     g_autoptr(Child) child = child_new(name, argv);
@@ -82,6 +88,9 @@ static Child *database_child(const State *state, const char *name, char **argv, 
 
     int folder = state_folder(state, "postgres", child->account, 0700, error);
     if (folder < 0)
+        return NULL;
+    child_hand(child, folder);
+    if ((folder = postgres_open_sockets(state, error)) < 0)
         return NULL;
     child_hand(child, folder);
     return g_steal_pointer(&child);
@@ -142,6 +151,7 @@ static bool clear_remains(const State *state, GError **error)
     }
     unlinkat(state->lock, "postgres/data/postmaster.pid", 0);
     unlinkat(state->lock, "postgres/.s.PGSQL." G_STRINGIFY(POSTGRES_PORT) ".lock", 0);
+    unlinkat(state->lock, "workers/sockets/.s.PGSQL." G_STRINGIFY(POSTGRES_PORT) ".lock", 0);
     return true;
 }
 
@@ -210,7 +220,7 @@ Child *pgbouncer_new(const State *state, const Settings *settings, GError **erro
         "[databases]\n"
         "shopdesk = host=" HANDED_FIRST " port=%d user=shopdesk_agent\n"
         "[pgbouncer]\n"
-        "unix_socket_dir = " HANDED_FIRST "\n"
+        "unix_socket_dir = " HANDED_SECOND "\n"
         "listen_port = %d\n"
         "listen_backlog = 4096\n"
         "auth_type = any\n"

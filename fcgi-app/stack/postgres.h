@@ -21,6 +21,9 @@ Child *postgres_sync_new(const State *state, GError **error);
 /* Waits until the started server answers, and creates the shop's database if it is missing. */
 bool postgres_await(Child *postgres, const char *sockets, GError **error);
 
+/* Opens the folder with the workers' sockets to PostgreSQL and pgbouncer. Returns -1 on failure. */
+int postgres_open_sockets(const State *state, GError **error);
+
 /* pgbouncer for the agent's login, not yet started. */
 Child *pgbouncer_new(const State *state, const Settings *settings, GError **error);
 

@@ -10,9 +10,9 @@
 #include "clients/http.h"
 #include "db/migrate.h"
 #include "server/listener.h"
-#include "server/route.h"
 #include "stack/nginx.h"
 #include "stack/postgres.h"
+#include "stack/workers.h"
 
 #define MOST_OPEN_FILES 16384
 #define START_PATIENCE_US (60 * G_TIME_SPAN_SECOND)
@@ -41,6 +41,7 @@ struct stack {
     char *local_url;
     char *sockets; /* of the private database */
     char *database_url;
+    struct workers_plan workers;
     Child *parts[PART_COUNT];
 };
 
@@ -76,7 +77,8 @@ static bool start_part(Stack *stack, enum part part, Child *child, GError **erro
 
 static bool await_pooler(Stack *stack, GError **error)
 {
-    g_autofree char *url = postgres_url(stack->sockets, "shopdesk_agent", PGBOUNCER_PORT);
+    g_autofree char *sockets = g_strdup_printf(HANDED "%d", stack->parts[PGBOUNCER]->handed[1]);
+    g_autofree char *url = postgres_url(sockets, "shopdesk_agent", PGBOUNCER_PORT);
     g_autoptr(Db) db = db_new(url, "shopdesk-agent");
 
     while (!db_run(db, "select", DB_NO_ARGS, NULL)) {
@@ -159,34 +161,15 @@ static bool write_env(const Stack *stack, GError **error)
     return state_write(stack->state, "env", text, (struct account){geteuid(), getegid()}, error);
 }
 
-static void give_login(const Stack *stack, Child *serve, const char *setting, const char *login,
-                       int port)
+static bool start_workers(Stack *stack, GError **error)
 {
-    g_autofree char *url = postgres_url(stack->sockets, login, port);
-    serve->env = g_environ_setenv(serve->env, setting, url, true);
-}
+    int agent_port = stack->parts[PGBOUNCER] ? PGBOUNCER_PORT : POSTGRES_PORT;
 
-/* The sockets are up's own, so requests wait in them while `serve` is restarted. */
-static Child *serve_new(const Stack *stack, GError **error)
-{
-    const char *const pools[POOL_COUNT] = {[POOL_DESK] = "desk", [POOL_AGENT] = "agent"};
-    g_autoptr(Child) serve =
-        child_new("shopdesk serve", settings_command(stack->settings, "serve"));
-
-    for (int pool = 0; pool < POOL_COUNT; pool++) {
-        int listener = nginx_open_upstream(stack->parts[NGINX], pools[pool], error);
-        if (listener < 0)
-            return NULL;
-        child_hand(serve, listener);
-    }
-    serve->env = g_environ_setenv(g_get_environ(), "LISTEN_FDS", "2", true);
-    if (stack->sockets) {
-        give_login(stack, serve, "AGENT_DATABASE_URL", "shopdesk_agent",
-                   stack->parts[PGBOUNCER] ? PGBOUNCER_PORT : POSTGRES_PORT);
-        give_login(stack, serve, "DESK_DATABASE_URL", "shopdesk_desk", POSTGRES_PORT);
-        give_login(stack, serve, "JOBS_DATABASE_URL", "shopdesk_jobs", POSTGRES_PORT);
-    }
-    return g_steal_pointer(&serve);
+    stack->workers.settings = stack->settings;
+    stack->workers.state = stack->state;
+    stack->workers.nginx = stack->parts[NGINX];
+    stack->workers.agent_port = stack->sockets ? agent_port : 0;
+    return start_part(stack, SERVE, workers_new(&stack->workers, error), error);
 }
 
 static bool await_health(Stack *stack, GError **error)
@@ -195,7 +178,7 @@ static bool await_health(Stack *stack, GError **error)
     g_autoptr(Http) http = http_new();
     gint64 deadline = g_get_monotonic_time() + START_PATIENCE_US;
 
-    /* An http_proxy could not reach this host. The workers have their environment already. */
+    /* An http_proxy could not reach this host. The workers keep the environment as it was. */
     g_setenv("no_proxy", "*", true);
     while (g_get_monotonic_time() < deadline) {
         g_autoptr(HttpResponse) reply =
@@ -209,11 +192,37 @@ static bool await_health(Stack *stack, GError **error)
     return fail(error, ERROR_UNAVAILABLE, "%s does not answer. See the log above.", url);
 }
 
+static bool start_serving(Stack *stack, GError **error)
+{
+    return start_workers(stack, error) && await_first_sync(stack, error) &&
+           (stack->parts[NGINX]->pid || child_start(stack->parts[NGINX], error)) &&
+           await_health(stack, error);
+}
+
+/* Some set-ups serve root alone: a checkout under a strict umask, or a login by ~/.pgpass. */
+static bool serve_as_whoever_can(Stack *stack, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    if (start_serving(stack, &failure))
+        return true;
+
+    const Child *serve = stack->parts[SERVE];
+    if (!serve || serve->pid || serve->account.uid == geteuid()) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    log_error("The workers cannot run as an ordinary user, so root is tried: %s", failure->message);
+    g_clear_pointer(&stack->parts[SERVE], child_free);
+    stack->workers.keeps_root = true;
+    return start_serving(stack, error);
+}
+
 Stack *stack_start(const Settings *settings, GError **error)
 {
     g_autoptr(Stack) stack = g_new0(Stack, 1);
 
     stack->settings = settings;
+    stack->workers.environment = g_get_environ();
     stack->signals = signals_open(SIGNALS(SIGTERM, SIGINT, SIGHUP, SIGCHLD));
     stack->local_url = address_local_url(settings);
     raise_file_limit();
@@ -222,9 +231,7 @@ Stack *stack_start(const Settings *settings, GError **error)
                    check_port(settings->host, settings->port, "HOST or PORT", error) &&
                    (stack->parts[NGINX] = nginx_new(stack->state, settings, error)) &&
                    start_database(stack, error) && write_env(stack, error) &&
-                   start_part(stack, SERVE, serve_new(stack, error), error) &&
-                   await_first_sync(stack, error) && child_start(stack->parts[NGINX], error) &&
-                   await_health(stack, error);
+                   serve_as_whoever_can(stack, error);
     return started ? g_steal_pointer(&stack) : NULL;
 }
 
@@ -240,6 +247,16 @@ static bool revive(Child *child)
     else if (g_get_monotonic_time() - child->started >= RESTART_MS * G_TIME_SPAN_MILLISECOND)
         return !child_start(child, NULL);
     return true;
+}
+
+static void reload(const Stack *stack)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (workers_copy_settings(stack->parts[SERVE], &stack->workers, &error))
+        child_signal(stack->parts[SERVE], SIGHUP);
+    else
+        log_error("Not reloaded, and serving as before: %s", error->message);
 }
 
 void stack_watch(Stack *stack)
@@ -260,7 +277,7 @@ void stack_watch(Stack *stack)
         if (number == SIGHUP && has_terminal && !isatty(STDIN_FILENO))
             return;
         if (number == SIGHUP)
-            child_signal(stack->parts[SERVE], SIGHUP);
+            reload(stack);
     }
 }
 
@@ -276,10 +293,16 @@ void stack_free(Stack *stack)
     }
     g_clear_pointer(&stack->state, state_free);
     close(stack->signals);
+    g_strfreev(stack->workers.environment);
     g_free(stack->database_url);
     g_free(stack->sockets);
     g_free(stack->local_url);
     g_free(stack);
+}
+
+bool stack_serves_as_root(const Stack *stack)
+{
+    return stack->parts[SERVE]->account.uid == 0;
 }
 
 const char *stack_url(const Stack *stack)

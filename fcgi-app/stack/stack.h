@@ -18,3 +18,6 @@ const char *stack_url(const Stack *stack);
 
 /* The database, under the login that owns it. */
 const char *stack_database_url(const Stack *stack);
+
+/* Whether the workers are root, as they are only where no ordinary user could do their work. */
+bool stack_serves_as_root(const Stack *stack);

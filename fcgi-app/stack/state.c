@@ -59,6 +59,19 @@ int state_folder(const State *state, const char *relative, struct account owner,
     return -1;
 }
 
+int state_folder_for_workers(const State *state, const char *name, struct account owner,
+                             GError **error)
+{
+    g_autofree char *relative = g_build_filename("workers", name, NULL);
+    int parent =
+        state_folder(state, "workers", (struct account){geteuid(), getegid()}, 0700, error);
+
+    if (parent < 0)
+        return -1;
+    close(parent);
+    return state_folder(state, relative, owner, 0755, error);
+}
+
 bool state_write(const State *state, const char *relative, const char *text, struct account owner,
                  GError **error)
 {

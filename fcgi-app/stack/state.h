@@ -19,6 +19,13 @@ char *state_path(const State *state, const char *relative);
 int state_folder(const State *state, const char *relative, struct account owner, mode_t mode,
                  GError **error);
 
+/*
+ * Opens a folder in STATE_DIR/workers, which only up's own user may enter. So it is closed to every
+ * process but those that are handed it, whatever account they share with others.
+ */
+int state_folder_for_workers(const State *state, const char *name, struct account owner,
+                             GError **error);
+
 /* Replaces a file with one that only its owner may read. */
 bool state_write(const State *state, const char *relative, const char *text, struct account owner,
                  GError **error);

@@ -87,6 +87,15 @@ def test_every_staff_function_checks_the_session_itself(shop):
             assert refusal.value.sqlstate == "PT401"
 
 
+def test_only_the_functions_that_sign_in_take_no_session(shop):
+    functions = shop.sql("""
+        select proname from pg_proc
+         where pronamespace = 'staff'::regnamespace
+           and proargnames[1] is distinct from 'p_session'""")
+    names = {function["proname"] for function in functions}
+    assert names == {"begin_sign_in", "fail_sign_in", "finish_sign_in", "redeem_link"}
+
+
 def test_a_password_signs_in_and_no_secret_is_stored(shop):
     join(shop, "ada@example.com")
     client = shop.client()

@@ -1,5 +1,6 @@
 """The shipped nginx site before two worker hosts, pgbouncer, and a primary with a standby."""
 
+import contextlib
 import re
 import signal
 import ssl
@@ -128,12 +129,18 @@ class Production(Host):
             return database.execute(query).fetchall()
 
 
-@pytest.fixture(scope="module")
-def site():
+@contextlib.contextmanager
+def running_site():
     with MailServer() as smtp, Production(smtp) as site:
         site.start_databases()
         site.workers = [site.start_workers(), site.start_workers()]
         site.nginx(site.own_site() + site.host_site(), site.ports["https"])
+        yield site
+
+
+@pytest.fixture(scope="module")
+def site():
+    with running_site() as site:
         yield site
 
 
@@ -245,7 +252,14 @@ def test_a_stopping_host_refuses_connections_while_it_finishes_a_turn(site):
             eventually(lambda: not is_listening(agent))
 
 
-def test_it_recovers_when_the_standby_is_promoted(site):
+def test_a_site_loses_its_primary_and_then_each_host():
+    """It has a site of its own, which it leaves in ruins."""
+    with running_site() as site:
+        recovers_when_the_standby_is_promoted(site)
+        carries_on_with_one_host_and_with_none_refuses_in_json(site)
+
+
+def recovers_when_the_standby_is_promoted(site):
     client = site.client("https", "127.0.0.15")
     session = Turn(post(client, "Tell me about the ProBook X15")).session_id
     turns = "select count(finished_at) from data.turn"
@@ -265,7 +279,7 @@ def test_it_recovers_when_the_standby_is_promoted(site):
     assert len(client.get(f"api/session/{session}").json()["messages"]) == 4
 
 
-def test_one_host_carries_on_alone_and_with_none_the_refusal_is_json(site):
+def carries_on_with_one_host_and_with_none_refuses_in_json(site):
     client = site.client("https", "127.0.0.16")
     site.workers[0].terminate()
     site.workers[0].wait()

@@ -2,11 +2,13 @@
 
 import contextlib
 import os
+import re
+import shutil
 import signal
 import subprocess
 
 import pytest
-from harness import Shop, eventually, free_port
+from harness import BINARY, ROOT, Shop, eventually, free_port
 from harness.system import is_alive, read_proc
 
 PASSWORD = "hunter2-not-for-logs"
@@ -23,7 +25,39 @@ def shop(start_shop, tmp_path_factory):
 def test_it_says_where_to_chat_and_how_to_sign_in(shop):
     assert f"Chat     {shop.url}/\n" in shop.log()
     assert f"Console  {shop.url}/staff#/link/" in shop.log()
-    assert ("running as root" in shop.log()) == (os.geteuid() == 0)
+
+
+def users_of(shop, *names):
+    found = (re.search(r"Uid:\s+(\d+)", read_proc(pid, "status")) for pid in shop.pids(*names))
+    return {int(match[1]) for match in found if match}
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root has a user to shed")
+def test_root_s_workers_are_an_ordinary_user_s_even_from_a_closed_folder(
+    shop, start_shop, tmp_path
+):
+    tmp_path.chmod(0o700)
+    copy = tmp_path / "checkout"
+    for folder in ("sql", "data", "nginx", "static/chat"):
+        shutil.copytree(ROOT / folder, copy / folder)
+    binary = shutil.copy(BINARY, copy / "shopdesk")
+    config = tmp_path / "settings"
+    config.touch(0o600)
+    second = start_shop((binary, "--config", config, "up"), DATABASE_URL=None)
+    workers = ("shopdesk", "shopdesk-agent", "shopdesk-desk", "shopdesk-jobs")
+
+    config.write_text("METRICS_TOKEN=new\n")
+    second.reload()
+    token = {"Authorization": "Bearer new"}
+    eventually(lambda: second.http.get("/api/metrics", headers=token).status_code == 200)
+    eventually(lambda: "30 days" in second.chat("What is your return policy?").answer)
+    assert users_of(second, *workers) and 0 not in users_of(second, *workers)
+    assert "as root" not in second.log() + shop.log()
+
+    second.stop()
+    os.chmod(binary, 0o700)
+    second.start((binary, "up"))
+    assert second.chat("Hi").answer and "running as root" in second.log()
 
 
 def test_psql_takes_the_url_in_the_env_file(shop):

@@ -1,4 +1,4 @@
--- The desk, one row for each thing that happened. Files are applied in the order of their names.
+-- The desk, one row for each thing that happened.
 -- People's own queries depend on every view here: add columns at the end, and change none.
 
 comment on schema report is 'Views for people. Every `day` is a date in the shop''s time zone.';
