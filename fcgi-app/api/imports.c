@@ -108,7 +108,7 @@ static json_object *load_body(struct request *req, const char *kind_name, const 
     struct load load = {
         .kind = kind,
         .options = {columns, statuses, request_query(req, "dates"), request_query(req, "decimal"),
-                    request_query(req, "encoding")},
+                    request_query(req, "encoding"), request_query(req, "sheet")},
         .begin = "select staff.begin_import($1, $2, $3, $4)",
         .begin_args = DB_ARGS(req->session, kind_name, source, DB_FLAG(replace)),
         .dry_run = query_flag(req, "dry_run"),

@@ -1,12 +1,13 @@
-/* shopdesk import: loads a file of products, orders or FAQ entries. */
+/* shopdesk import: loads a file of products, orders or FAQ entries, or pages. */
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/command.h"
+#include "cli/import_pages.h"
+#include "jobs/faq_embeddings.h"
 #include "shop/load.h"
 #include "shop/spool.h"
-#include "cli/command.h"
-#include "jobs/faq_embeddings.h"
 
 extern const struct command command_import;
 
@@ -91,8 +92,9 @@ static void append_advice(GString *text, const struct import_kind *kind, json_ob
     if (g_str_equal(needs, "decimal"))
         g_string_append(text, " Add --decimal point or --decimal comma.");
     if (g_str_equal(needs, "encoding"))
-        g_string_append(text, " Excel on Windows usually needs --encoding windows-1252, or "
-                              "--encoding utf-16 for “Unicode text”.");
+        g_string_append(text, " Excel on Windows usually needs --encoding windows-1252.");
+    if (g_str_equal(needs, "sheet"))
+        g_string_append(text, " Add --sheet NAME.");
     if (g_str_equal(needs, "status"))
         g_string_append_printf(text, " Say what it means, as in --status '%s=shipped'.",
                                json_get_text(report, "value"));
@@ -134,7 +136,7 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
     gboolean dry_run = false, replace = false;
     g_auto(GStrv) map = NULL;
     g_auto(GStrv) status = NULL;
-    g_autofree char *dates = NULL, *decimal = NULL, *encoding = NULL;
+    g_autofree char *dates = NULL, *decimal = NULL, *encoding = NULL, *sheet = NULL;
     const GOptionEntry options[] = {
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Report, but save nothing", NULL},
         {"replace", 0, 0, G_OPTION_ARG_NONE, &replace, "Remove whatever the file lacks", NULL},
@@ -145,11 +147,14 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
         {"dates", 0, 0, G_OPTION_ARG_STRING, &dates, "How to read 01/02/2025", "dmy|mdy"},
         {"decimal", 0, 0, G_OPTION_ARG_STRING, &decimal, "The decimal mark", "point|comma"},
         {"encoding", 0, 0, G_OPTION_ARG_STRING, &encoding, "If it is not UTF-8", "NAME"},
+        {"sheet", 0, 0, G_OPTION_ARG_STRING, &sheet, "Which sheet of a workbook to read", "NAME"},
         {0},
     };
 
     if (!command_options(&command_import, options, &argc, &argv, error))
         return false;
+    if (argc > 2 && g_str_equal(argv[1], "pages"))
+        return import_pages(settings, argv + 2, dry_run, replace, error);
     if (argc != 3)
         return command_misused(&command_import, error);
 
@@ -158,7 +163,7 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
     g_autoptr(json_object) statuses = columns ? read_pairs("status", status, error) : NULL;
     const struct load load = {
         .kind = kind,
-        .options = {columns, statuses, dates, decimal, encoding},
+        .options = {columns, statuses, dates, decimal, encoding, sheet},
         .begin = "select admin.begin_import($1, $2)",
         .begin_args = DB_ARGS(argv[1], DB_FLAG(replace)),
         .dry_run = dry_run,
@@ -169,7 +174,7 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
 
 const struct command command_import = {
     .name = "import",
-    .arguments = "faq|products|orders FILE [--dry-run] [--replace]",
-    .about = "Load products, orders or the FAQ from CSV or JSON",
+    .arguments = "faq|products|orders FILE, or pages PATH|URL... [--dry-run] [--replace]",
+    .about = "Load products, orders, the FAQ or the shop's pages",
     .run = run,
 };

@@ -45,12 +45,14 @@ static bool take_bold_heading(struct walk *walk)
     g_autofree char *bold = g_strndup(walk->line->str, walk->bold_length);
     g_autofree char *text = text_on_one_line(bold);
     int letters = text_count_letters(text);
+    bool is_question = g_str_has_suffix(text, "?");
     bool is_label = !walk->has_plain && !walk->items && letters <= MAX_BOLD_LETTERS &&
                     !g_str_has_suffix(text, ".") && !g_str_has_suffix(text, "!");
 
-    if (!(walk->manner & HTML_PAGE) || walk->linked * 2 > letters ||
-        !(is_label || g_str_has_suffix(text, "?")) ||
-        !blocks_add(walk->blocks, BLOCK_HEADING, nesting(walk) + LEVEL_BOLD, text))
+    if (!(walk->manner & HTML_PAGE) || walk->linked * 2 > letters || !(is_label || is_question) ||
+        letters >= MAX_HEADING_LETTERS ||
+        !blocks_add(walk->blocks, BLOCK_HEADING,
+                    nesting(walk) + (is_question ? LEVEL_QUESTION : LEVEL_BOLD), text))
         return false;
     g_string_erase(walk->line, 0, walk->bold_length);
     return true;
@@ -161,7 +163,10 @@ static void add_heading(struct walk *walk, const xmlNode *node, int level, bool 
     if (walk->fold && walk->fold->scope == scope)
         close_fold(walk);
     level += nesting(walk);
-    if (blocks_add(walk->blocks, BLOCK_HEADING, level, text) && folds) {
+    struct block *block = blocks_add(walk->blocks, BLOCK_HEADING, level, text);
+    if (block && (walk->links || strchr(html_attribute(html_find(node, " a "), "href"), '/')))
+        block->linked = text_count_letters(text);
+    if (block && folds) {
         struct fold fold = {scope, level, walk->fold};
         walk->fold = g_memdup2(&fold, sizeof fold);
     }

@@ -1,6 +1,9 @@
 """What an import keeps of a product, and files as shops really have them."""
 
+import io
 import json
+import zipfile
+from decimal import Decimal
 
 import pytest
 from harness.imports import FILES, everything, load, order, product, upload
@@ -204,3 +207,75 @@ def test_an_answer_in_html_becomes_text_and_keeps_its_links(shop):
     assert shop.sql("select answer from data.faq_entry where question = 'Do you resize?'") == [
         {"answer": "Rings & bangles: ask us (https://x.example/r).\nFree."}
     ]
+
+
+def test_a_translated_export_is_read_or_asked_about(shop):
+    header = (
+        "ID,Type,UGS,Nom,Publié,Tarif régulier,Parent,Nom de l’attribut 1,Valeur(s) de l’attribut 1"
+    )
+    rows = '1,variable,,Bol,-1,,,Taille,S\n2,variation,BOL-S,Bol - S,1,"4,50",id:1,Taille,S\n'
+    load(shop, "products", f"{header}\n{rows}".encode("utf-16"))
+    assert facts(shop, "Bol - S", "sku", "price", "is_active", "options") == (
+        ("BOL-S", 4.5, False, options(Taille="S"))
+    )
+    unknown = "ID,Tyyppi,Tuotetunnus,Name,Julkaistu,Normaali hinta\n5,simple,K-1,Kuppi,-1,4\n"
+    assert "none is a price" in upload(shop, "products", unknown).json()["error"]
+
+
+def workbook(**sheets):
+    """Texts are shared, as in Excel. A tuple is a number with style 1 (date) or 2 (00000)."""
+    texts = []
+
+    def cell(value, place):
+        if isinstance(value, str):
+            texts.append(f"<si><r><t>{value[:2]}</t></r><r><t>{value[2:]}</t></r></si>")
+            return f'<c r="{place}" t="s"><v>{len(texts) - 1}</v></c>'
+        number, style = value if isinstance(value, tuple) else (value, 0)
+        return f'<c r="{place}" s="{style}"><f>A1</f><v>{number}</v></c>'
+
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as book:
+        for name, rows in sheets.items():
+            xml = "".join(
+                f'<row r="{n}">'
+                + "".join(cell(v, f"{c}{n}") for c, v in zip("BCDEF", row, strict=False) if v)
+                + "</row>"
+                for n, row in enumerate(rows, 3)
+            )
+            book.writestr(f"xl/{name}.xml", f"<worksheet><sheetData>{xml}</sheetData></worksheet>")
+        links = "".join(f'<Relationship Id="{name}" Target="{name}.xml"/>' for name in sheets)
+        listed = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
+        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
+        book.writestr("xl/workbook.xml", f'<workbook xmlns:r="urn:r">{listed}</workbook>')
+        book.writestr("xl/sharedStrings.xml", f"<sst>{''.join(texts)}</sst>")
+        book.writestr(
+            "xl/styles.xml",
+            '<s><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>'
+            '<cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></s>',
+        )
+    return file.getvalue()
+
+
+def test_a_workbook_is_read_as_it_shows(shop):
+    rows = [["Spring list"], ["SKU", "Name", "Price", "Stock"]]
+    rows += [[(42, 2), 'Tray, 12"', 1.299, None, "a note"], ["T2", "Bowl", 5.499999999999999999, 3]]
+    load(shop, "products", workbook(Notes=[["Read me"]], Spring=rows))
+    assert facts(shop, 'Tray, 12"', "sku", "price", "stock") == ("00042", Decimal("1.299"), None)
+    load(shop, "orders", workbook(March=[["Order", "Order date"], [9001, (45730.5, 1)]]))
+    assert order(shop, "9001")["placed_at"].startswith("2025-03-14T12:00")
+
+    both = workbook(Spring=rows, Autumn=[["SKU", "Price"], ["T2", "dear"]])
+    assert "“Spring”, “Autumn”" in upload(shop, "products", both).json()["error"]
+    assert "Row 4, column “Price”" in upload(shop, "products", both, sheet="autumn").json()["error"]
+    assert upload(shop, "products", both[:-40]).status_code == 415
+
+
+def test_a_large_batch_by_the_api_refreshes_the_planners_statistics(shop):
+    known = "select reltuples from pg_class where oid = %s::regclass"
+    for kind, table, key in [
+        ("orders", "customer_order", "number"),
+        ("products", "product", "name"),
+    ]:
+        batch = [{key: f"B{n}"} for n in range(1200)]
+        shop.staff().post(f"/api/staff/{kind}", json=batch).raise_for_status()
+        assert shop.sql(known, f"data.{table}")[0]["reltuples"] >= 1200

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "text/wordlist.h"
+
 /* These remarks change what a column is: "Price (wholesale)" is "Wholesale price". */
 static const char *const telling_remarks[] = {
     "billing",  "shipping", "retail",   "sale",     "was",      "wholesale",
@@ -22,6 +24,18 @@ static void append_telling_remark(GString *key, const char *name)
     }
 }
 
+/* Takes the key, and gives the English one if data/words/columns.txt has it. */
+static char *translate(GString *key)
+{
+    g_autofree char *foreign = g_string_free(key, false);
+    g_autofree char *pattern = g_strdelimit(g_strdup(foreign), G_CSET_DIGITS, 'N');
+    const char *english = wordlist_group_of("columns", pattern);
+
+    if (!english)
+        return g_steal_pointer(&foreign);
+    return g_strdelimit(g_strdup(english), "N", foreign[strcspn(foreign, G_CSET_DIGITS)]);
+}
+
 char *column_key(const char *name)
 {
     g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
@@ -36,7 +50,7 @@ char *column_key(const char *name)
         else if (!in_remark && g_unichar_isalnum(letter))
             g_string_append_unichar(key, g_unichar_tolower(letter));
     }
-    return g_string_free(key, false);
+    return translate(key);
 }
 
 struct header {
@@ -256,6 +270,13 @@ bool columns_check(const struct import_kind *kind, json_object *chosen, json_obj
                         json_get_text(column, "name"));
         read += json_get(column, "field") != NULL;
     }
+    /* An export in a language that we lack has an ID, but would load without prices or drafts. */
+    if (kind->others && read * 2 < json_length(found) && !is_read(found, "price") &&
+        !is_read(found, "stock") && !g_strcmp0(json_get_text(json_at(found, 0), "name"), "ID"))
+        return fail(
+            error, ERROR_UNREADABLE,
+            "Only %zu of the %zu columns have a known name, and none is a price or a count.", read,
+            json_length(found));
     if (read == 1 && json_length(found) > 1)
         return fail(error, ERROR_UNREADABLE, "Only one of the %zu columns has a known name.",
                     json_length(found));

@@ -4,7 +4,8 @@
 #include "base/json.h"
 #include "intake/import/kind.h"
 
-/* A name reduced to its lower-case letters and digits, less any idle remark in brackets. */
+/* A name reduced to its lower-case letters and digits, less any idle remark in brackets,
+ * and in English. */
 char *column_key(const char *name);
 
 #define MAX_ADDENDS 64

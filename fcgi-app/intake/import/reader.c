@@ -6,8 +6,10 @@
 #include "base/text.h"
 #include "intake/import/cell.h"
 #include "intake/import/columns.h"
+#include "intake/import/sheet.h"
 #include "intake/import/text_file.h"
 #include "intake/import/words.h"
+#include "intake/import/workbook.h"
 
 #define SURVEY_SHARE 0.3
 #define QUOTED_CHARS 60
@@ -18,6 +20,7 @@ struct import_reader {
     const struct import_options *options;
     const struct import_sink *sink;
     struct text_file file;
+    FILE *sheet; /* a workbook's, as CSV */
     Notations *notations;
     struct cell cells[IMPORT_MAX_FIELDS];
 
@@ -377,6 +380,12 @@ bool import_read(ImportReader *reader, int fd, const struct import_sink *sink, G
 
     reader->sink = sink;
     reader->file = (struct text_file){fd, reader->options->encoding, pass_on_progress};
+    if (workbook_is_one(fd)) {
+        reader->sheet = sheet_extract(fd, reader->kind, reader->options, reader->findings, error);
+        if (!reader->sheet)
+            return false;
+        reader->file = (struct text_file){fileno(reader->sheet), NULL, pass_on_progress};
+    }
     reader->is_surveying = true;
     if (!text_file_read(&reader->file, &survey, error)) {
         if (reader->file.is_misencoded)
@@ -438,6 +447,8 @@ void import_reader_free(ImportReader *reader)
     for (int i = 0; i < IMPORT_MAX_FIELDS; i++)
         g_string_free(reader->cells[i].value, true);
     notations_free(reader->notations);
+    if (reader->sheet)
+        fclose(reader->sheet);
     g_ptr_array_unref(reader->names);
     g_hash_table_unref(reader->layouts);
     json_object_put(reader->columns);

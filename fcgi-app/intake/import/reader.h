@@ -14,6 +14,7 @@ struct import_options {
     const char *dates;     /* "dmy" or "mdy" */
     const char *decimal;   /* "point" or "comma" */
     const char *encoding;  /* a name that iconv knows; UTF-8 by default */
+    const char *sheet;     /* of a workbook */
 };
 
 struct import_sink {
@@ -32,12 +33,13 @@ ImportReader *import_reader_new(const struct import_kind *kind,
 void import_reader_free(ImportReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImportReader, import_reader_free)
 
-/* Reads CSV or JSON from a file that can seek. An error names the row, column and cause. */
+/* Reads CSV, JSON or a workbook from a file that can seek. An error names the row, column and
+ * cause. */
 bool import_read(ImportReader *reader, int fd, const struct import_sink *sink, GError **error);
 
 /*
  * What the reading found, as far as it got: "rows"; "unit" ("Row" or "Entry"); "columns", each
- * {name, field, example}; "notes"; and after a failure perhaps "needs", the option that would
- * settle it, with the "value" in question.
+ * {name, field, example}; "notes"; a workbook's "sheets"; and after a failure perhaps "needs", the
+ * option that would settle it, with the "value" in question.
  */
 json_object *import_findings(const ImportReader *reader);

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "text/encoding.h"
+
 #define PIECE_SIZE 65536
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -33,13 +35,6 @@ static bool next_piece(struct pieces *pieces, GError **error)
                     pieces->line, pieces->file->encoding ?: "UTF-8");
     }
     return true;
-}
-
-static bool is_workbook(int fd)
-{
-    char magic[4];
-    return pread(fd, magic, sizeof magic, 0) == sizeof magic &&
-           (!memcmp(magic, "PK\3\4", 4) || !memcmp(magic, "\xD0\xCF\x11\xE0", 4));
 }
 
 static bool feed_all(struct pieces *pieces, const struct table_sink *sink, off_t size,
@@ -73,9 +68,10 @@ bool text_file_read(struct text_file *file, const struct table_sink *sink, GErro
 
     if (size < 0 || lseek(file->fd, 0, SEEK_SET) < 0)
         return fail(error, ERROR_INVALID, "The file is read twice, so it cannot be a pipe.");
-    if (is_workbook(file->fd))
-        return fail(error, ERROR_UNSUPPORTED,
-                    "This is a workbook or an archive. Save the sheet as “CSV UTF-8”.");
+
+    char start[4];
+    ssize_t length = pread(file->fd, start, sizeof start, 0);
+    file->encoding = encoding_of_mark(start, MAX(length, 0)) ?: file->encoding;
 
     g_autoptr(GIOChannel) channel = g_io_channel_unix_new(file->fd);
     g_io_channel_set_buffer_size(channel, PIECE_SIZE);

@@ -5,7 +5,7 @@
 
 struct text_file {
     int fd;
-    const char *encoding; /* NULL for UTF-8 */
+    const char *encoding; /* NULL for UTF-8. A byte-order mark overrules it. */
     /* Hears how much of the file has been read, from 0 to 1. */
     void (*progress)(double share, void *data);
 

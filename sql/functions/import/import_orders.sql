@@ -367,7 +367,13 @@ returns void
 language plpgsql
 as $$
 begin
-    analyze data.customer_order, data.order_item, data.shipment;
+    if (select source = 'file' from pg_temp.import_run) then
+        analyze data.customer_order, data.order_item, data.shipment;
+    -- Batches come many in a row, and must not wait for a file's import.
+    elsif (select added * 10 >= reltuples from pg_temp.import_run, pg_class
+            where pg_class.oid = 'data.customer_order'::regclass) then
+        analyze (skip_locked) data.customer_order, data.order_item, data.shipment;
+    end if;
 end;
 $$;
 
@@ -441,7 +447,7 @@ begin
                                             'which no customer can prove to be theirs: %s.')
        from pg_temp.import_run;
     -- Lookups should not have to wait for autovacuum to notice.
-    if (select source = 'file' and added > 10000 from pg_temp.import_run) then
+    if (select added > case source when 'file' then 10000 else 99 end from pg_temp.import_run) then
         perform internal.analyze_orders();
     end if;
 end;

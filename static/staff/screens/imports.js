@@ -39,11 +39,11 @@ function DropZone({ hint, onFile }) {
     setOver(event.type === 'dragover');
     if (event.type === 'drop' && event.dataTransfer.files[0]) onFile(event.dataTransfer.files[0]);
   };
-  const button = html`<${FileButton} kind="primary" accept=".csv,.tsv,.txt,.json,.jsonl"
+  const button = html`<${FileButton} kind="primary" accept=".csv,.xlsx,.tsv,.txt,.json,.jsonl"
     onFile=${onFile}>Choose a file<//>`;
   return html`<div class=${classes('import-drop', isOver && 'over')} onDragOver=${onDrag}
     onDragLeave=${onDrag} onDrop=${onDrag}>
-    <${Empty} icon="upload" title="Drop a CSV or JSON file here" action=${button}>
+    <${Empty} icon="upload" title="Drop a CSV, Excel or JSON file here" action=${button}>
       ${hint} You will see a preview before anything is saved.
     <//>
   </div>`;

@@ -66,12 +66,13 @@ function Progress({ stage, share, isPreview }) {
 }
 
 /** The open question, and those already answered, so that an answer can be changed. */
-function Questions({ report: { needs, value }, choices, choose }) {
+function Questions({ report: { needs, value, sheets }, choices, choose }) {
   const ask = (label, answers, answer, onValue) =>
     html`<${Field} key=${label} label=${label} value=${answer} onValue=${onValue}
       options=${[{ value: '', label: 'Choose…' }, ...answers]} />`;
   const words = new Set([...Object.keys(choices.status), ...(needs === 'status' ? [value] : [])]);
   const fields = [
+    ...(sheets ? [ask('Which sheet?', sheets, choices.sheet, (sheet) => choose({ sheet }))] : []),
     ...Object.entries(QUESTIONS)
       .filter(([name]) => name === needs || choices[name])
       .map(([name, q]) => ask(q.label, q.options, choices[name], (to) => choose({ [name]: to }))),
@@ -87,7 +88,9 @@ function Questions({ report: { needs, value }, choices, choose }) {
 function Columns({ report: { columns, fields, type }, choices, choose }) {
   const isListed = ({ field }) => !field || fields.some(({ value }) => value === field);
   const assign = (name, field) => {
-    const others = Object.entries(choices.map).filter(([, taken]) => !field || taken !== field);
+    // Several columns of stock add up. Any other field has one column.
+    const mayRepeat = !field || field === 'stock';
+    const others = Object.entries(choices.map).filter(([, taken]) => mayRepeat || taken !== field);
     choose({ map: { ...Object.fromEntries(others), [name]: field } });
   };
   const picker = ({ name, field }) =>

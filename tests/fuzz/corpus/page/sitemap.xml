@@ -1,0 +1,1 @@
+<urlset><url><loc>https://shop.example/a b#c</loc></url></urlset>
