@@ -1254,7 +1254,7 @@ paths:
   # Imports, products, orders and the platforms' webhooks
   /api/staff/imports/{kind}:
     post:
-      summary: Imports a CSV or JSON file of up to 200 MiB, whole or not at all. Owner only.
+      summary: Imports a CSV, Excel or JSON file of up to 200 MiB, whole or not at all. Owner only.
       parameters:
         - &ImportKind {name: kind, in: path, required: true, schema: {enum: [products, orders, faq]}}
         - &ImportDryRun {name: dry_run, in: query, schema: {type: boolean}}
@@ -1270,6 +1270,7 @@ paths:
         - {name: dates, in: query, schema: {enum: [dmy, mdy]}}
         - {name: decimal, in: query, schema: {enum: [point, comma]}}
         - {name: encoding, in: query, schema: {type: string}}
+        - {name: sheet, in: query, description: Which sheet of a workbook to read., schema: {type: string}}
         - name: progress
           in: query
           description: >-
@@ -1288,6 +1289,87 @@ paths:
               schema: {$ref: '#/components/schemas/ImportReport'}
             text/event-stream: {}
         default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/imports/pages/file:
+    post:
+      summary: Stores an HTML, Markdown, text or PDF file of up to 10 MiB as a page. Owner only.
+      parameters:
+        - {name: name, in: query, required: true, description: The file's name., schema: {type: string}}
+      requestBody:
+        content:
+          application/octet-stream: {schema: {type: string, format: binary}}
+      responses: &PageId
+        '200':
+          description: The page's id. For a file, also what became of it.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id]
+                properties:
+                  id: {type: integer}
+                  outcome: {enum: [added, updated, unchanged]}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/pages:
+    get:
+      summary: The shop's pages and sitemaps.
+      responses:
+        '200':
+          description: All of them, those that failed first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [pages]
+                properties:
+                  pages: {type: array, items: {$ref: '#/components/schemas/ShopPage'}}
+        default: {$ref: '#/components/responses/Refusal'}
+    post:
+      summary: Adds the address of a page or a sitemap, which the jobs process then reads. Owner only.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [url]
+              properties:
+                url: {type: string, maxLength: 2000}
+      responses: *PageId
+  /api/staff/pages/{id}:
+    parameters: &PagePath
+      - {name: id, in: path, required: true, schema: {type: integer}}
+    get:
+      summary: A page, and the text that the agent has of it.
+      responses:
+        '200':
+          description: The page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [page, blocks]
+                properties:
+                  page: {$ref: '#/components/schemas/ShopPage'}
+                  blocks:
+                    type: array
+                    items:
+                      type: object
+                      required: [heading, section, kind, text]
+                      properties:
+                        heading: {type: [string, 'null']}
+                        section: {type: [string, 'null'], description: The headings above that one.}
+                        kind: {enum: [text, item, row]}
+                        text: {type: string}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/pages/{id}/refresh:
+    parameters: *PagePath
+    post:
+      summary: Has an address read again now, and takes back a removed page. Owner only.
+      responses: *PageId
+  /api/staff/pages/{id}/remove:
+    parameters: *PagePath
+    post:
+      summary: Removes a page, or a sitemap with its pages. Owner only.
+      responses: *PageId
   /api/staff/exports/{kind}:
     get:
       summary: Everything of one kind, as CSV that imports again. Owner only.
@@ -2455,6 +2537,21 @@ components:
               name: {type: string}
               field: {type: [string, 'null']}
               example: {type: string}
+    ShopPage:
+      type: object
+      required: [id, source, origin, title, url, read_at, failure, is_pending, is_excluded, blocks]
+      properties:
+        id: {type: integer}
+        source: {type: string, description: "Its address, its file's name or its platform's key."}
+        origin: {enum: [file, address, sitemap, platform]}
+        title: {type: [string, 'null']}
+        url: {type: [string, 'null']}
+        sitemap_id: {type: [integer, 'null']}
+        read_at: {type: [string, 'null']}
+        failure: {type: [string, 'null'], description: Of the last attempt to read it.}
+        is_pending: {type: boolean}
+        is_excluded: {type: boolean, description: "Removed, though a sitemap or platform lists it."}
+        blocks: {type: integer}
     CatalogueStatus:
       enum: [pending, on_hold, processing, partly_shipped, shipped, out_for_delivery, delivered,
              cancelled, returned, refunded, failed]
@@ -2468,6 +2565,20 @@ components:
         specs: {type: [string, 'null']}
         description: {type: [string, 'null']}
         warranty: {type: [string, 'null']}
+        family: {type: [string, 'null'], description: The title that the variants of one product share.}
+        options:
+          type: array
+          maxItems: 5
+          items:
+            type: object
+            required: [name, value]
+            properties: {name: {type: string}, value: {type: string}}
+        tags: {type: array, items: {type: string}}
+        image_url: {type: [string, 'null']}
+        url: {type: [string, 'null']}
+        regular_price: {type: [number, 'null'], description: The price before a sale.}
+        allows_backorder: {type: boolean}
+        shares_stock: {type: boolean, readOnly: true}
         price: {type: [number, 'null']}
         stock: {type: [number, 'null']}
         is_available: {type: boolean}
@@ -2645,6 +2756,7 @@ components:
         currency: {type: string, pattern: '^[A-Za-z]{3}$'}
         time_zone: {type: string, examples: [Europe/Berlin]}
         return_days: {type: integer, minimum: 0, maximum: 3650}
+        web_address: {type: [string, 'null'], maxLength: 200, description: An empty text clears it.}
         shows_traces: {type: boolean}
         widget_origins:
           type: array

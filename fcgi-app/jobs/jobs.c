@@ -4,6 +4,7 @@
 #include "db/db.h"
 #include "jobs/faq_embeddings.h"
 #include "jobs/outbox.h"
+#include "jobs/pages.h"
 
 #define POLL_MS 500
 #define TIMER_GAP_US (2 * G_USEC_PER_SEC)
@@ -31,7 +32,7 @@ bool jobs_run_once(const Settings *settings, GError **error)
         return false;
     while (outbox_send_due(settings, db, courier, error)) {
         if (courier_is_idle(courier))
-            return faq_embeddings_fill(settings, db, error);
+            return pages_refresh(settings, error) && faq_embeddings_fill(settings, db, error);
         courier_work(courier, POLL_MS);
     }
     return false;
@@ -42,6 +43,7 @@ void jobs_run(const Settings *settings, const volatile sig_atomic_t *stop)
     g_autoptr(Db) db = db_new(settings->jobs_database_url, "shopdesk-jobs");
     g_autoptr(Courier) courier = outbox_courier_new(db);
     G_GNUC_UNUSED g_autoptr(Embedder) embedder = embedder_start(settings, stop);
+    G_GNUC_UNUSED g_autoptr(PageRefresher) refresher = page_refresher_start(settings, stop);
     bool was_well = true;
 
     for (gint64 timers_due = 0; !*stop; courier_work(courier, POLL_MS)) {

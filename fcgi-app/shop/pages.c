@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "clients/confine.h"
+#include "base/confine.h"
 #include "intake/page/page.h"
 #include "intake/page/pdf.h"
 #include "text/html.h"
