@@ -23,8 +23,9 @@ static json_object *get_checklist(struct request *req, GError **error)
 
 static json_object *tick_step(struct request *req, GError **error)
 {
-    return db_call(req->db, "select staff.tick_setup_step($1, $2)",
-                   DB_ARGS(req->session, request_path(req, "step")), error);
+    return db_call(req->db, "select staff.tick_setup_step($1, $2, $3)",
+                   DB_ARGS(req->session, request_path(req, "step"), request_field(req, "skipped")),
+                   error);
 }
 
 static json_object *remove_demo(struct request *req, GError **error)
@@ -49,7 +50,7 @@ const struct route setup_routes[] = {
     {"GET", "/api/staff/settings", ACCESS_OWNER, get_settings},
     {"POST", "/api/staff/settings", ACCESS_OWNER, set_settings, settings_fields},
     {"GET", "/api/staff/setup", ACCESS_OWNER, get_checklist},
-    {"POST", "/api/staff/setup/:step", ACCESS_OWNER, tick_step},
+    {"POST", "/api/staff/setup/:step", ACCESS_OWNER, tick_step, FIELDS({"skipped", FIELD_FLAG})},
     {"POST", "/api/staff/demo/remove", ACCESS_OWNER, remove_demo,
      FIELDS({"delete_conversations", FIELD_FLAG})},
     {0},

@@ -37,7 +37,7 @@ def test_the_checklist_leads_from_the_demo_to_a_live_shop(shop, page):
     page.get_by_role("button", name="Put the chat on your site").click()
     page.get_by_label("Allowed sites").fill("Tea.Example.com/shop?page=2")
     page.get_by_role("button", name="Allow", exact=True).click()
-    expect(page.get_by_text("6 of 6 done")).to_be_visible()
+    expect(page.get_by_text("5 of 6 done")).to_be_visible()
     expect(page.locator(".copy-box")).to_contain_text(f'<script src="{shop.url}/widget.js"')
 
     settings = shop.staff().get("/api/staff/settings").json()
@@ -58,6 +58,18 @@ def test_every_screen_opens_and_fits_a_phone(shop, new_page):
         expect(main.get_by_label("Loading")).to_have_count(0)
         assert "could not be loaded" not in main.inner_text(), name
         assert main.evaluate("main => main.scrollWidth") == 360, name
+
+
+def test_a_skipped_step_is_not_shown_as_done(start_shop, page):
+    shop = start_shop()
+    sign_in(page, shop, "hurried@example.com", "owner")
+    for title in "Name your shop", "Set your hours", "Remove the demo data":
+        step = page.locator(".setup-step", has_text=title)
+        step.get_by_role("button", name="Skip", exact=True).click()
+        expect(step).to_contain_text("Skipped")
+    expect(page.get_by_text("0 of 6 done")).to_be_visible()
+    shop.staff().post("/api/staff/demo/remove").raise_for_status()
+    assert shop.staff().get("/api/staff/setup").json()["skipped"] == ["details", "hours"]
 
 
 def test_staff_are_not_shown_the_owners_screens(shop, page):

@@ -18,6 +18,25 @@ as $$
       from jsonb_each_text(p_form);
 $$;
 
+-- In lower case and without accents.
+create or replace function internal.fold(p_text text)
+returns text
+language sql immutable
+as $$
+    select case when octet_length(p_text) = length(p_text) then lower(p_text)
+                else regexp_replace(normalize(translate(replace(lower(p_text), 'ß', 'ss'), 'øłđı’', 'oldi'''),
+                                              nfkd), '[\u0300-\u036f]', '', 'g') end;
+$$;
+
+-- LIKE patterns that a folded text fits if it holds every word of the query.
+create or replace function internal.word_patterns(p_query text)
+returns text[]
+language sql immutable
+as $$
+    select array(select '%' || regexp_replace(word, '[%_\\]', '\\\&', 'g') || '%'
+                   from regexp_split_to_table(internal.fold(p_query), '\s+') word);
+$$;
+
 create or replace function internal.product_summary(p data.product)
 returns jsonb
 language sql immutable
@@ -39,9 +58,8 @@ begin
     return internal.page_of('products', (
         select jsonb_agg(internal.product_summary(product))
           from (select p as product from data.product p
-                 where (p_query is null or not exists (
-                           select from regexp_split_to_table(lower(p_query), '\s+') word
-                            where strpos(lower(concat_ws(' ', name, sku, category)), word) = 0))
+                 where (p_query is null or internal.fold(concat_ws(' ', name, sku, category))
+                                           like all (internal.word_patterns(p_query)))
                    and case p_show
                            when 'hidden' then not is_active
                            when 'out' then is_active and coalesce(stock <= 0, not is_available)
@@ -145,7 +163,9 @@ as $$
                         from data.shipment where order_id = o.id));
 $$;
 
--- The query is an e-mail address, an order or tracking number, or else part of a name.
+-- An e-mail address, or the start of an order's or a parcel's number, is found by index. Failing
+-- that, every word must be part of the number, the name or the address, or the query part of a
+-- tracking number.
 create or replace function staff.list_orders(p_session text, p_query text, p_status text, p_page int)
 returns jsonb
 language plpgsql stable security definer
@@ -164,7 +184,16 @@ begin
                    where ltrim(code, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ') = v_code and code >= 'A'
             union select id from data.customer_order where email = v_query
             union select order_id from data.shipment
-                   where upper(tracking_number) collate "C" = upper(v_query));
+                   where upper(tracking_number) collate "C" = upper(v_query)
+            union (select order_id from data.shipment
+                    where length(v_code) >= 4 and upper(tracking_number) collate "C" ^@ v_code
+                    limit 1000));
+    end if;
+    if v_ids = '{}' then
+        v_ids := nullif(array(select order_id from data.shipment
+                               where v_query ~ '^[[:alnum:] -]{4,}$'
+                                 and strpos(upper(translate(tracking_number, ' -', '')), v_code) > 0
+                               limit 1000), '{}');
     end if;
     return internal.page_of('orders', (
         select jsonb_agg(internal.order_summary(found_order))
@@ -172,7 +201,8 @@ begin
                  where (p_status is null or status = p_status)
                    and (v_ids is null or id = any (v_ids))
                    and (v_ids is not null or v_query is null
-                        or strpos(lower(concat_ws(' ', number, customer_name, email)), v_query) > 0)
+                        or internal.fold(concat_ws(' ', number, customer_name, email))
+                           like all (internal.word_patterns(v_query)))
                  order by placed_at desc nulls last, id desc
                  limit 51 offset 50 * (greatest(p_page, 1) - 1)::bigint) page));
 end;

@@ -8,11 +8,15 @@ as $$
     select case when scale(p_number) = 3 then round(p_number, 4) else p_number end;
 $$;
 
-create or replace function internal.exported_time(p_time timestamptz)
+-- In the shop's zone, as a spreadsheet reads a time. In the hour that a clock change repeats, only
+-- an offset can say which is meant.
+create or replace function internal.exported_time(p_time timestamptz, p_zone text)
 returns text
 language sql stable
 as $$
-    select to_json(p_time) #>> '{}';
+    select case when p_time at time zone p_zone at time zone p_zone = p_time
+                then replace(to_json(p_time at time zone p_zone) #>> '{}', 'T', ' ')
+                else to_json(p_time) #>> '{}' end;
 $$;
 
 create or replace function internal.tag_list(p_tags text[])
@@ -58,12 +62,13 @@ returns table (number text, status text, email text, customer_name text, shippin
 language sql stable security definer set search_path = pg_catalog, pg_temp
 as $$
     select o.number, o.status, o.email, o.customer_name, o.shipping_address,
-           internal.exported_number(o.total), o.currency, internal.exported_time(o.placed_at),
-           internal.exported_time(o.shipped_at), internal.exported_time(o.delivered_at),
+           internal.exported_number(o.total), o.currency, internal.exported_time(o.placed_at, time_zone),
+           internal.exported_time(o.shipped_at, time_zone), internal.exported_time(o.delivered_at, time_zone),
            to_char(o.eta, 'YYYY-MM-DD'), line.name, line.sku,
            internal.exported_number(line.quantity), internal.exported_number(line.price),
            line.tracking_number, line.carrier, line.tracking_url
       from data.customer_order o
+      cross join (select time_zone from data.shop limit 1) shop
       left join lateral (
                select * from (select row_number() over (order by line_no) as nth, *
                                 from data.order_item where order_id = o.id) item

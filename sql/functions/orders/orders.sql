@@ -33,7 +33,8 @@ begin
             'status', o.status,
             'eta', case when o.status in ('pending', 'processing', 'partly_shipped', 'shipped',
                                           'out_for_delivery') then internal.day_name(o.eta) end,
-            'delivered_on', internal.day_name((o.delivered_at at time zone shop.time_zone)::date),
+            'delivered_on', case when o.status in ('delivered', 'returned', 'refunded') then
+                internal.day_name((o.delivered_at at time zone shop.time_zone)::date) end,
             'shipments', array(
                 select jsonb_build_object('carrier', carrier, 'tracking_number', tracking_number,
                                           'tracking_url', tracking_url)
@@ -57,3 +58,23 @@ as $$
       from data.customer_order o, data.shop
      where o.id = p_order;
 $$;
+
+-- An order that is set back loses the dates of the steps that it has not reached after all.
+create or replace function internal.forget_later_dates()
+returns trigger
+language plpgsql
+as $$
+begin
+    if new.delivered_at = old.delivered_at then
+        new.delivered_at := null;
+    end if;
+    if new.shipped_at = old.shipped_at and new.status in ('pending', 'on_hold', 'processing') then
+        new.shipped_at := null;
+    end if;
+    return new;
+end;
+$$;
+
+create or replace trigger forget_later_dates before update of status on data.customer_order
+    for each row when (new.status <> old.status and new.status not in ('delivered', 'returned', 'refunded'))
+    execute function internal.forget_later_dates();

@@ -192,7 +192,8 @@ as $$
 $$;
 
 -- Opens the cursor `report` on a view, and returns its header line. Times will be in the shop's
--- zone. One export runs at a time, so that the console keeps its other workers.
+-- zone, to the second and with no offset, which is what a spreadsheet takes for a time.
+-- One export runs at a time, so that the console keeps its other workers.
 create or replace function staff.open_report(p_session text, p_view text, p_query jsonb)
 returns json
 language plpgsql security definer set search_path = pg_catalog, pg_temp
@@ -217,7 +218,11 @@ begin
     end if;
     perform internal.audit(v_owner, 'export', jsonb_build_object('kind', 'report.' || p_view));
     perform set_config('timezone', time_zone, true) from data.shop;
-    open v_cursor no scroll for execute format('select * from report.%I where %s', p_view, v_filter)
+    open v_cursor no scroll for execute format('select %s from report.%I where %s', (
+            select string_agg(format(case c ->> 'type' when 'timestamp with time zone'
+                                     then $f$date_trunc('second', %I::timestamp) as %1$I$f$
+                                     else '%I' end, c ->> 'name'), ', ')
+              from json_array_elements(v_view.columns) c), p_view, v_filter)
         using p.first_day, p.last_day;
     return json_build_object(
         'header', (select string_agg(c ->> 'name', ',') from json_array_elements(v_view.columns) c));

@@ -1,5 +1,24 @@
 -- Leaving the demo shop behind. The shop's own products, orders, FAQ and people stay.
 
+-- A demo product or supplier that is given other words is the owner's own from then on. A price or
+-- a count that was changed to try things out does not make it so.
+create or replace function internal.adopt()
+returns trigger
+language plpgsql
+as $$
+begin
+    new.is_demo := false;
+    return new;
+end;
+$$;
+
+create or replace trigger adopt before update on data.product for each row
+    when (old.is_demo and (old.name, old.sku, old.specs, old.description)
+                          is distinct from (new.name, new.sku, new.specs, new.description))
+    execute function internal.adopt();
+create or replace trigger adopt before update on data.supplier for each row
+    when (old.is_demo and old.name <> new.name) execute function internal.adopt();
+
 create or replace function internal.remove_demo_catalogue()
 returns void
 language plpgsql

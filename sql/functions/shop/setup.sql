@@ -55,6 +55,14 @@ begin
 end;
 $$;
 
+create or replace function internal.ticked(p_ticks text[], p_step text, p_skipped boolean)
+returns text[]
+language sql immutable
+as $$
+    select array_remove(array_remove(p_ticks, p_step), 'skipped ' || p_step) || p_step
+           || case when p_skipped then array['skipped ' || p_step] end;
+$$;
+
 -- Changes whichever settings are given.
 create or replace function staff.set_settings(
     p_session text, p_name text, p_colour text, p_currency text, p_time_zone text,
@@ -91,7 +99,7 @@ begin
                select distinct internal.to_origin(address)
                  from jsonb_array_elements_text(p_origins) address order by 1) end,
            setup_ticks = case when p_name is null then setup_ticks
-                              else array_remove(setup_ticks, 'details') || '{details}' end;
+                              else internal.ticked(setup_ticks, 'details', false) end;
 
     if p_web_address is not null then
         perform internal.set_web_address(p_web_address);
@@ -103,26 +111,29 @@ begin
 end;
 $$;
 
--- A step is done when the data shows it, or when the owner has ticked it.
+-- A step is out of the way when the data shows it done, or when the owner has ticked it. It was
+-- `skipped` if the owner said so, or if the data would show it and does not.
 create or replace function staff.get_setup(p_session text)
 returns jsonb
 language sql security definer set search_path = pg_catalog, pg_temp
 as $$
     select internal.require_owner(p_session);
-    select jsonb_build_object('is_complete', bool_and(done), 'steps', jsonb_object_agg(step, done))
+    select jsonb_build_object('is_complete', bool_and(done), 'steps', jsonb_object_agg(step, done),
+               'skipped', coalesce(jsonb_agg(step) filter (
+                   where done and not coalesce(shown, 'skipped ' || step <> all (setup_ticks))), '[]'))
       from data.shop,
            lateral (values
-               ('details', false),
+               ('details', null),
                ('hours', exists (select from data.audit_entry where action = 'hours.changed')),
                ('demo', not is_demo),
                ('import', exists (select from data.product p where not p.is_demo)
                           or exists (select from data.customer_order o where not o.is_demo)),
-               ('model', false),
+               ('model', null),
                ('widget', widget_origins <> '{}')) steps (step, shown),
-           lateral (select shown or step = any (setup_ticks)) result (done);
+           lateral (select shown is true or step = any (setup_ticks)) result (done);
 $$;
 
-create or replace function staff.tick_setup_step(p_session text, p_step text)
+create or replace function staff.tick_setup_step(p_session text, p_step text, p_skipped boolean)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
@@ -131,7 +142,7 @@ begin
     if not staff.get_setup(p_session) -> 'steps' ? p_step then
         raise sqlstate 'PT404' using message = 'The checklist has no such step.';
     end if;
-    update data.shop set setup_ticks = array_remove(setup_ticks, p_step) || p_step;
+    update data.shop set setup_ticks = internal.ticked(setup_ticks, p_step, p_skipped);
     return staff.get_setup(p_session);
 end;
 $$;

@@ -101,17 +101,18 @@ function Step({
   step: { name, title, about, View },
   number,
   done,
+  skipped,
   open,
   onOpen,
   onChange,
   ...rest
 }) {
-  const [tick] = useAction(async () => {
-    await post(`api/staff/setup/${name}`);
+  const [tick] = useAction(async (how) => {
+    await post(`api/staff/setup/${name}`, { skipped: how === 'skip' });
     await onChange();
   });
   const stay = () => onOpen(name);
-  const skip = () => tick().then(() => onOpen(undefined));
+  const skip = () => tick('skip').then(() => onOpen(undefined));
   // Saving moves on to the next step, except in the last: its tag is still to be copied.
   const onSaved = async () => {
     onOpen(name === 'widget' ? name : undefined);
@@ -122,27 +123,32 @@ function Step({
       <span class="setup-mark">${done ? html`<${Icon} name="check" size=${14} />` : number}</span>
       <span class="grow"><strong>${title}</strong><span class="hint">${about}</span></span>
       ${done && html`<span class="visually-hidden">Done</span>`}
+      ${skipped && html`<${Badge} tone="warning">Skipped<//>`}
       <${Icon} name="chevron-down" />
     </button>
     ${
       open &&
       html`<div class="stack">
         <${View} ...${{ ...rest, onSaved, tick, stay }} />
-        ${!done && html`<${Button} class="setup-skip" kind="ghost" onClick=${skip}>Skip<//>`}
+        ${!done && !skipped && html`<${Button} class="setup-skip" kind="ghost" onClick=${skip}>Skip<//>`}
       </div>`
     }
   </li>`;
 }
 
-function Checklist({ steps, ...rest }) {
+function Checklist({ steps, skipped, ...rest }) {
   // Undefined follows the first step still to do; null closes them all.
   const [chosen, onOpen] = useState(/** @type {string | null | undefined} */ (undefined));
   const left = STEPS.filter(({ name }) => !steps[name]);
   const current = chosen === undefined ? left[0]?.name : chosen;
-  const done = STEPS.length - left.length;
+  const done = STEPS.length - left.length - skipped.length;
   const inbox = html`<${Button} small href=${href('inbox')}>Go to the inbox<//>`;
+  const demoStays = skipped.includes('demo') && ' Customers are still answered from the demo data.';
+  const end = skipped.length
+    ? html`<${Notice} tone="warning" action=${inbox}>You skipped ${format.plural(skipped.length, 'step')}.${demoStays}<//>`
+    : html`<${Notice} tone="success" action=${inbox}>Every step is done.<//>`;
 
-  return html`${left.length === 0 && html`<${Notice} tone="success" action=${inbox}>Every step is done.<//>`}
+  return html`${left.length === 0 && end}
     <div class="setup-progress">
       <progress aria-label="Steps done" max=${STEPS.length} value=${done} />
       <${Badge} tone="brand">${done} of ${STEPS.length} done<//>
@@ -151,7 +157,8 @@ function Checklist({ steps, ...rest }) {
       <ol class="setup-steps">
         ${STEPS.map(
           (step, index) => html`<${Step} key=${step.name} number=${index + 1}
-            done=${steps[step.name]} open=${step.name === current} ...${{ step, onOpen, ...rest }} />`,
+            done=${steps[step.name] && !skipped.includes(step.name)} skipped=${skipped.includes(step.name)}
+            open=${step.name === current} ...${{ step, onOpen, ...rest }} />`,
         )}
       </ol>
     <//>`;
@@ -162,8 +169,8 @@ export default function Setup({ shop, refresh }) {
   const setup = useApi('api/staff/setup');
   const stored = useApi('api/staff/settings');
   const onChange = () => Promise.all([setup.reload(), stored.reload(), refresh()]);
-  const checklist = ({ steps }) => html`<${Loaded} of=${stored}>
-    ${(settings) => html`<${Checklist} ...${{ steps, settings, shop, onChange }} />`}
+  const checklist = ({ steps, skipped }) => html`<${Loaded} of=${stored}>
+    ${(settings) => html`<${Checklist} ...${{ steps, skipped, settings, shop, onChange }} />`}
   <//>`;
   return html`<${Page} narrow title="Get started" subtitle="Six steps from here to a live shop.">
     <${Loaded} of=${setup}>${checklist}<//>
