@@ -10,8 +10,22 @@
 #include <unistd.h>
 
 #define MAX_MEMORY ((rlim_t)1536 << 20)
+/* For a function, on top of what the worker has mapped. ASan keeps freed blocks for a while. */
+#ifdef __SANITIZE_ADDRESS__
+#define MAX_MORE_MEMORY ((rlim_t)768 << 20)
+#else
+#define MAX_MORE_MEMORY ((rlim_t)384 << 20)
+#endif
 #define MAX_OUTPUT ((rlim_t)64 << 20)
 #define NOT_FOUND 127
+
+static rlim_t mapped_bytes(void)
+{
+    g_autofree char *pages = NULL;
+
+    g_file_get_contents("/proc/self/statm", &pages, NULL, NULL);
+    return g_ascii_strtoull(pages ?: "0", NULL, 10) * sysconf(_SC_PAGESIZE);
+}
 
 /* The alarm outlives exec, so the child ends in time even if its worker has died. */
 G_GNUC_NORETURN static void become(const struct confined *child, GBytes *input, int in, int out)
@@ -33,9 +47,10 @@ G_GNUC_NORETURN static void become(const struct confined *child, GBytes *input, 
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){MAX_OUTPUT, MAX_OUTPUT});
 
+    rlim_t memory = child->function ? mapped_bytes() + MAX_MORE_MEMORY : MAX_MEMORY;
+    setrlimit(RLIMIT_AS, &(struct rlimit){memory, memory});
     if (child->function)
         _exit(!(child->function(input) && fflush(stdout) == 0));
-    setrlimit(RLIMIT_AS, &(struct rlimit){MAX_MEMORY, MAX_MEMORY});
     execvpe(child->argv[0], (char *const *)child->argv, environment);
     _exit(NOT_FOUND);
 }
@@ -46,8 +61,9 @@ static bool check_end(const struct confined *child, int status, GError **error)
         return fail(error, ERROR_UNREADABLE, "Reading the file took too long.");
     if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND && child->argv)
         return fail(error, ERROR_UNREADABLE, "The server lacks the program %s.", child->argv[0]);
-    return status == 0 || fail(error, ERROR_UNREADABLE,
-                               "The file cannot be read: it is damaged, cut short or locked.");
+    return status == 0 ||
+           fail(error, ERROR_UNREADABLE,
+                "The file cannot be read: it is damaged, cut short, locked or too large.");
 }
 
 /* Files in memory need no pumping as pipes do, and can seek, as a PDF reader must. */

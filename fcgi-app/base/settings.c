@@ -40,6 +40,7 @@ static const struct setting table[] = {
     {"AGENT_DATABASE_URL", AT(agent_database_url), TEXT},
     {"DESK_DATABASE_URL", AT(desk_database_url), TEXT},
     {"JOBS_DATABASE_URL", AT(jobs_database_url), TEXT},
+    {"MAIL_DATABASE_URL", AT(mail_database_url), TEXT},
     {"REPORT_DATABASE_URL", AT(report_database_url), TEXT},
     {"REPORT_HOST", AT(report_host), TEXT, "127.0.0.1"},
     {"REPORT_PORT", AT(report_port), NUMBER, "0", .max = 65535},
@@ -48,7 +49,7 @@ static const struct setting table[] = {
     {"DESK_LISTEN", AT(desk_listen), TEXT, "127.0.0.1:7862"},
     {"METRICS_TOKEN", AT(metrics_token), TEXT},
     {"CHAT_WORKERS", AT(chat_workers), NUMBER, "32", .min = 1, .max = 2048},
-    {"DESK_WORKERS", AT(desk_workers), NUMBER, "4", .min = 1, .max = 64},
+    {"DESK_WORKERS", AT(desk_workers), NUMBER, "8", .min = 1, .max = 64},
     {"RATE_LIMIT_PER_MINUTE", AT(rate_limit_per_minute), NUMBER, "20", .max = 1000000},
     {"ORDER_LOOKUP", AT(order_lookup), CHOICE, .allowed = "open, verified"},
 
@@ -226,6 +227,7 @@ static bool derive(Settings *settings, GError **error)
     default_to(&settings->agent_database_url, settings->database_url);
     default_to(&settings->desk_database_url, settings->database_url);
     default_to(&settings->jobs_database_url, settings->database_url);
+    default_to(&settings->mail_database_url, settings->database_url);
 
     if (settings->hf_token)
         default_to(&settings->llm_base_url, HF_ROUTER);

@@ -19,6 +19,7 @@ typedef struct settings {
     char *agent_database_url;
     char *desk_database_url;
     char *jobs_database_url;
+    char *mail_database_url;
     char *report_database_url;
     char *report_host;
     int report_port; /* 0 for none */

@@ -35,9 +35,9 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
     if (!letter)
         return false;
 
-    g_autoptr(Db) db = db_new(settings->database_url, "shopdesk-admin");
+    g_autoptr(Db) db = db_new(settings->mail_database_url, "shopdesk-mail");
     g_autoptr(json_object) receipt =
-        db_call(db, "select admin.receive_mail($1)", DB_ARGS(json_dump(letter)), error);
+        db_call(db, "select mail_in.receive_mail($1)", DB_ARGS(json_dump(letter)), error);
 
     /* An ignored mail is a success: a failure would bounce, and that is one more automatic mail. */
     if (receipt && !quiet)

@@ -146,6 +146,14 @@ static char *quote_if_needed(const char *text)
     return plain ? g_strdup(text) : g_shell_quote(text);
 }
 
+static char *mail_login_line(const char *sockets)
+{
+    g_autofree char *url = postgres_url(sockets, "shopdesk_mail", POSTGRES_PORT);
+    g_autofree char *quoted = quote_if_needed(url);
+
+    return g_strdup_printf("MAIL_DATABASE_URL=%s\n", quoted);
+}
+
 /* For `shopdesk --config`, psql and a shell. */
 static bool write_env(const Stack *stack, GError **error)
 {
@@ -155,8 +163,9 @@ static bool write_env(const Stack *stack, GError **error)
                                 ? g_strdup_printf("REPORT_HOST=%s\nREPORT_PORT=%d\n",
                                                   settings->report_host, settings->report_port)
                                 : NULL;
-    g_autofree char *text = g_strdup_printf("DATABASE_URL=%s\nHOST=%s\nPORT=%d\n%s", url,
-                                            settings->host, settings->port, door ?: "");
+    g_autofree char *mail = stack->sockets ? mail_login_line(stack->sockets) : NULL;
+    g_autofree char *text = g_strdup_printf("DATABASE_URL=%s\n%sHOST=%s\nPORT=%d\n%s", url,
+                                            mail ?: "", settings->host, settings->port, door ?: "");
 
     return state_write(stack->state, "env", text, (struct account){geteuid(), getegid()}, error);
 }

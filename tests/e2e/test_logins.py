@@ -1,4 +1,4 @@
-"""Two shops in one PostgreSQL cluster."""
+"""Database logins: two shops in one cluster, and the login of `mail-in`."""
 
 import psycopg
 import pytest
@@ -54,3 +54,13 @@ def test_a_shop_on_the_old_shared_logins_keeps_them_until_it_is_given_its_own(sh
     run("migrate", "old_agent")
     assert may_connect(shop, "old", "old_desk") and not may_connect(shop, "old", "shopdesk_desk")
     assert "also have rights" not in run("doctor")
+
+
+def test_mail_comes_in_by_a_login_that_can_do_nothing_else(shop):
+    letter = "From: zoe@example.com\nSubject: Late\n\nWhere is my parcel?\n"
+    assert "TKT-" in shop.cli("mail-in", stdin=letter, DATABASE_URL="host=/nowhere").stdout
+
+    with shop.connect(user="shopdesk_mail") as mail:
+        for query in ("table data.ticket", "table report.tickets", "select common.metrics()"):
+            with pytest.raises(psycopg.errors.InsufficientPrivilege):
+                mail.execute(query)

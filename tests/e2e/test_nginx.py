@@ -63,6 +63,11 @@ def test_a_large_upload_hears_in_json_that_the_workers_are_gone(shop):
     assert reply.status_code == 503 and "Try again" in reply.json()["error"]
 
 
+def test_a_photo_past_the_limit_is_told_the_documented_one(shop):
+    reply = shop.http.post("/api/attachments", files={"image": b" " * (12 << 20)})
+    assert "the limit is 10 MiB" in reply.json()["error"]
+
+
 def test_broken_http_is_refused_in_json(shop):
     with socket.create_connection(("127.0.0.1", shop.settings["PORT"])) as raw:
         raw.sendall(b"GET /%zz HTTP/1.1\r\nHost: shop\r\n\r\n")

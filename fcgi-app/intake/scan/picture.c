@@ -36,6 +36,23 @@ static void apply(PIX **pix, PIX *result)
     }
 }
 
+/* Transparency is laid on white in place: Leptonica's own way makes three copies of the picture. */
+static void make_grey(PIX **pix)
+{
+    l_uint32 *pixels = pixGetData(*pix);
+    size_t count = pixGetSpp(*pix) == 4 && pixGetDepth(*pix) == 32
+                       ? (size_t)pixGetWpl(*pix) * pixGetHeight(*pix)
+                       : 0;
+
+    for (l_uint32 *pixel = pixels; pixel < pixels + count; pixel++) {
+        int alpha = GET_DATA_BYTE(pixel, L_ALPHA_CHANNEL);
+
+        for (int colour = COLOR_RED; alpha < 255 && colour <= COLOR_BLUE; colour++)
+            SET_DATA_BYTE(pixel, colour, 255 - (255 - GET_DATA_BYTE(pixel, colour)) * alpha / 255);
+    }
+    apply(pix, pixConvertTo8(*pix, FALSE));
+}
+
 static const char *media_type(int format)
 {
     switch (format) {
@@ -54,7 +71,7 @@ const char *picture_check(GBytes *file, GError **error)
 {
     size_t size;
     const guint8 *bytes = g_bytes_get_data(file, &size);
-    int format = IFF_UNKNOWN, width = 0, height = 0;
+    int format = IFF_UNKNOWN, width = 0, height = 0, samples = 0;
 
     setMsgSeverity(L_SEVERITY_NONE);
     if (size >= 32)
@@ -63,12 +80,19 @@ const char *picture_check(GBytes *file, GError **error)
         return fail(error, ERROR_UNSUPPORTED,
                     "That file is not an image that can be read. Send a JPEG, PNG, HEIC, WebP, "
                     "TIFF or PDF.");
-    if (pixReadHeaderMem(bytes, size, NULL, &width, &height, NULL, NULL, NULL) != 0)
+    if (pixReadHeaderMem(bytes, size, NULL, &width, &height, NULL, &samples, NULL) != 0)
         return fail(error, ERROR_UNREADABLE, "The image is damaged or too large to be read.");
     if ((double)width * height > MAX_MEGAPIXELS * 1e6)
         return fail(error, ERROR_TOO_LARGE,
                     "The image is too large: %d × %d pixels, and the limit is %d million.", width,
                     height, MAX_MEGAPIXELS);
+    if (format != IFF_JFIF_JPEG && samples > 1 &&
+        (double)width * height > MAX_COLOUR_MEGAPIXELS * 1e6)
+        return fail(
+            error, ERROR_TOO_LARGE,
+            "The image is too large: %d × %d pixels, and the limit in colour is %d million. "
+            "Save it as a JPEG, or in grey.",
+            width, height, MAX_COLOUR_MEGAPIXELS);
     return media_type(format);
 }
 
@@ -85,8 +109,7 @@ static bool write_pages(GBytes *tiff)
 
         if (!pix)
             return false;
-        apply(&pix, pixRemoveAlpha(pix));
-        apply(&pix, pixConvertTo8(pix, FALSE));
+        make_grey(&pix);
         if (pixWriteMemJpeg(&jpeg, &length, pix, 92, FALSE) != 0)
             return false;
         fwrite(&length, sizeof length, 1, stdout);
@@ -132,8 +155,7 @@ static PIX *read_grey(GBytes *file)
 
     if (!pix)
         return NULL;
-    apply(&pix, pixRemoveAlpha(pix));
-    apply(&pix, pixConvertTo8(pix, FALSE));
+    make_grey(&pix);
 
     float scale = WORKING_SIDE / sqrtf((float)pixGetWidth(pix) * pixGetHeight(pix));
 

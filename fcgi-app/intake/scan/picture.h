@@ -4,6 +4,9 @@
 #include "base/error.h"
 
 #define MAX_MEGAPIXELS 64
+/* Only a JPEG can be decoded straight to a smaller grey picture. The others take 8 bytes a pixel.
+ */
+#define MAX_COLOUR_MEGAPIXELS 36
 
 /* The media type of a JPEG, PNG, WebP or TIFF within the limit. Reads only the header. */
 const char *picture_check(GBytes *file, GError **error);

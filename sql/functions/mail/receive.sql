@@ -187,7 +187,8 @@ begin
 end;
 $$;
 
-create or replace function admin.receive_mail(p_mail jsonb)
+-- All that the login of `shopdesk mail-in` may do.
+create or replace function mail_in.receive_mail(p_mail jsonb)
 returns jsonb
 language sql security definer set search_path = pg_catalog, pg_temp
 as $$
