@@ -1,4 +1,4 @@
--- What repeated requests and upgrades need to know, and a door for incoming mail.
+-- Operation: incoming mail, repeated requests, imports beside live traffic, and upgrades.
 
 create schema mail_in; -- for `shopdesk mail-in`, which the host's mail server runs
 
@@ -9,6 +9,14 @@ create table data.remembered_reply (
     created_at timestamptz not null default now()
 );
 create index on data.remembered_reply (created_at);
+
+-- An update that may touch a unique column locks its row against new foreign keys, so a ticket about
+-- an order or product would wait for an import to commit. A partial index does not count as such a
+-- key, and these conditions always hold.
+alter table data.customer_order drop constraint customer_order_code_key;
+create unique index customer_order_code_key on data.customer_order (code) where 0 < 1;
+alter table data.product drop constraint product_sku_key;
+create unique index product_sku_key on data.product (sku) where 0 < 1;
 
 -- The version of the program that migrated last. An older one refuses to.
 alter table data.shop add program_version text;
