@@ -865,6 +865,63 @@ paths:
                 required: [session_id]
                 properties: {session_id: {type: string, format: uuid}}
         default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/mailbox:
+    get:
+      summary: The mail account (owner)
+      responses: &Mailbox
+        '200':
+          description: The account without its secrets, and how reading and sending last went.
+          content:
+            application/json:
+              schema: {type: object, required: [address, has_secret, checked_at, read_error, send_error]}
+        default: {$ref: '#/components/responses/Refusal'}
+    post:
+      summary: Connect a mailbox, or change the connection (owner)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [address]
+              properties:
+                address: {type: string, maxLength: 254}
+                imap_url: {type: [string, 'null'], description: Without the login.}
+                smtp_url: {type: [string, 'null'], description: Without the login.}
+                login: {type: [string, 'null'], description: The address if left out.}
+                password:
+                  type: [string, 'null']
+                  description: May be left out while the servers and the login stay the same.
+                oauth_client: {type: [string, 'null'], description: For Microsoft 365.}
+                oauth_tenant: {type: [string, 'null']}
+      responses: *Mailbox
+    delete:
+      summary: Forget the account (owner)
+      responses: *Mailbox
+  /api/staff/mailbox/test:
+    post:
+      summary: Log in to both servers (owner)
+      responses:
+        '200':
+          description: For each, null if there is none, or else an `error` that is null if all is well.
+          content:
+            application/json:
+              schema: {type: object, required: [imap, smtp]}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/mailbox/sign-in:
+    post:
+      summary: Get a code to enter at Microsoft or, with `finish`, ask whether that is done (owner)
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {finish: {type: boolean}}}
+      responses:
+        '200':
+          description: The `status` is waiting, signed_in or not_begun; at first with a `user_code`.
+          content:
+            application/json:
+              schema: {type: object, required: [status]}
+        default: {$ref: '#/components/responses/Refusal'}
   /api/staff/me/alerts:
     get:
       summary: How soon the caller is mailed about each kind of alert

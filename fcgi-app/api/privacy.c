@@ -1,5 +1,6 @@
 /* Retention, export and erasure. An address travels in the body, since URLs get logged. */
 #include "server/route.h"
+#include "shop/mail_account.h"
 
 static json_object *with_policy(struct request *req, json_object *privacy)
 {
@@ -10,7 +11,7 @@ static json_object *with_policy(struct request *req, json_object *privacy)
                       lookup                              ? lookup
                       : json_get_bool(privacy, "is_demo") ? "open"
                                                           : "verified");
-        json_set_bool(privacy, "can_mail", req->settings->smtp_url != NULL);
+        json_set_bool(privacy, "can_mail", mail_account_can_send(req->settings, req->db));
     }
     return privacy;
 }

@@ -1,6 +1,7 @@
 /* Purchase orders, deliveries against them, suppliers and the rules for reordering. */
 #include "server/download.h"
 #include "server/route.h"
+#include "shop/mail_account.h"
 
 static json_object *overview(struct request *req, GError **error)
 {
@@ -37,9 +38,9 @@ static json_object *export_order(struct request *req, GError **error)
 
 static json_object *mail_order(struct request *req, GError **error)
 {
-    if (!req->settings->smtp_url)
+    if (!mail_account_can_send(req->settings, req->db))
         return fail(error, ERROR_CONFLICT,
-                    "Mail is not set up. Set SMTP_URL and MAIL_FROM, or export the order.");
+                    "Mail is not set up. Connect a mailbox or set SMTP_URL, or export the order.");
     return db_call(req->db, "select staff.mail_purchase($1, $2, $3)",
                    DB_ARGS(req->session, request_path(req, "id"), request_field(req, "again")),
                    error);

@@ -7,6 +7,7 @@
 #include "intake/stock/command.h"
 #include "server/response.h"
 #include "server/route.h"
+#include "shop/mail_account.h"
 #include "tools/registry.h"
 
 #define MAX_UPLOAD (25 * MIB)
@@ -115,7 +116,7 @@ static json_object *describe_setup(struct request *req, G_GNUC_UNUSED GError **e
     json_object *setup = json_texts("receipt_backend", req->settings->receipt_backend, NULL);
 
     json_set_bool(setup, "has_speech", speech_is_set_up(req->settings));
-    json_set_bool(setup, "has_mail", req->settings->smtp_url);
+    json_set_bool(setup, "has_mail", mail_account_can_send(req->settings, req->db));
     return setup;
 }
 

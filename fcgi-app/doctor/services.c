@@ -1,6 +1,5 @@
 /* What the shop asks of other programs: models, the mail server and OCR. */
 #include "agent/model/probe.h"
-#include "clients/courier.h"
 #include "doctor/visit.h"
 #include "shop/mail_account.h"
 #include "tools/registry.h"
@@ -32,18 +31,29 @@ void check_models(struct visit *visit)
 
 void check_mail(struct visit *visit)
 {
-    g_autoptr(MailAccount) account = mail_account_new(visit->settings, NULL);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(MailAccount) account = mail_account_new(
+        visit->settings, db_call(visit->db, "select internal.mail_account(m) from data.mailbox m",
+                                 DB_NO_ARGS, NULL));
+    g_autoptr(Http) http = http_new();
+    g_autoptr(json_object) findings = mail_account_test(account, http);
+    const char *sending = json_get_text(json_get(findings, "smtp"), "error");
+    const char *reading = json_get_text(json_get(findings, "imap"), "error");
 
     if (!account->smtp.url)
-        visit_report(visit, NOTE, "mail", "None is sent. Set SMTP_URL and MAIL_FROM.");
-    else if (!courier_greet(&account->smtp, &error))
-        visit_report(visit, FAULT, "mail", "Check the host, port and password in SMTP_URL: %s",
-                     error->message);
+        visit_report(
+            visit, NOTE, "mail",
+            "None is sent. Set SMTP_URL and MAIL_FROM, or connect a mailbox in the console.");
+    else if (sending)
+        visit_report(visit, FAULT, "mail", "Check the host, port and password in %s: %s",
+                     visit->settings->smtp_url ? "SMTP_URL" : "the console", sending);
     else if (!visit->settings->public_url)
         visit_report(visit, NOTE, "mail", "The server answers. For links in mail, set PUBLIC_URL.");
     else
         visit_report(visit, SOUND, "mail", "The server answers.");
+
+    if (account->imap.url)
+        visit_report(visit, reading ? FAULT : SOUND, "mailbox", "%s",
+                     reading ?: "The mailbox can be read.");
 }
 
 void check_ocr(struct visit *visit)

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "db/db.h"
 #include "jobs/faq_embeddings.h"
+#include "jobs/mailbox.h"
 #include "jobs/outbox.h"
 #include "jobs/pages.h"
 
@@ -28,7 +29,8 @@ bool jobs_run_once(const Settings *settings, GError **error)
     g_autoptr(Db) db = db_new(settings->jobs_database_url, "shopdesk-jobs");
     g_autoptr(Courier) courier = outbox_courier_new(db);
 
-    if (!outbox_announce(settings, db, error) || !run_timers(db, error))
+    if (!outbox_announce(settings, db, error) || !run_timers(db, error) ||
+        !chore_run_once(&mailbox_chore, settings, error))
         return false;
     while (outbox_send_due(settings, db, courier, error)) {
         if (courier_is_idle(courier))
@@ -44,6 +46,7 @@ void jobs_run(const Settings *settings, const volatile sig_atomic_t *stop)
     g_autoptr(Courier) courier = outbox_courier_new(db);
     G_GNUC_UNUSED g_autoptr(Embedder) embedder = embedder_start(settings, stop);
     G_GNUC_UNUSED g_autoptr(PageRefresher) refresher = page_refresher_start(settings, stop);
+    G_GNUC_UNUSED g_autoptr(Chore) mailbox = chore_start(&mailbox_chore, settings, stop);
     bool was_well = true;
 
     for (gint64 timers_due = 0; !*stop; courier_work(courier, POLL_MS)) {

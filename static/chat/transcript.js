@@ -12,12 +12,16 @@ const ACTIVITIES = {
   escalate_to_human: 'Asking for a person',
 };
 
-function CustomerMessage({ text, photo }) {
-  const picture =
-    photo &&
-    html`<a href=${url(photo.url)} target="_blank" rel="noreferrer">
-      <img src=${url(photo.url)} alt=${text} />
-    </a>`;
+/** The message that announces a file says whether it is a photo. */
+function Attachment({ text, file }) {
+  const isPhoto = !text.startsWith('File: ');
+  return html`<a href=${url(file.url)} target="_blank" rel="noreferrer">
+    ${isPhoto ? html`<img src=${url(file.url)} alt=${text} />` : text}
+  </a>`;
+}
+
+function CustomerMessage({ text, file }) {
+  const picture = file && html`<${Attachment} ...${{ text, file }} />`;
   return html`<article class="message user">
     <span class="visually-hidden">You: </span>
     ${picture || html`<p class="bubble prewrap" dir="auto">${text}</p>`}
@@ -40,15 +44,14 @@ function Rating({ conversation, message }) {
 function Message({ conversation, message }) {
   const { id, role, author, content, timestamp } = message;
   if (role === 'system') return html`<p class="message system prewrap">${content}</p>`;
-  if (role === 'user') {
-    const photo = conversation.state.desk.attachments?.find((each) => each.message_id === id);
-    return html`<${CustomerMessage} text=${content} photo=${photo} />`;
-  }
+  const file = conversation.state.desk.attachments?.find((each) => each.message_id === id);
+  if (role === 'user') return html`<${CustomerMessage} text=${content} file=${file} />`;
+  const words = file ? html`<${Attachment} text=${content} file=${file} />` : content;
   const name = role === 'staff' ? (author ?? 'Our team') : undefined;
   return html`<article class="message ${role}">
     <${Avatar} name=${name} icon="sparkles" />
     <div class="bubble" dir="auto">
-      ${name ? html`<p class="prewrap">${content}</p>` : html`<${Markdown} text=${content} />`}
+      ${name ? html`<p class="prewrap">${words}</p>` : html`<${Markdown} text=${content} />`}
     </div>
     <footer>
       <span>${name ?? 'AI assistant'} · <time dateTime=${timestamp}

@@ -26,8 +26,10 @@ export const SCREENS = [
   { name: 'imports', title: 'Import', icon: 'upload', group: 'Manage', owner: true },
   { name: 'team', title: 'Team', icon: 'users', group: 'Manage', owner: true },
   { name: 'hours', title: 'Hours', icon: 'clock', group: 'Manage', owner: true },
+  { name: 'mailbox', title: 'Mailbox', icon: 'mail', group: 'Manage', owner: true },
   { name: 'outbox', title: 'Outbox', icon: 'send', group: 'Manage', owner: true },
   { name: 'privacy', title: 'Privacy', icon: 'shield-check', group: 'Manage', owner: true },
   { name: 'settings', title: 'Settings', icon: 'settings', group: 'Manage', owner: true },
+  { name: 'set-aside', title: 'Set aside', icon: 'mail' },
   { name: 'account', title: 'Your account', icon: 'user' },
 ];

@@ -151,6 +151,24 @@ def test_a_reply_carries_its_files_to_the_customer_and_those_in_copy(shop, smtp)
     assert len(outbox(shop, "cy@example.com")) == 1
 
 
+def test_a_purchase_order_is_not_mailed_after_a_refusal(shop, smtp):
+    [order] = shop.sql(
+        """with s as (insert into data.supplier (name, email) values ('S', 's@example.com')
+                      returning id)
+           insert into data.purchase_order (supplier_id, proposal_id)
+           select id, (select min(id) from data.proposal) from s returning id"""
+    )
+    path = f"/api/staff/purchase-orders/{order['id']}"
+    smtp.refusals["s@example.com"] = "550 No such user"
+    shop.staff().post(f"{path}/mail", json={"again": True}).raise_for_status()
+    eventually(lambda: shop.staff().get(path).json()["mailed_at"] is None)
+    assert "550" in shop.staff().get(path).json()["mail"]["last_error"]
+
+    smtp.refusals.clear()
+    assert shop.staff().post(f"{path}/mail", json={"again": True}).json()["mailed_at"]
+    assert smtp.wait_for("s@example.com") and len(outbox(shop, "s@example.com")) == 1
+
+
 @pytest.mark.parametrize(
     "refusal", ["550 5.4.5 Daily user sending limit exceeded", "530 5.7.0 Authentication required"]
 )

@@ -65,7 +65,8 @@ as $$
     )
     select jsonb_build_object(
                'deliveries', jsonb_agg(internal.delivery_json(x) order by (x).id),
-               'account', (select to_jsonb(m) from data.mailbox m where exists (select from claimed)))
+               'account', (select internal.mail_account(m) from data.mailbox m
+                            where exists (select from claimed)))
       from claimed;
 $$;
 

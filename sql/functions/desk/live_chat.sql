@@ -27,6 +27,7 @@ begin
                                                    'body', left(body, 100))
                            from data.ticket_reply where kind = 'customer' order by id desc limit 1),
         'approvals', (select count(*) from data.proposal where status = 'pending'),
+        'broken', internal.broken_connections(),
         'undelivered', (select count(*) from (select from data.outbox
                                                where status <> 'sent' and last_error is not null
                                                limit 100) troubled),

@@ -144,6 +144,7 @@ $$;
 create or replace function internal.purchase_json(o data.purchase_order) returns jsonb
 language sql stable as $$
     select to_jsonb(o) || jsonb_build_object(
+               'mail', internal.purchase_mail(o.id),
                'number', 'PO-' || o.id, 'status', internal.purchase_status(o),
                'supplier', (select name from data.supplier where id = o.supplier_id),
                'supplier_email', (select email from data.supplier where id = o.supplier_id),
@@ -253,6 +254,7 @@ begin
         raise sqlstate 'PT409' using message = 'This order was mailed a moment ago.';
     end if;
 
+    delete from data.outbox where purchase_id = p_id and status = 'failed';
     perform internal.queue_mail(
         v_order ->> 'supplier_email', format('Purchase order PO-%s from %s', p_id, v_shop),
         format(E'Hello %s,\n\nPlease supply the following, quoting PO-%s.\n\n%s\n\nThank you,\n%s\n',
@@ -261,7 +263,8 @@ begin
                                             r ->> 'product', '(' || (r ->> 'sku') || ')',
                                             'at ' || internal.money((r ->> 'unit_cost')::numeric)), E'\n')
                   from jsonb_array_elements(v_order -> 'rows') r),
-               v_shop));
+               v_shop),
+        p_purchase => p_id);
     update data.purchase_order set mailed_at = now() where id = p_id;
     perform internal.audit(v_owner, 'purchase.mailed', jsonb_build_object('id', p_id));
     return internal.purchase_json(internal.find_purchase(p_id));

@@ -1,4 +1,4 @@
-// One's own name, address and password.
+// One's own name, address, alerts and password.
 
 import {
   Button,
@@ -12,6 +12,7 @@ import {
   useAction,
   useForm,
 } from '../../lib/ui.js';
+import { Alerts } from './account/alerts.js';
 
 function Profile({ user, refresh }) {
   const { values, bind } = useForm({ name: user.name, email: user.email ?? '' });
@@ -57,6 +58,7 @@ export default function Account({ user, refresh }) {
   return html`<${Page} narrow title="Your account" subtitle=${format.label(user.role)}
     actions=${html`<${Button} icon="log-out" onClick=${signOut}>Sign out<//>`}>
     <${Profile} ...${{ user, refresh }} />
+    <${Alerts} />
     <${Password} ...${{ user, refresh }} />
   <//>`;
 }

@@ -9,6 +9,7 @@ import {
   html,
   Input,
   Loaded,
+  Notice,
   navigate,
   Pager,
   SearchBox,
@@ -166,9 +167,15 @@ export default function Inbox({ path: [id], query }) {
       onNext=${next && turnTo([...pages, next])}>Page ${pages.length + 1}<//>`;
   const listPane = html`<${Filters} ...${{ query, view, sort, refine }}
       counts=${pulse.data?.counts ?? {}} onNew=${() => setStarting(true)} />
+    ${pulse.data?.broken.map(
+      ({ title, link }) => html`<div class="desk-aside">
+        <${Notice} tone="danger"><a href=${link.slice(link.indexOf('#'))}>${title}</a><//>
+      </div>`,
+    )}
     <nav class="desk-rows" aria-label="Tickets" key=${query.pages}>
       <${Loaded} of=${list}>${rows}<//>
     </nav>
+    <a class="desk-aside hint" href=${href('set-aside')}>Automatic mail that was set aside</a>
     ${chosen.length > 0 && html`<${Selection} ...${{ chosen, listed, team, onChoose, onChange }} />`}
     ${starting && html`<${NewTicket} onChange=${onChange} onClose=${() => setStarting(false)} />`}`;
   const nothing = html`<section class="desk-main">

@@ -26,7 +26,14 @@ import {
   useState,
 } from '../../lib/ui.js';
 
+const FORMATS = [
+  { value: 'shopdesk', label: 'Your own program (signed JSON)' },
+  { value: 'slack', label: 'Slack' },
+  { value: 'discord', label: 'Discord' },
+  { value: 'ntfy', label: 'ntfy' },
+];
 const TOPICS = {
+  alert: 'A waiting chat, an urgent ticket or request, a broken connection',
   ticket: 'Created, replied to, updated, resolved or overdue',
   escalation: 'A customer asks for a person, and what comes of it',
   request: 'Cancellations, address changes and returns',
@@ -87,10 +94,15 @@ function Deliveries({ deliveries, reload }) {
 /** @param {{onClose: () => void}} props */
 function NewEndpoint({ onClose }) {
   const [secret, setSecret] = useState('');
-  const { values, bind } = useForm(/** @type {Record<string, any>} */ ({ url: '', ticket: true }));
+  const { values, bind } = useForm(
+    /** @type {Record<string, any>} */ ({ url: '', format: '', alert: true }),
+  );
   const [add, busy] = useAction(async () => {
     const topics = Object.keys(TOPICS).filter((topic) => values[topic]);
-    setSecret((await post('api/staff/webhooks', { url: values.url, topics })).secret);
+    const hook = { url: values.url, format: values.format || null, topics };
+    const added = await post('api/staff/webhooks', hook);
+    if (added.format === 'shopdesk') setSecret(added.secret);
+    else onClose();
   });
   if (secret) {
     const done = html`<${Button} kind="primary" onClick=${onClose}>Done<//>`;
@@ -102,6 +114,8 @@ function NewEndpoint({ onClose }) {
   const footer = html`<${Button} kind="primary" type="submit" busy=${busy}>Add webhook<//>`;
   return html`<${Dialog} title="New webhook" onSubmit=${add} ...${{ onClose, footer }}>
     <${Field} label="Address" type="url" required placeholder="https://" ...${bind('url')} />
+    <${Field} label="Receiver" ...${bind('format')}
+      options=${[{ value: '', label: 'Tell from the address' }, ...FORMATS]} />
     ${Object.entries(TOPICS).map(
       ([topic, hint]) =>
         html`<${Switch} label="${format.label(topic)} events" hint=${hint} ...${bind(topic)} />`,
@@ -130,7 +144,7 @@ function Endpoints({ endpoints, reload }) {
     },
   ];
   const empty = html`<${Empty} icon="webhook" title="No webhooks">
-    Add one to tell another system about tickets, hand-offs and stock.<//>`;
+    Add one to get alerts in Slack, Discord or ntfy, or to tell another system what happens.<//>`;
   const add = html`<${Button} small icon="plus" onClick=${() => setAdding(true)}>Add<//>`;
   return html`<${Card} flush title="Webhooks" actions=${add}>
       <${Table} rows=${endpoints} ...${{ columns, empty }} />
@@ -155,12 +169,14 @@ export default function Outbox() {
     counts.pending + counts.failed > 0 &&
     html`<${Button} icon="refresh-cw" onClick=${retryAll}>Try all now<//>`;
   const warning = html`<${Notice} tone="warning">
-    No mail server is set up, so replies to customers wait here. Set SMTP_URL and MAIL_FROM.<//>`;
+    No mail server is set up, so replies to customers wait here.${' '}
+    <a href=${href('mailbox')}>Connect a mailbox</a>.<//>`;
 
   return html`<${Page} title="Outbox" subtitle="Mail and webhooks, retried until they arrive."
     actions=${actions}>
     <${Loaded} of=${outbox}>
-      ${({ mail_from, deliveries, endpoints }) => html`${!mail_from && warning}
+      ${({ mail_from, paused, deliveries, endpoints }) => html`${!mail_from && warning}
+        ${paused && html`<${Notice} tone="danger">Mail waits, and is tried every five minutes. ${paused}<//>`}
         <${Tabs} label="Show" options=${tabs} value=${tab} onValue=${setTab} />
         <${tab === 'webhooks' ? Endpoints : Deliveries} ...${{ deliveries, endpoints, reload }} />`}
     <//>

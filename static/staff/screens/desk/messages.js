@@ -5,12 +5,22 @@ import { html, Icon, Time, url } from '../../../lib/ui.js';
 
 const Plain = ({ text }) => html`<p class="prewrap" dir="auto">${text}</p>`;
 
+/** The message that announces a file says whether it is a photo. */
+function Attachment({ id, text }) {
+  const address = url(`api/staff/attachments/${id}`);
+  if (text.startsWith('File: ')) {
+    return html`<a href=${address}><${Icon} name="paperclip" size=${14} /> ${text.slice(6)}</a>`;
+  }
+  return html`<a href=${address} target="_blank"><img src=${address} alt=${text} /></a>
+    <${Plain} text=${text} />`;
+}
+
 /**
  * @param {{kind: string, author?: string, time: string, text: string, attachment?: number,
- *   helpful?: boolean, children?: any}} props `kind` is customer, staff, note or assistant
+ *   helpful?: boolean, children?: any, below?: any}} props `kind` is customer, staff, note or
+ *   assistant
  */
-export function Bubble({ kind, author, time, text, attachment, helpful, children }) {
-  const photo = url(`api/staff/attachments/${attachment}`);
+export function Bubble({ kind, author, time, text, attachment, helpful, children, below }) {
   const rating = html`<span class=${helpful ? 'text-success' : 'text-danger'}>
     <${Icon} name=${helpful ? 'thumbs-up' : 'thumbs-down'} size=${12} />
     ${helpful ? ' Helpful' : ' Not helpful'}
@@ -25,9 +35,9 @@ export function Bubble({ kind, author, time, text, attachment, helpful, children
     </header>
     ${children}
     <div class="desk-bubble">
-      ${attachment && html`<a href=${photo} target="_blank"><img src=${photo} alt=${text} /></a>`}
-      <${kind === 'assistant' ? Markdown : Plain} text=${text} />
+      <${attachment ? Attachment : kind === 'assistant' ? Markdown : Plain} id=${attachment} text=${text} />
     </div>
+    ${below}
   </article>`;
 }
 
@@ -49,7 +59,7 @@ export function Transcript({ messages }) {
     role === 'system'
       ? html`<p key=${id} class="desk-event">${content}</p>`
       : html`<${Bubble} key=${id} kind=${role === 'user' ? 'customer' : role} text=${content}
-          author=${AUTHORS[role] ?? author} time=${timestamp} attachment=${attachment_id}
+          author=${author ?? AUTHORS[role]} time=${timestamp} attachment=${attachment_id}
           helpful=${helpful}>
           ${steps?.map((step) => html`<${Step} step=${step} />`)}
         <//>`,

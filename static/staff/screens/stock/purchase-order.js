@@ -12,6 +12,7 @@ import {
   html,
   Input,
   Loaded,
+  Notice,
   navigate,
   Page,
   post,
@@ -109,9 +110,16 @@ function Terms({ order, onSaved }) {
   <//>`;
 }
 
+function MailState({ mail }) {
+  if (!mail || mail.status === 'sent') return null;
+  return mail.status === 'failed'
+    ? html`<${Notice} tone="danger">The supplier has not got this order. ${mail.last_error}<//>`
+    : html`<${Notice}>The mail to the supplier is waiting to go out. ${mail.last_error}<//>`;
+}
+
 export function PurchaseOrder({ id, currency, isOwner }) {
   const path = `api/staff/purchase-orders/${id}`;
-  const one = useApi(path);
+  const one = useApi(path, { every: 5000 });
   const [mail, mailing] = useAction(
     () => post(`${path}/mail`).then(one.reload),
     'The order is on its way',
@@ -120,7 +128,9 @@ export function PurchaseOrder({ id, currency, isOwner }) {
     one.data &&
     [
       one.data.supplier ?? 'No supplier',
-      one.data.mailed_at && `mailed ${format.ago(one.data.mailed_at)}`,
+      one.data.mailed_at &&
+        (one.data.mail?.status ?? 'sent') === 'sent' &&
+        `mailed ${format.ago(one.data.mailed_at)}`,
     ]
       .filter(Boolean)
       .join(' · ');
@@ -129,6 +139,7 @@ export function PurchaseOrder({ id, currency, isOwner }) {
 
   return html`<${Page} narrow title="PO-${id}" subtitle=${subtitle} back=${href('purchasing')} actions=${actions}>
     <${Loaded} of=${one}>${(order) => html`
+      <${MailState} mail=${order.mail} />
       <${Delivery} order=${order} currency=${currency} isOwner=${isOwner} onSaved=${one.reload} />
       ${isOwner && isAwaited(order) && html`<${Terms} order=${order} onSaved=${one.reload} />`}`}<//>
   <//>`;

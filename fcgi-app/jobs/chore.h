@@ -1,0 +1,42 @@
+/* Background work that waits on the network, in a thread of its own so that it holds up no other.
+ */
+#pragma once
+
+#include <signal.h>
+
+#include "base/settings.h"
+#include "clients/http.h"
+#include "db/db.h"
+
+typedef struct chore {
+    const Settings *settings;
+    Db *db; /* the chore's own, with the jobs login */
+    Http *http;
+    void *kept; /* whatever the chore wants to keep between rounds */
+    GDestroyNotify kept_free;
+
+    /* For chore.c alone. */
+    const struct chore_kind *kind;
+    const volatile sig_atomic_t *stop;
+    GThread *thread;
+} Chore;
+
+struct chore_kind {
+    const char *name;
+    /* Does what is due. A failure is logged once, until a round goes well again. */
+    bool (*round)(Chore *chore, GError **error);
+};
+
+/* Runs a round every second or so, until `*stop`. */
+Chore *chore_start(const struct chore_kind *kind, const Settings *settings,
+                   const volatile sig_atomic_t *stop);
+
+/* Waits for the thread. */
+void chore_free(Chore *chore);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chore, chore_free)
+
+/* One round, in this thread. */
+bool chore_run_once(const struct chore_kind *kind, const Settings *settings, GError **error);
+
+/* For a long round to ask now and then. */
+bool chore_goes_on(const Chore *chore);
