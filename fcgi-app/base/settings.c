@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/json.h"
 #include "base/log.h"
 
 #define HF_ROUTER "https://router.huggingface.co/v1"
@@ -62,7 +63,9 @@ static const struct setting table[] = {
     {"LLM_MAX_TOKENS", AT(llm_max_tokens), NUMBER, "1024", .min = 16, .max = 100000},
     {"LLM_DAILY_TOKENS", AT(llm_daily_tokens), NUMBER, "0", .max = G_MAXINT},
     {"LLM_COOLDOWN_S", AT(llm_cooldown_s), NUMBER, "30", .max = 3600},
-    {"LLM_LOOK_UP_FIRST", AT(llm_look_up_first), FLAG, "0"},
+    {"LLM_LOOK_UP_FIRST", AT(llm_look_up_first), FLAG, "1"},
+    {"LLM_GROUNDING", AT(llm_grounding), CHOICE, "strict", .allowed = "strict, figures"},
+    {"LLM_EXTRA_BODY", AT(llm_extra_body), TEXT},
     {"TURN_TIMEOUT_S", AT(turn_timeout_s), NUMBER, "90", .min = 1, .max = 3600},
     {"ENCODER", AT(encoder), CHOICE, "on", .allowed = "on, off"},
     {"MODELS_DIR", AT(models_dir), TEXT},
@@ -235,6 +238,10 @@ static bool derive(Settings *settings, GError **error)
     if (g_strcmp0(settings->llm_base_url, HF_ROUTER) == 0)
         default_to(&settings->llm_api_key, settings->hf_token);
 
+    g_autoptr(json_object) extra_body = json_parse(settings->llm_extra_body ?: "{}", -1, NULL);
+
+    if (!json_object_is_type(extra_body, json_type_object))
+        return fail(error, ERROR_INVALID, "LLM_EXTRA_BODY must be a JSON object.");
     if (!is_host(settings->host))
         return fail(error, ERROR_INVALID, "HOST must be an address or a host name.");
     if (!is_host(settings->report_host))
@@ -263,6 +270,8 @@ Settings *settings_load(const char *config_path, GError **error)
             value = g_hash_table_lookup(file, setting->name);
         if (!value || !*value)
             value = setting->preset;
+        else if (setting->offset == AT(llm_models))
+            settings->names_llm_models = true;
         if (!store(setting, value, G_STRUCT_MEMBER_P(settings, setting->offset), error))
             return NULL;
     }

@@ -36,6 +36,9 @@ typedef struct settings {
     char *llm_base_url;
     char *llm_api_key;
     char **llm_models;
+    bool names_llm_models; /* otherwise they are a preset, for model_choose() to replace */
+    char *llm_extra_body;
+    char *llm_grounding;
     char *llm_tool_mode;
     int llm_timeout_s;
     int llm_max_tokens;

@@ -33,6 +33,9 @@ class Shop:
             "PORT": free_port(),
             "STATE_DIR": self.folder / "state",
             "RATE_LIMIT_PER_MINUTE": 0,
+            # A scripted model makes its own look-ups, and says what its test needs.
+            "LLM_LOOK_UP_FIRST": 0,
+            "LLM_GROUNDING": "figures",
             **settings,
         }
         self.state_dir = Path(self.settings["STATE_DIR"])
