@@ -1,5 +1,6 @@
 #include "agent/loop.h"
 
+#include "agent/dialogue.h"
 #include "agent/events.h"
 
 static void decision_clear(Decision *decision)
@@ -59,7 +60,9 @@ static void route(Turn *turn, Decision *decision)
     struct node node = event_node_enter(turn, "router");
 
     for (const struct tool *const *tool = turn->tools; *tool && !decision->tool; tool++) {
-        g_autoptr(json_object) input = (*tool)->by_router ? (*tool)->recognise(turn) : NULL;
+        bool listens = (*tool)->by_router || (*tool)->traits & TOOL_HEARS_REPLIES;
+        g_autoptr(json_object) input = listens ? (*tool)->recognise(turn) : NULL;
+
         if (input && (decision->input = tool_validate(*tool, input, NULL)))
             decision->tool = *tool;
     }
@@ -104,6 +107,7 @@ static void respond(Turn *turn)
     if (last_word(turn))
         tool_word(turn, last_word(turn), turn->answer);
     amend(turn);
+    dialogue_remind(turn);
     event_node_exit(turn, node, true);
 }
 
@@ -112,6 +116,7 @@ bool loop_run(Turn *turn, struct planner *planner, GError **error)
     g_auto(Decision) routed = {0};
 
     route(turn, &routed);
+    turn->is_routed = routed.tool != NULL;
     if (routed.tool && !execute(turn, &routed, error))
         return false;
 

@@ -23,7 +23,7 @@ struct planner {
 };
 
 /* Needs no model. It also finishes a turn that a model began, from whatever steps there are. */
-struct planner *builtin_planner_new(GError **error);
+struct planner *builtin_planner_new(const Services *services, GError **error);
 
 /*
  * Asks turn->model, then the other models in order, then hands the turn to `fallback`, which it

@@ -29,7 +29,7 @@ Services *services_new(const Settings *settings, Db *db, GError **error)
     *services = (Services){.settings = settings, .db = db, .http = http_new()};
     open_encoder(services);
     services->faq = faq_library_new();
-    if (!replies_load(error) || !(services->builtin = builtin_planner_new(error)))
+    if (!replies_load(error) || !(services->builtin = builtin_planner_new(services, error)))
         return NULL;
     services->planner = model_planner_new(settings, services->builtin);
     return g_steal_pointer(&services);

@@ -30,7 +30,12 @@ enum tool_trait {
     TOOL_LOOKS_UP = 1 << 0, /* it only finds things out, so it may run before a model is asked */
     TOOL_OPENS_TICKET = 1 << 1, /* it leaves the matter with staff */
     TOOL_HANDS_OVER = 1 << 2,   /* it asks for a person */
+    TOOL_HEARS_REPLIES =
+        1 << 3, /* the router tries its `recognise`, though a model may call it too */
 };
+
+struct clause;
+struct plan;
 
 struct tool {
     const char *name;
@@ -59,6 +64,12 @@ struct tool {
 
     /* Optional: the input to run with, if this message plainly calls for the tool. */
     json_object *(*recognise)(const Turn *turn);
+
+    /*
+     * Optional: adds to the built-in planner's plan what one request of the message calls for.
+     * False if the request is not for this tool. See agent/builtin/plan.h.
+     */
+    bool (*plan)(struct plan *plan, const struct clause *request);
 
     /*
      * The router runs this tool whenever `recognise` says so, and no model is offered it. That

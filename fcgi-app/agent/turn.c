@@ -59,6 +59,7 @@ void turn_free(Turn *turn)
     g_string_free(turn->answer, true);
     g_string_free(turn->trace, true);
     json_object_put(turn->state);
+    g_clear_pointer(&turn->reading, g_ptr_array_unref);
     g_free(turn->model);
     g_free(turn);
 }

@@ -60,8 +60,10 @@ typedef struct turn {
 
     /* For agent/ alone. */
     struct listener listener;
+    bool is_routed; /* the first step is the router's */
     bool shows_thoughts;
     size_t answer_sent;
+    GPtrArray *reading;
     GString *trace;
     gint64 last_emitted, next_renewal;
 } Turn;

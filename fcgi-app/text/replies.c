@@ -93,3 +93,11 @@ void replies_add(GString *out, const char *key, json_object *facts)
 {
     fill(out, key, facts, 0);
 }
+
+char *replies_text(const char *key, json_object *facts)
+{
+    GString *text = g_string_new(NULL);
+
+    replies_add(text, key, facts);
+    return g_string_free(text, FALSE);
+}

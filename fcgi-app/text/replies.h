@@ -17,6 +17,9 @@ bool replies_has(const char *key);
  */
 void replies_add(GString *out, const char *key, json_object *facts);
 
+/* The same, as a text of its own. */
+char *replies_text(const char *key, json_object *facts);
+
 /* The same, with the facts as pairs of name and text: replies_add_with(out, key, "id", id, NULL).
  */
 #define replies_add_with(out, key, ...)                                                            \

@@ -1,64 +1,69 @@
 /* Turns a draft into a proposal on the customer's own yes. No model can give that for them. */
 #include <string.h>
 
-#include "base/text.h"
-#include "tools/orders/dialogue.h"
+#include "agent/assent.h"
+#include "agent/dialogue.h"
+#include "agent/phrases.h"
+#include "text/wordlist.h"
+#include "tools/orders/returns.h"
+#include "tools/orders/talk.h"
 #include "tools/orders/wording.h"
 
-#define ASSENT                                                                                     \
-    " yes yeah yep yup y ok okay sure confirm confirmed correct right absolutely definitely "      \
-    "certainly agree agreed proceed ahead do "
-#define COURTESY                                                                                   \
-    " please pls thanks thank you i m am d that s is it the this my order go and of course want "  \
-    "would like to "
-#define NO                                                                                         \
-    "^\\W*(?:no|nope|nah|n|don['’]?t|do not|never ?mind|stop|keep it|leave it)\\b[^\\d?]{0,60}$"
-#define WANTS_ELSE "(?<!n't |n’t |not )\\b(?:want|like|need|meant|instead|person|human)\\b"
-
-static bool has_word(const char *list, const char *word)
+/* What a yes may repeat. With anything more, as in "yes, but the other one", it is none. */
+static char *echo_of(json_object *wish)
 {
-    g_autofree char *spaced = g_strdup_printf(" %s ", word);
-    return strstr(list, spaced);
+    g_autofree char *verbs =
+        g_strjoinv(" ", (char **)wordlist_phrases("dialogue", json_get_text(wish, "change")));
+
+    return g_strjoin(" ", verbs, json_get_text(wish, "order"), json_get_text(wish, "address"),
+                     NULL);
 }
 
-/* A yes may repeat the draft. With anything more, as in "yes, but the other one", it is none. */
-static bool is_yes(const char *message, json_object *draft)
+/* "No, I want to return it" and "no, it's number 14" are for another tool. */
+static bool wants_else(const Turn *turn, json_object *wish)
 {
-    const char *change = json_get_text(draft, "change");
-    g_auto(GStrv) order = g_str_tokenize_and_fold(json_get_text(draft, "about"), NULL, NULL);
-    g_auto(GStrv) words = g_str_tokenize_and_fold(message, NULL, NULL);
-    bool assents = false;
+    static const char *const wishes[] = {"cancel", "address", "return", "exchange", "person"};
 
-    for (char **word = words; *word; word++) {
-        bool repeats = g_str_equal(*word, change) ||
-                       (g_str_equal(*word, "change") && g_str_equal(change, "address")) ||
-                       g_strv_contains((const char *const *)order, *word);
+    for (size_t i = 0; i < G_N_ELEMENTS(wishes); i++)
+        if (!g_str_equal(wishes[i], json_get_text(wish, "change")) &&
+            phrases_occur(turn->message, wishes[i]))
+            return true;
+    if (strpbrk(turn->message, "0123456789?"))
+        return true;
 
-        if (has_word(ASSENT, *word))
-            assents = true;
-        else if (!repeats && !has_word(COURTESY, *word))
-            return false;
-    }
-    return assents && !strchr(message, '?');
+    g_autoptr(json_object) lines = returns_pick(json_get(wish, "choices"), turn->message, false);
+
+    return lines && !json_object_equal(lines, json_get(wish, "lines"));
 }
 
 static json_object *recognise(const Turn *turn)
 {
-    json_object *draft = dialogue_last_result(turn, 1);
-
-    if (!dialogue_awaits(draft, "confirmation"))
+    json_object *wish = json_get(dialogue_asks(turn, "confirmation"), "wish");
+    if (!wish)
         return NULL;
-    if (is_yes(turn->message, draft))
+
+    g_autofree char *echo = echo_of(wish);
+    enum assent assent = assent_read(turn->message, echo);
+    /* After a side question, "ok" may only acknowledge its answer. */
+    bool is_fresh = json_get_int(dialogue_question(turn), "age") == 1;
+
+    if (assent == ASSENT_CLEAR_YES || (assent == ASSENT_MILD && is_fresh))
         return json_texts("answer", "yes", NULL);
-    if (text_matches(turn->message, NO) && !text_matches(turn->message, WANTS_ELSE))
+    if (assent == ASSENT_NO && !wants_else(turn, wish))
         return json_texts("answer", "no", NULL);
     return NULL;
 }
 
 static json_object *run(const struct tool_call *call, GError **error)
 {
-    return db_call(call->db, "select agent.confirm_change($1, $2)",
-                   DB_ARGS(call->turn_id, tool_arg(call, "answer")), error);
+    g_autoptr(json_object) wish = json_object_get(json_get(dialogue_question(call->turn), "wish"));
+    json_object *result = db_call(call->db, "select agent.confirm_change($1, $2)",
+                                  DB_ARGS(call->turn_id, tool_arg(call, "answer")), error);
+
+    dialogue_settle(call->turn, "confirmation");
+    if (json_get_bool(result, "agreed") && !json_get(result, "refusal"))
+        dialogue_set_about(call->turn, "request", json_object_get(wish));
+    return orders_note(call->turn, result, wish);
 }
 
 static const struct tool_param params[] = {{.name = "answer", .required = true}, {0}};

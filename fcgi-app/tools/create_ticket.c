@@ -1,66 +1,183 @@
-/* Opens a ticket. Its deadline, and making only one a turn, are agent.create_ticket's job. */
-#include "agent/tool.h"
+/* Opens a ticket. Its deadline, and making only one a problem, are agent.create_ticket's job. */
+#include <string.h>
+
+#include "agent/assent.h"
+#include "agent/builtin/plan.h"
+#include "agent/dialogue.h"
+#include "agent/phrases.h"
 #include "base/text.h"
+#include "text/order_number.h"
+#include "text/postal.h"
+#include "text/replies.h"
 #include "tools/tickets/address.h"
 
-/* Given the address that it asked for, a model may open the same ticket again to add it. */
-static const char *ticket_just_opened(const struct tool_call *call)
-{
-    const Step *first = call->turn->steps->len ? call->turn->steps->pdata[0] : NULL;
-    const Step *earlier = turn_last_step(call->turn, "create_ticket");
+#define NAME "create_ticket"
+#define STATED_PRIORITY                                                                            \
+    "\\b(?:low|medium|high|urgent)(?=\\W+priority)|priority\\W+(?:is |to "                         \
+    ")?\\K(?:low|medium|high|urgent)\\b"
 
-    if (!first || !earlier || !g_str_equal(first->tool, "save_contact") ||
-        g_strcmp0(json_get_text(earlier->input, "issue"), tool_arg(call, "issue")) != 0)
-        return NULL;
-    return json_get_text(earlier->result, "id");
+/* Whether a report goes on about the latest ticket's problem, though it shares no word with it. */
+static bool continues(const Turn *turn, const char *issue)
+{
+    if (phrases_occur(turn->message, "separate"))
+        return false;
+    if (!phrases_have_subject(issue, "report") || dialogue_awaited(turn, "ticket_details"))
+        return true;
+    if (!g_str_equal(issue, turn->message) || phrases_occur(issue, "another"))
+        return false;
+    if (reading_find(turn, INTENT_COMPLAINT))
+        return true;
+    return !phrases_occur(issue, "mine") &&
+           (phrases_occur(issue, "refers back") || dialogue_age(turn, "ticket") == 1);
 }
 
 static json_object *run(const struct tool_call *call, GError **error)
 {
-    const char *opened = ticket_just_opened(call);
-
-    if (opened)
-        return fail(error, ERROR_CONFLICT, "That is already ticket %s.", opened);
-
+    Turn *turn = call->turn;
+    const char *issue = tool_arg(call, "issue");
+    g_auto(GStrv) words = phrases_subject(issue, "report");
+    g_autofree char *subject =
+        phrases_occur(turn->message, "separate") ? NULL : g_strjoinv(" ", words);
     /* The address is taken from the customer's own words, so a model cannot redirect the mail. */
-    g_autofree char *email = text_find_email(call->turn->message);
+    g_autofree char *email =
+        text_find_email(turn->message)
+            ?: text_find_email(json_get_text(dialogue_asks(turn, "ticket_consent"), "issue") ?: "");
+    json_object *ticket = db_call(call->db, "select agent.create_ticket($1, $2, $3, $4, $5, $6)",
+                                  DB_ARGS(call->turn_id, issue, tool_arg(call, "priority"), email,
+                                          subject, DB_FLAG(continues(turn, issue))),
+                                  error);
+    if (!ticket)
+        return NULL;
 
-    return db_call(
-        call->db, "select agent.create_ticket($1, $2, $3, $4)",
-        DB_ARGS(call->turn_id, tool_arg(call, "issue"), tool_arg(call, "priority"), email), error);
+    json_set_bool(ticket, "was_awaited", dialogue_awaited(turn, "ticket_details") != NULL);
+    dialogue_settle(turn, "ticket_details");
+    address_await(turn, json_get_text(ticket, "id"), json_get_bool(ticket, "has_email"));
+    if (!*words && !json_get(ticket, "is_known") && !phrases_occur(issue, "own"))
+        dialogue_await(turn, "ticket_details", NULL);
+    return ticket;
+}
+
+static json_object *arguments(const char *issue)
+{
+    g_autofree char *stated = text_find(issue, STATED_PRIORITY);
+    const char *guess = phrases_occur(issue, "low")      ? "low"
+                        : phrases_occur(issue, "urgent") ? "urgent"
+                        : phrases_occur(issue, "high")   ? "high"
+                                                         : "medium";
+
+    return json_texts("issue", issue, "priority", stated ?: guess, NULL);
+}
+
+/* A yes, or what only someone who means yes would send: an address, or the request in full. */
+static bool takes_offer(const Turn *turn, json_object *offer)
+{
+    enum assent assent = assent_read(turn->message, NULL);
+    const Clause *first = reading_of(turn)->pdata[0];
+    g_autofree char *email = text_find_email(turn->message);
+    g_autofree char *address = json_get_bool(offer, "lacks_address")
+                                   ? postal_find(turn->message, !first->is_question)
+                                   : NULL;
+
+    if (assent == ASSENT_NO || first->declines_ticket)
+        return false;
+    if (assent == ASSENT_CLEAR_YES || address)
+        return true;
+    if (json_get_int(offer, "age") > 1)
+        return email && !phrases_have_subject(turn->message, "report");
+    if (assent != ASSENT_NONE || email)
+        return !first->is_question || email;
+    return (reading_find(turn, INTENT_PROBLEM) || phrases_occur(turn->message, "ticket")) &&
+           !phrases_have_subject(turn->message, "report");
+}
+
+static json_object *recognise(const Turn *turn)
+{
+    json_object *offer = dialogue_asks(turn, "ticket_consent");
+    const Clause *first = reading_of(turn)->pdata[0];
+    g_autofree char *order = order_number(turn->message, ORDER_IN_MIND);
+    bool says_more = order || phrases_have_subject(turn->message, "report");
+
+    if (offer && takes_offer(turn, offer)) {
+        g_autofree char *issue = g_strjoin(
+            "\n\n", json_get_text(offer, "issue"),
+            says_more && assent_read(turn->message, NULL) != ASSENT_CLEAR_YES ? turn->message
+                                                                              : NULL,
+            NULL);
+
+        return arguments(issue);
+    }
+
+    /* What has gone wrong, or which order it was, for the ticket that has just been opened. */
+    bool is_awaited = dialogue_asks(turn, "ticket_details") && says_more && !first->is_question &&
+                      !reading_find(turn, INTENT_PERSON) && !intent_is_small_talk(first->intent) &&
+                      assent_read(turn->message, NULL) != ASSENT_NO;
+    bool names_order = dialogue_age(turn, "ticket") == 1 && order && !first->is_question &&
+                       !phrases_have_subject(turn->message, "numbering");
+
+    return is_awaited || names_order ? arguments(turn->message) : NULL;
+}
+
+static bool plan(Plan *plan, const Clause *request)
+{
+    const Turn *turn = plan->turn;
+
+    if (request->intent != INTENT_PROBLEM && request->intent != INTENT_COMPLAINT)
+        return false;
+    /* A hand-over leaves a ticket of its own if nobody comes. */
+    if (plan_find(plan, NAME) || (reading_find(turn, INTENT_PERSON) && !request->declines_person))
+        return true;
+
+    if (request->declines_ticket) {
+        if (!phrases_have_subject(turn->message, "report"))
+            return false;
+        plan_offer_ticket(plan, "ticket.offer_declined");
+    } else if (request->is_sure || dialogue_age(turn, "ticket") == 1) {
+        plan_call(plan, NAME, arguments(turn->message),
+                  "Our team has to follow this up, so I will open a ticket.");
+    } else {
+        plan_search_aside(plan, request->text);
+        plan_offer_ticket(plan, "ticket.offer_if_wrong");
+    }
+    return true;
 }
 
 /* A number of hours is promised only if the shop is open for all of them. */
-static void append_deadline(json_object *ticket, GString *out)
+static const char *deadline_of(json_object *ticket)
 {
-    if (json_get(ticket, "hours"))
-        g_string_append_printf(out, "within %d hours", (int)json_get_int(ticket, "hours"));
-    else
-        g_string_append_printf(out, "by %s", json_get_text(ticket, "due"));
+    return json_get(ticket, "hours") ? "ticket.within" : "ticket.by";
 }
 
 static void describe(json_object *ticket, GString *out)
 {
-    g_string_append_printf(out, "Ticket %s created. Priority: %s. Expected response: ",
+    g_string_append_printf(out,
+                           json_get(ticket, "is_known")
+                               ? "That is already ticket %s, and has been added to it. Priority: "
+                                 "%s. Expected response: "
+                               : "Ticket %s created. Priority: %s. Expected response: ",
                            json_get_text(ticket, "id"), json_get_text(ticket, "priority"));
-    append_deadline(ticket, out);
+    replies_add(out, deadline_of(ticket), ticket);
     g_string_append(out, json_get_bool(ticket, "has_email")
                              ? ", in this chat and by e-mail. Give the ticket's reference."
                              : ", in this chat. Give the ticket's reference, and ask for an e-mail "
                                "address to send the response to as well.");
 }
 
-static void answer(json_object *ticket, G_GNUC_UNUSED const Turn *turn, GString *out)
+static void answer(json_object *ticket, const Turn *turn, GString *out)
 {
-    g_string_append_printf(out,
-                           "I have opened ticket **%s** for you, with %s priority. "
-                           "Our team will reply ",
-                           json_get_text(ticket, "id"), json_get_text(ticket, "priority"));
-    append_deadline(ticket, out);
-    g_string_append(out, json_get_bool(ticket, "has_email")
-                             ? ", here and by e-mail."
-                             : ", here in this chat.\n\n"
-                               "What e-mail address should we also send the reply to?");
+    bool has_email = json_get_bool(ticket, "has_email");
+
+    if (json_get(ticket, "is_known")) {
+        replies_add(out, json_get_bool(ticket, "was_awaited") ? "ticket.completed" : "ticket.known",
+                    ticket);
+    } else {
+        replies_add(out, "ticket.opened", ticket);
+        replies_add(out, deadline_of(ticket), ticket);
+        replies_add(out, has_email ? "ticket.here_and_by_mail" : "ticket.here", NULL);
+    }
+    if (dialogue_asks(turn, "ticket_details"))
+        replies_add(g_string_append(out, "\n\n"), "ticket.ask_details", NULL);
+    if (!has_email)
+        replies_add(g_string_append(out, "\n\n"), "ticket.ask_email", NULL);
 }
 
 static void amend(json_object *ticket, Turn *turn)
@@ -83,7 +200,7 @@ static const struct tool_param params[] = {
 };
 
 const struct tool tool_create_ticket = {
-    .name = "create_ticket",
+    .name = NAME,
     .about = "Open a support ticket for a problem that staff must follow up.",
     .agents = AGENT_SUPPORT,
     .traits = TOOL_OPENS_TICKET,
@@ -92,4 +209,6 @@ const struct tool tool_create_ticket = {
     .describe = describe,
     .answer = answer,
     .amend = amend,
+    .recognise = recognise,
+    .plan = plan,
 };

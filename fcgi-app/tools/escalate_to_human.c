@@ -1,17 +1,35 @@
 /* Asks for a person. The notice is worded in SQL, since the button and the timer give it too. */
-#include "agent/tool.h"
+#include "agent/builtin/plan.h"
+#include "agent/dialogue.h"
+#include "agent/phrases.h"
 #include "base/text.h"
 #include "tools/tickets/address.h"
 
-#define PROMISES_A_PERSON                                                                          \
-    "\\b(?:be (?:right )?with you|will join|joining|connect(?:ing)? you|transferring|take over|"   \
-    "hold on|please (?:hold|wait|stay)|shortly|in a moment|momentarily|in the queue)\\b"
-#define ADMITS_ABSENCE "\\b(?:nobody|no[- ]one|offline|unavailable|not (?:online|available))\\b"
+#define NAME "escalate_to_human"
 
 static json_object *run(const struct tool_call *call, GError **error)
 {
-    return db_call(call->db, "select agent.escalate($1, $2)",
-                   DB_ARGS(call->turn_id, tool_arg(call, "reason")), error);
+    json_object *escalation = db_call(call->db, "select agent.escalate($1, $2)",
+                                      DB_ARGS(call->turn_id, tool_arg(call, "reason")), error);
+
+    if (g_strcmp0(json_get_text(escalation, "status"), "ticketed") == 0)
+        address_await(call->turn, json_get_text(escalation, "ticket_id"),
+                      json_get_bool(escalation, "has_email"));
+    return escalation;
+}
+
+static bool plan(Plan *plan, const Clause *request)
+{
+    if (request->intent != INTENT_PERSON || request->declines_person)
+        return false;
+    if (!request->is_sure) {
+        plan_search_aside(plan, request->text);
+        plan_offer_ticket(plan, "ticket.offer_person");
+    } else if (!plan_find(plan, NAME)) {
+        plan_call(plan, NAME, json_texts("reason", plan->turn->message, NULL),
+                  "The customer wants a person, so I will hand over.");
+    }
+    return true;
 }
 
 static void describe(json_object *escalation, GString *out)
@@ -29,10 +47,9 @@ static void amend(json_object *escalation, Turn *turn)
 {
     if (!g_str_equal(json_get_text(escalation, "status"), "ticketed"))
         return;
-    if (!text_matches(turn->answer->str, PROMISES_A_PERSON) ||
-        text_matches(turn->answer->str, ADMITS_ABSENCE)) {
-        /* The notice asks for an address only if there is none. */
-        if (g_str_has_suffix(json_get_text(escalation, "notice"), "?"))
+    if (!phrases_occur(turn->answer->str, "promises a person") ||
+        phrases_occur(turn->answer->str, "admits absence")) {
+        if (!json_get_bool(escalation, "has_email"))
             address_ask_if_assumed(turn);
         return;
     }
@@ -49,7 +66,7 @@ static const struct tool_param params[] = {
 };
 
 const struct tool tool_escalate_to_human = {
-    .name = "escalate_to_human",
+    .name = NAME,
     .about = "Hand the chat to a person, when the customer asks for one or is very upset.",
     .agents = AGENT_SUPPORT,
     .traits = TOOL_HANDS_OVER,
@@ -58,4 +75,5 @@ const struct tool tool_escalate_to_human = {
     .describe = describe,
     .answer = answer,
     .amend = amend,
+    .plan = plan,
 };

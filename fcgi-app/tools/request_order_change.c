@@ -1,103 +1,251 @@
-/* Drafts a cancellation, a new address or a return for the customer to confirm. */
-#include "base/text.h"
-#include "tools/orders/dialogue.h"
-#include "tools/orders/wish.h"
+/* Drafts a cancellation, a new address, a return or an exchange for the customer to confirm. */
+#include <string.h>
+
+#include "agent/assent.h"
+#include "agent/dialogue.h"
+#include "agent/phrases.h"
+#include "text/order_number.h"
+#include "text/postal.h"
+#include "tools/orders/returns.h"
+#include "tools/orders/talk.h"
 #include "tools/orders/wording.h"
 
-#define MEANS_OWN                                                                                  \
-    "\\bmy\\b.{0,30}\\b(?:order|purchase|address)|\\b(?:want|like|need|wish) to "                  \
-    "(?:cancel|return|send|change)"
+#define NAME "request_order_change"
+
+static bool is_for(json_object *wish, const char *change)
+{
+    return g_strcmp0(json_get_text(wish, "change"), change) == 0;
+}
+
+/* A model that asked for the order's number has had the wish itself in the message before. */
+static const char *words_of_wish(const Turn *turn)
+{
+    for (guint i = turn->history->len; !strchr(turn->message, ' ') && i-- > 0;) {
+        const Message *message = turn->history->pdata[i];
+
+        if (g_str_equal(message->role, "user"))
+            return message->content;
+    }
+    return turn->message;
+}
+
+/* The wish that is under way, if this call goes on with it. Otherwise a new one. */
+static json_object *wish_for(const struct tool_call *call)
+{
+    const char *order = tool_arg(call, "order_id"), *change = tool_arg(call, "change");
+    json_object *earlier = json_get(orders_question(call->turn), "wish"), *wish = NULL;
+
+    if (is_for(earlier, change) && (dialogue_awaited(call->turn, "order_number") ||
+                                    g_strcmp0(json_get_text(earlier, "order"), order) == 0))
+        json_object_deep_copy(earlier, &wish, NULL);
+    else
+        wish = json_texts("change", change, "words", words_of_wish(call->turn), NULL);
+
+    /* Its items are read again, in case the reply to the confirmation names others. */
+    if (dialogue_awaited(call->turn, "confirmation") && json_get(wish, "lines")) {
+        json_object *lines = returns_pick(json_get(wish, "choices"), call->turn->message, false);
+
+        if (lines)
+            json_set(wish, "lines", lines);
+    }
+    if (phrases_occur(call->turn->message, "corrects") &&
+        is_for(dialogue_about(call->turn, "request"), change))
+        json_set_bool(wish, "corrects", true);
+    if (tool_arg(call, "new_address"))
+        json_set_text(wish, "address", tool_arg(call, "new_address"));
+    json_set_text(wish, "order", order);
+    return wish;
+}
 
 static json_object *run(const struct tool_call *call, GError **error)
 {
-    return db_call(call->db, "select agent.request_change($1, $2, $3, $4, $5)",
-                   DB_ARGS(call->turn_id, tool_arg(call, "order_id"), tool_arg(call, "change"),
-                           tool_arg(call, "new_address"), dialogue_can_mail(call->turn)),
-                   error);
+    g_autoptr(json_object) wish = wish_for(call);
+
+    return orders_request(call, wish, error);
 }
 
-/* The order that the message names or, failing that, plainly means. */
-static char *order_in(const Turn *turn, const char *text, json_object *earlier)
+static json_object *arguments(const char *order, const char *change, const char *address)
 {
-    const char *const keys[] = {"order", "about", "asked"};
-    char *number = wish_order_number(text);
-    bool is_latest = text_matches(text, MENTIONS_LATEST);
-
-    if (number || text_matches(text, "^\\W*(?:how|what|where|do you)\\b"))
-        return number;
-    for (size_t i = 0; !is_latest && i < G_N_ELEMENTS(keys); i++) {
-        if (json_get(earlier, keys[i]))
-            return g_strdup(json_get_text(earlier, keys[i]));
-    }
-    /* For a customer who is not yet proven, the reply to this asks for the number. */
-    return is_latest || text_matches(turn->message, MEANS_OWN) ? g_strdup(LATEST_ORDER) : NULL;
-}
-
-static json_object *wish(const char *order, const char *change, const char *address)
-{
-    if (!order || !change)
-        return NULL;
     return json_texts("order_id", order, "change", change, "new_address", address, NULL);
 }
 
-/* Where nobody can be proven, a fault is for a ticket, and a wish with no number for the FAQ. */
-static bool is_better_served_otherwise(const Turn *turn, const char *order)
+static json_object *going_on(json_object *wish, const char *address)
 {
-    if (turn->services->settings->smtp_url || json_get_bool(turn->context, "is_proven"))
-        return false;
-    return g_strcmp0(order, LATEST_ORDER) == 0 || text_matches(turn->message, MENTIONS_FAULT);
+    return arguments(json_get_text(wish, "order"), json_get_text(wish, "change"), address);
 }
 
-static json_object *recognise(const Turn *turn)
+/* Whether the message turns to something else, such as a person or a side question. */
+static bool digresses(const Turn *turn)
 {
-    json_object *asked = dialogue_last_result(turn, 1);
-    const char *message = turn->message;
+    const Clause *first = reading_of(turn)->pdata[0];
 
-    g_autofree char *answer =
-        dialogue_awaits(asked, "address") ? wish_address(message, true) : NULL;
-    if (answer)
-        return wish(json_get_text(asked, "about"), "address", answer);
-    if (dialogue_awaits(asked, "number") && json_get(asked, "change")) {
-        g_autofree char *number = text_find(message, "[\\w#-]*\\d{3}[\\w-]*");
-        if (number)
-            return wish(number, wish_change(message) ?: json_get_text(asked, "change"), NULL);
+    return first->is_question || reading_find(turn, INTENT_PERSON) ||
+           reading_find(turn, INTENT_WITHDRAW);
+}
+
+static json_object *recognise_order(const Turn *turn, json_object *wish)
+{
+    g_autofree char *address = is_for(wish, "address") ? postal_find(turn->message, false) : NULL;
+    g_autoptr(GString) rest = g_string_new(turn->message);
+
+    if (address)
+        g_string_replace(rest, address, "", 1);
+
+    g_autofree char *order = orders_named(turn, rest->str, !digresses(turn));
+
+    if (!order && phrases_occur(rest->str, "latest"))
+        order = g_strdup(LATEST_ORDER);
+    return order ? arguments(order, json_get_text(wish, "change"), address) : NULL;
+}
+
+/* "Sorry, it's number 14", "no, the mug", to a draft or to a request that has just been filed. */
+static json_object *recognise_correction(const Turn *turn, json_object *wish, bool is_draft)
+{
+    const char *message = turn->message, *old = json_get_text(wish, "address");
+    g_autofree char *number = order_number(message, ORDER_UNEXPECTED);
+    g_autofree char *given = old ? postal_find(message, false) : NULL;
+    bool corrects =
+        phrases_occur(message, "corrects") || (is_draft && assent_read(message, NULL) == ASSENT_NO);
+
+    if (number && !strstr(json_get_text(wish, "order"), number + strcspn(number, "0123456789")))
+        return NULL;
+    if (old && (given || (corrects && !phrases_have_subject(message, "renumbering")))) {
+        g_autofree char *address = postal_correct(old, message);
+
+        return address ? going_on(wish, address) : NULL;
     }
 
-    const char *change = wish_change(message);
-    if (!change)
+    g_autoptr(json_object) lines =
+        corrects ? returns_pick(json_get(wish, "choices"), message, false) : NULL;
+
+    return lines && !json_object_equal(lines, json_get(wish, "lines")) ? going_on(wish, NULL)
+                                                                       : NULL;
+}
+
+/* A reply to one of this tool's own questions. */
+static json_object *recognise(const Turn *turn)
+{
+    json_object *wish = json_get(orders_question(turn), "wish");
+    json_object *filed = dialogue_about(turn, "request");
+
+    if (!wish)
+        return filed && !dialogue_question(turn) ? recognise_correction(turn, filed, false) : NULL;
+    if (dialogue_awaited(turn, "order_number"))
+        return recognise_order(turn, wish);
+    if (dialogue_awaited(turn, "confirmation"))
+        return recognise_correction(turn, wish, true);
+    if (dialogue_awaited(turn, "postal_address")) {
+        g_autofree char *address = postal_find(turn->message, !digresses(turn));
+
+        return address ? going_on(wish, address) : NULL;
+    }
+    if (!dialogue_asks(turn, "return_details"))
         return NULL;
 
-    g_autofree char *address = g_str_equal(change, "address") ? wish_address(message, false) : NULL;
-    g_autoptr(GString) rest = g_string_new(message);
+    g_autoptr(json_object) lines = returns_pick(json_get(wish, "choices"), turn->message, false);
+    const Clause *first = reading_of(turn)->pdata[0];
+    bool gives_up = assent_read(turn->message, NULL) == ASSENT_NO &&
+                    !phrases_have_subject(turn->message, "refusing");
+    bool swaps = is_for(wish, "exchange") && first->intent == INTENT_RETURN;
+
+    return !gives_up && (lines || swaps || !digresses(turn)) ? going_on(wish, NULL) : NULL;
+}
+
+static const char *change_in(const Clause *request)
+{
+    switch (request->intent) {
+    case INTENT_CANCEL:
+        return "cancel";
+    case INTENT_ADDRESS:
+        return "address";
+    case INTENT_RETURN:
+        return phrases_occur(request->text, "exchange") ? "exchange" : "return";
+    default:
+        return NULL;
+    }
+}
+
+/* The order that the message plainly means, though it names none. */
+static const char *order_meant(const Turn *turn, const Clause *request)
+{
+    bool is_proven = json_get_bool(turn->context, "is_proven");
+
+    if (is_proven && phrases_occur(turn->message, "latest"))
+        return LATEST_ORDER;
+    if (orders_in_mind(turn))
+        return orders_in_mind(turn);
+    return is_proven && (!request->is_question || phrases_occur(request->text, "own"))
+               ? LATEST_ORDER
+               : NULL;
+}
+
+static bool plan(Plan *plan, const Clause *request)
+{
+    const Turn *turn = plan->turn;
+    const char *change = change_in(request);
+    g_autofree char *number = order_number(request->text, ORDER_IN_MIND);
+
+    /* Nothing is filed without a yes, so an order's number is enough to go on. */
+    if (!change || !(request->is_sure || number))
+        return false;
+    if (plan_find(plan, NAME))
+        return true;
+
+    g_autoptr(json_object) wish = json_texts("change", change, "words", turn->message, NULL);
+    g_autofree char *address = is_for(wish, "address") ? postal_find(turn->message, false) : NULL;
+    g_autoptr(GString) rest = g_string_new(turn->message);
 
     /* A house number or a postcode is not an order number. */
     if (address)
         g_string_replace(rest, address, "", 1);
 
-    g_autofree char *order = order_in(turn, rest->str, dialogue_last_result(turn, 3));
-    return is_better_served_otherwise(turn, order) ? NULL : wish(order, change, address);
+    g_autofree char *named = orders_named(turn, rest->str, false);
+    const char *order = named ?: order_meant(turn, request);
+    bool is_return = request->intent == INTENT_RETURN;
+
+    /* A fault is for the ticket, unless the return can really be requested. */
+    if (is_return && reading_find(turn, INTENT_PROBLEM) &&
+        !json_get_bool(turn->context, "is_proven")) {
+        plan_search_aside(plan, request->text);
+    } else if (order) {
+        plan_call(plan, NAME, arguments(order, change, address),
+                  "The customer wants an order changed, so I will draft the request.");
+    } else if (request->is_question && !phrases_occur(turn->message, "own")) {
+        plan_search(plan, turn->message, false);
+    } else {
+        /* The policy may be all that they need. */
+        if (request->is_question || is_return)
+            plan_search_aside(plan, turn->message);
+        json_set_text(wish, "address", address);
+        orders_plan_question(
+            plan, request->is_question || is_return ? "order.ask_to_change" : "order.ask_number",
+            g_steal_pointer(&wish));
+    }
+    return true;
 }
 
-static const char *const changes[] = {"cancel", "address", "return", NULL};
+static const char *const changes[] = {"cancel", "address", "return", "exchange", NULL};
 
 static const struct tool_param params[] = {
     {.name = "order_id",
      .about = "The order number, or \"" LATEST_ORDER "\".",
      .required = true,
-     .max_chars = 64},
+     .max_chars = 254},
     {.name = "change", .required = true, .one_of = changes},
     {.name = "new_address", .about = "Only as the customer typed it.", .max_chars = 300},
     {0},
 };
 
 const struct tool tool_request_order_change = {
-    .name = "request_order_change",
-    .about = "Ask staff to cancel an order, change its address or accept a return.",
+    .name = NAME,
+    .about = "Ask staff to cancel an order, change its address or accept a return or an exchange.",
     .agents = AGENT_SUPPORT,
+    .traits = TOOL_HEARS_REPLIES,
     .params = params,
     .run = run,
     .describe = wording_describe,
     .answer = wording_answer,
     .has_last_word = wording_is_binding,
     .recognise = recognise,
+    .plan = plan,
 };

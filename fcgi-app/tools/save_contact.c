@@ -1,14 +1,13 @@
 /* Keeps the address that a customer gives for the replies to their ticket. */
 #include <string.h>
 
+#include "agent/dialogue.h"
+#include "agent/phrases.h"
 #include "agent/tool.h"
 #include "base/text.h"
+#include "text/order_number.h"
+#include "text/replies.h"
 
-#define ASKS_TO_BE_REACHED                                                                         \
-    "\\b(?:(?:reach|contact|e-?mail|mail|write to|reply to|update|notify) me|instead|typo|"        \
-    "(?:send|mail) (?:it|them|the \\w+|updates?|replies) to|"                                      \
-    "(?:change|correct|update|wrong|new|right) (?:my |the )?e-?mail)\\b"
-#define OWN_ADDRESS "\\b(?:my (?:e-?mail|address)|i(?:'m|’m| am)(?: at| on)? \\S+@)"
 #define WITHDRAWN "\\b(?:not|instead of|rather than)\\s+\\S+@\\S+"
 
 /* A bare "at" counts only with a spelled "dot", or "I bought it at shop.example" would do. */
@@ -16,44 +15,20 @@
 #define DOT "(?:\\s*[([]dot[])]\\s*|\\s+dot\\s+|\\.)"
 #define SPELLED_OUT "\\b[\\w+-]+(?:" DOT "[\\w+-]+)*" AT "[\\w-]+(?:" DOT "[\\w-]+)+"
 
-/* The latest message that is not the customer's, or NULL. */
-static const Message *last_heard(const Turn *turn)
+/* By the agent, or perhaps by a notice or a colleague, whose words set no state. */
+static bool was_just_asked(const Turn *turn)
 {
-    for (guint i = turn->history->len; i-- > 0;) {
-        const Message *message = turn->history->pdata[i];
-        if (!g_str_equal(message->role, "user"))
-            return message;
-    }
-    return NULL;
+    const Message *last = turn->history->len ? turn->history->pdata[turn->history->len - 1] : NULL;
+
+    return json_get_int(dialogue_awaited(turn, "contact_email"), "age") == 1 ||
+           dialogue_age(turn, "ticket") == 1 || (last && !g_str_equal(last->role, "assistant"));
 }
 
-static bool came_from(const Message *message, const char *const *tools)
+/* An address may be meant for another question: as proof of an order, say, or for an alert. */
+static bool is_wanted_elsewhere(const Turn *turn)
 {
-    for (guint i = 0; message && message->steps && i < message->steps->len; i++) {
-        if (g_strv_contains(tools, ((const Step *)message->steps->pdata[i])->tool))
-            return true;
-    }
-    return false;
-}
-
-/* A model may word the question in any way and language, so what counts is who asked, or why. */
-static bool was_just_asked(const Message *last)
-{
-    static const char *const tools[] = {"create_ticket", "escalate_to_human", "save_contact", NULL};
-
-    if (last && !g_str_equal(last->role, "assistant"))
-        return strcasestr(last->content, "mail");
-    return came_from(last, tools);
-}
-
-/* An address in talk of an order is more likely offered as proof that the order is theirs. */
-static bool may_be_proof(const char *message, const Message *last)
-{
-    static const char *const tools[] = {"check_order_status", "request_order_change",
-                                        "verify_ownership", NULL};
-
-    return came_from(last, tools) ||
-           text_matches(message, "\\border|(?<!\\S)[^\\s@]*\\d{4}[^\\s@]*(?!\\S)");
+    return json_get_int(dialogue_question(turn), "age") == 1 &&
+           !dialogue_asks(turn, "contact_email") && !dialogue_asks(turn, "ticket_details");
 }
 
 /* The address in "jo at example dot com", "jo[at]example.com" or "jo @ example.com". */
@@ -86,33 +61,53 @@ static char *find_address(const char *message, bool was_asked)
 
 static json_object *recognise(const Turn *turn)
 {
+    if (!json_get_bool(turn->context, "has_open_ticket") || is_wanted_elsewhere(turn))
+        return NULL;
+
     const char *message = turn->message;
-    const Message *last = last_heard(turn);
-    bool was_asked = was_just_asked(last);
+    bool was_asked = was_just_asked(turn);
     g_autofree char *email = find_address(message, was_asked);
     if (!email)
         return NULL;
 
     g_autoptr(json_object) need =
         db_call(turn->services->db, "select agent.contact_need($1)", DB_ARGS(turn->id), NULL);
-    if (!json_get_bool(need, "has_ticket"))
-        return NULL;
+    g_autofree char *order = order_number(message, ORDER_IN_MIND);
+    bool is_bare = !phrases_have_subject(message, "report") && !strchr(message, '?');
+    bool is_offered = json_get_bool(need, "lacks_email") ? was_asked || (is_bare && !order)
+                                                         : was_asked && is_bare;
 
-    size_t other_text = strlen(message) - MIN(strlen(email), strlen(message));
-    bool is_own = (other_text < 40 && !strchr(message, '?')) || text_matches(message, OWN_ADDRESS);
-    bool is_correction = was_asked && other_text < 10;
-    bool offered = json_get_bool(need, "lacks_email")
-                       ? was_asked || (is_own && !may_be_proof(message, last))
-                       : is_correction;
-    if (!offered && !text_matches(message, ASKS_TO_BE_REACHED))
+    if (!json_get_bool(need, "has_ticket") || !(is_offered || phrases_occur(message, "reach me")))
         return NULL;
     return json_texts("email", email, NULL);
 }
 
+/* "Order 7302, and I'd like it replaced" belongs on the ticket. A second problem does not. */
+static bool says_more(const Turn *turn)
+{
+    g_autofree char *order = order_number(turn->message, ORDER_IN_MIND);
+
+    return strchr(turn->message, '@') && dialogue_age(turn, "ticket") == 1 &&
+           !phrases_occur(turn->message, "another") &&
+           (order || phrases_have_subject(turn->message, "report"));
+}
+
 static json_object *run(const struct tool_call *call, GError **error)
 {
-    return db_call(call->db, "select agent.save_contact($1, $2)",
-                   DB_ARGS(call->turn_id, tool_arg(call, "email")), error);
+    Turn *turn = call->turn;
+    const char *more = says_more(turn) ? turn->message : NULL;
+    json_object *contact = db_call(call->db, "select agent.save_contact($1, $2, $3)",
+                                   DB_ARGS(call->turn_id, tool_arg(call, "email"), more), error);
+
+    /* Whether it was kept or refused, the next message may correct it. */
+    dialogue_set_about(turn, "ticket",
+                       json_object_get(dialogue_about(turn, "ticket")
+                                           ?: json_at(json_get(contact, "tickets"), 0)));
+    if (contact)
+        dialogue_settle(turn, "contact_email");
+    if (contact && more)
+        dialogue_settle(turn, "ticket_details");
+    return contact;
 }
 
 static void describe(json_object *contact, GString *out)
@@ -124,14 +119,17 @@ static void describe(json_object *contact, GString *out)
     g_string_append_printf(out, ": %s", json_get_text(contact, "email"));
 }
 
-static void answer(json_object *contact, G_GNUC_UNUSED const Turn *turn, GString *out)
+static void answer(json_object *contact, const Turn *turn, GString *out)
 {
-    g_string_append(out, "Thank you. I have added ");
-    text_append_literal(out, json_get_text(contact, "email"));
+    g_autoptr(GString) tickets = g_string_new(NULL);
+
     JSON_FOREACH (ticket, json_get(contact, "tickets"))
-        g_string_append_printf(out, "%s**%s**", ticket_index ? " and " : " to ticket ",
+        g_string_append_printf(tickets, "%s%s", ticket_index ? ", " : "",
                                json_object_get_string(ticket));
-    g_string_append(out, ", so our team can reach you there.");
+    replies_add_with(out, "ticket.email_saved", "email", json_get_text(contact, "email"), "tickets",
+                     tickets->str, NULL);
+    if (dialogue_asks(turn, "ticket_details"))
+        replies_add(g_string_append_c(out, ' '), "ticket.ask_details", NULL);
 }
 
 static const struct tool_param params[] = {

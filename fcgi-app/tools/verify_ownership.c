@@ -1,22 +1,16 @@
 /* Takes the mailed code or, in a shop that sends no mail, the address of the order. */
-#include <string.h>
-
+#include "agent/dialogue.h"
+#include "agent/phrases.h"
 #include "base/text.h"
-#include "tools/orders/dialogue.h"
+#include "text/order_number.h"
+#include "tools/orders/talk.h"
 #include "tools/orders/wording.h"
-
-#define ANSWERS_BACK 3 /* A customer may ask something else while the mail is on its way. */
 
 /* Six digits, perhaps spaced, that are neither the order's own (%s) nor written as an order's. */
 #define CODE                                                                                       \
     "(?:\\b%s\\b|(?:\\bord(?:er)?\\W*(?:(?:number|no)\\W*)?|\\b(?!code)\\pL+-|(?<=\\w)(?<!code) "  \
     "#)"                                                                                           \
     "\\d+)(*SKIP)(*FAIL)|(?<!\\w)(\\d(?:[ -]?\\d){5})(?![\\w@]|-\\w)"
-#define LACKS_CODE                                                                                 \
-    "\\bre-?send\\b|\\b(?:new|another|no) code\\b|\\bsend (?:it |the code )?again\\b|"             \
-    "(?:n['’]?t|\\bnot|\\bnever) (?:\\w+ ){1,2}(?:code|e-?mail|mail)\\b|"                        \
-    "\\b(?:code|e-?mail) (?:\\w+n['’]t|(?:\\w+ )?not|never) (?:arrive|come|came)"
-#define NUMBER_OUTSIDE_ADDRESS "(?<![^\\s,;(])[\\w#-]*\\d{3}[\\w-]*+(?![\\w.%+'-]*@)"
 
 static json_object *recognise_code(const char *message, const char *order)
 {
@@ -25,7 +19,9 @@ static json_object *recognise_code(const char *message, const char *order)
     g_autofree char *typed = text_find(message, pattern);
 
     if (!typed)
-        return text_matches(message, LACKS_CODE) ? json_texts("resend_for", order, NULL) : NULL;
+        return phrases_occur(message, "lacks") && !phrases_have_subject(message, "lacking")
+                   ? json_texts("resend_for", order, NULL)
+                   : NULL;
 
     g_auto(GStrv) groups = g_strsplit_set(typed, " -", -1);
     g_autofree char *code = g_strjoinv("", groups);
@@ -36,34 +32,50 @@ static json_object *recognise_code(const char *message, const char *order)
 static json_object *recognise_address(const char *message, const char *asked)
 {
     g_autofree char *email = text_find_email(message);
-    g_autofree char *number = email ? text_find(message, NUMBER_OUTSIDE_ADDRESS) : NULL;
+    g_autofree char *number = email ? order_number(message, ORDER_IN_MIND) : NULL;
 
-    return email && (number || asked) ? json_texts("order_id", number ?: asked, NULL) : NULL;
+    return email ? json_texts("order_id", number ?: asked, NULL) : NULL;
 }
 
 static json_object *recognise(const Turn *turn)
 {
-    json_object *earlier = dialogue_last_result(turn, ANSWERS_BACK);
-    const Message *last = turn_last_answer(turn);
+    json_object *code = dialogue_awaited(turn, "code");
+    json_object *email = dialogue_asks(turn, "order_email");
 
-    if (dialogue_awaits(earlier, "code"))
-        return recognise_code(turn->message, json_get_text(earlier, "asked"));
-    if (dialogue_awaits(earlier, "email"))
-        return recognise_address(turn->message, json_get_text(earlier, "asked"));
-    if (last && strstr(last->content, "your order number?") && !json_get(earlier, "change"))
-        return recognise_address(turn->message, NULL);
-    return NULL;
+    if (code)
+        return recognise_code(turn->message, json_get_text(code, "asked"));
+    return email ? recognise_address(turn->message, json_get_text(email, "asked")) : NULL;
+}
+
+/* The right code goes straight on to what it was asked for. */
+static json_object *verify(const struct tool_call *call, json_object *earlier_wish, GError **error)
+{
+    g_autoptr(json_object) proof = db_call(call->db, "select agent.verify_code($1, $2)",
+                                           DB_ARGS(call->turn_id, tool_arg(call, "code")), error);
+    json_object *wish = json_get(proof, "wish");
+
+    if (g_strcmp0(json_get_text(proof, "code_is"), "right") != 0)
+        return orders_note(call->turn, g_steal_pointer(&proof), earlier_wish);
+
+    json_object *result = wish ? orders_request(call, wish, error)
+                               : orders_look_up(call, json_get_text(proof, "asked"), error);
+    if (result)
+        json_set_text(result, "code_is", "right");
+    return result;
 }
 
 static json_object *run(const struct tool_call *call, GError **error)
 {
-    if (tool_arg(call, "resend_for"))
-        return db_call(call->db, "select agent.resend_code($1, $2)",
-                       DB_ARGS(call->turn_id, tool_arg(call, "resend_for")), error);
-    if (!tool_arg(call, "code"))
-        return dialogue_look_up(call, tool_arg(call, "order_id"), error);
-    return db_call(call->db, "select agent.verify_code($1, $2)",
-                   DB_ARGS(call->turn_id, tool_arg(call, "code")), error);
+    g_autoptr(json_object) wish = json_object_get(json_get(orders_question(call->turn), "wish"));
+
+    if (tool_arg(call, "code"))
+        return verify(call, wish, error);
+    if (tool_arg(call, "order_id"))
+        return orders_look_up(call, tool_arg(call, "order_id"), error);
+    return orders_note(call->turn,
+                       db_call(call->db, "select agent.resend_code($1, $2)",
+                               DB_ARGS(call->turn_id, tool_arg(call, "resend_for")), error),
+                       wish);
 }
 
 static const struct tool_param params[] = {

@@ -119,7 +119,7 @@ def test_a_code_that_did_not_come_is_sent_again_for_the_same_wish(shop):
         ("ok?", None),
         ("yes, cancel ORD-1234", None),
         ("I'm not sure", None),
-        ("ok, don't do it", None),
+        ("ok, don't do it", False),
         ("No, I want to return it", None),
     ],
 )
@@ -156,6 +156,8 @@ ELM = "5 Elm St, Leeds LS1 4AB"
 def test_a_wish_is_told_from_a_question(shop, message, change, address):
     order, email = new_order(shop, "delivered" if change == "return" else "processing")
     turn = shop.chat(message.format(o=order, n=order[4:]), sign_in(shop, email))
+    if "reason" in turn.answer:
+        shop.chat("It drips", turn.session_id)
     drafts = shop.sql(
         """select change, address from data.order_request r
              join data.customer_order o on o.id = r.order_id where number = %s""",
@@ -275,7 +277,7 @@ def test_an_address_is_not_changed_once_the_order_has_shipped(shop):
 @pytest.mark.parametrize(
     ("status", "days_ago", "wish", "reply"),
     [
-        ("delivered", 29, "I want to return the teapot from {}", "Shall I"),
+        ("delivered", 29, "I want to return the teapot from {}, it drips", "Shall I"),
         ("delivered", 32, "I want to return {}", "return window of 30 days"),
         ("processing", 1, "return {} please", "until it has arrived"),
         ("shipped", 1, "Cancel {}", "no longer be cancelled"),
@@ -344,6 +346,7 @@ def test_retention_spares_what_is_recent_or_open(shop):
 def test_without_mail_the_typed_address_gives_tracking_only(shop):
     order, email = new_order(shop)
     shop.restart(SMTP_URL=None)
+    eventually(lambda: not shop.sql("select from data.shop where sends_mail"))
 
     session_id = shop.chat(f"Where is {order}?").session_id
     refused = shop.chat("other@example.com", session_id).answer

@@ -21,7 +21,7 @@ CONVERSATIONS = {
     "priority stated": [("open a low priority ticket: the lid is cracked", [TICKET], "low")],
     "damaged order": [("my order ORD-482910 arrived damaged", [TICKET], "TKT-")],
     "late order": [("ORD 482 910 never arrived", [ORDER], "shipped"), ("yes", [TICKET], "TKT-")],
-    "not received": [("ORD-471126 says delivered but I didn't get it", [ORDER], "open a ticket")],
+    "not received": [("ORD-471126 says delivered but I didn't get it", [TICKET], "TKT-")],
     "legal threat": [("Refund me or I'll sue you", [TICKET], "TKT-")],
     "wide digits": [("order #４８２９１０", [ORDER], "shipped")],
     "not sold": [("do you sell microphones", [PRODUCT], "couldn't find")],
@@ -29,7 +29,7 @@ CONVERSATIONS = {
     "fault in an order": [("My laptop from order #482910 arrived broken", [TICKET], "TKT-")],
     "ticket first, details after": [
         ("file a ticket", [TICKET], "TKT-"),
-        ("my keyboard is broken", [], "already with our team"),
+        ("my keyboard is broken", [TICKET], "added that to ticket"),
     ],
     "product follow-ups": [
         ("Do you have laptops in stock?", [PRODUCT], "$1,299"),
@@ -57,10 +57,10 @@ CONVERSATIONS = {
     "scene setting": [("I bought a laptop last week. Can I return it?", [FAQ], "30 days")],
     "one ticket a problem": [
         ("The screen is cracked", [TICKET], "TKT-"),
-        ("The screen is cracked", [], "already"),
-        ("it still doesn't work!!", [], "already"),
+        ("The screen is cracked", [TICKET], "already"),
+        ("it still doesn't work!!", [TICKET], "already"),
         ("what was my ticket number?", ["check_ticket_status"], "TKT-"),
-        ("this is ridiculous", [], "already"),
+        ("this is ridiculous", [TICKET], "already"),
         ("also my mouse stopped working", [TICKET], "TKT-"),
     ],
     "offer taken": [
@@ -73,7 +73,7 @@ CONVERSATIONS = {
     "no bot": [("I don't want a bot, I want a human", [PERSON], "team")],
     "no ticket": [("My keyboard is broken but don't open a ticket", [], "sorry")],
     "no fault": [("my laptop is not broken, I just want to know the warranty", [PRODUCT], "2 y")],
-    "perhaps a fault": [("my mouse double clicks on its own", [], "Is something wrong?")],
+    "a fault without a word for it": [("my mouse double clicks on its own", [TICKET], "TKT-")],
     "a fault in theory": [("What if it arrives damaged?", [FAQ], "replace")],
     "another shop's goods": [("how much is a king size mattress", [PRODUCT], "couldn't find")],
     "typos": [("can i speek to a humna agnet", [PERSON], "team")],

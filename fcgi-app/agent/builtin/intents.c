@@ -1,14 +1,24 @@
-/* Reads the phrases in data/intents/ and trains a classifier on them. */
+/* Reads the phrases in data/intents/ and learns from them. */
 #include "agent/builtin/intents.h"
 
 #include "base/share.h"
 
-static const char *const files[INTENT_COUNT] = {
-    [INTENT_OFF_TOPIC] = "off-topic", [INTENT_GREETING] = "greeting", [INTENT_THANKS] = "thanks",
-    [INTENT_GOODBYE] = "goodbye",     [INTENT_ABOUT_ME] = "about-me", [INTENT_POLICY] = "policy",
-    [INTENT_PRODUCT] = "product",     [INTENT_ORDER] = "order",       [INTENT_PROBLEM] = "problem",
-    [INTENT_COMPLAINT] = "complaint", [INTENT_PERSON] = "person",
-};
+const char *intent_name(enum intent intent)
+{
+    static const char *const names[INTENT_COUNT] = {
+        [INTENT_OFF_TOPIC] = "off-topic", [INTENT_QUESTION] = "question",
+        [INTENT_GREETING] = "greeting",   [INTENT_THANKS] = "thanks",
+        [INTENT_GOODBYE] = "goodbye",     [INTENT_ABOUT_ME] = "about-me",
+        [INTENT_ORDER] = "order",         [INTENT_LATE] = "late",
+        [INTENT_CANCEL] = "cancel",       [INTENT_ADDRESS] = "address",
+        [INTENT_RETURN] = "return",       [INTENT_NEWS] = "news",
+        [INTENT_WITHDRAW] = "withdraw",   [INTENT_ALERT] = "alert",
+        [INTENT_PROBLEM] = "problem",     [INTENT_COMPLAINT] = "complaint",
+        [INTENT_PERSON] = "person",
+    };
+
+    return names[intent];
+}
 
 void intents_expand(const char *line, GPtrArray *phrases)
 {
@@ -32,7 +42,7 @@ void intents_expand(const char *line, GPtrArray *phrases)
 
 static bool read_phrases(enum intent intent, GPtrArray *texts, GError **error)
 {
-    g_autofree char *relative = g_strdup_printf("data/intents/%s.txt", files[intent]);
+    g_autofree char *relative = g_strdup_printf("data/intents/%s.txt", intent_name(intent));
     g_autoptr(GError) cause = NULL;
     g_autofree char *content = share_read(relative, &cause);
 
@@ -48,16 +58,16 @@ static bool read_phrases(enum intent intent, GPtrArray *texts, GError **error)
     return true;
 }
 
-Classifier *intents_learn(GError **error)
+Labeller *intents_learn(const Services *services, GError **error)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) phrases = g_array_new(FALSE, FALSE, sizeof(struct phrase));
+    g_autoptr(GArray) phrases = g_array_new(FALSE, FALSE, sizeof(struct example));
 
     for (enum intent intent = 0; intent < INTENT_COUNT; intent++) {
         if (!read_phrases(intent, texts, error))
             return NULL;
         while (phrases->len < texts->len)
-            g_array_append_vals(phrases, &(struct phrase){texts->pdata[phrases->len], intent}, 1);
+            g_array_append_vals(phrases, &(struct example){texts->pdata[phrases->len], intent}, 1);
     }
-    return classifier_new((void *)phrases->data, phrases->len, INTENT_COUNT);
+    return services_labeller(services, (void *)phrases->data, phrases->len, INTENT_COUNT, error);
 }

@@ -1,4 +1,4 @@
-/* What the built-in planner means to do about a message. */
+/* What the built-in planner means to do about a message. A tool's `plan` adds to it. */
 #pragma once
 
 #include "agent/builtin/reading.h"
@@ -7,26 +7,37 @@
 /* A call to make or, with no `tool`, something to say. */
 typedef struct action {
     const struct tool *tool;
-    json_object *input; /* has passed tool_validate() */
+    json_object *input; /* a call's, validated; or the details of what is awaited */
     char *text;         /* the thought behind a call, or the Markdown to say */
+    const char *awaits; /* what the saying asks for, if anything */
+    bool is_aside;      /* a look-up that is not worth telling unless it is confident */
 } Action;
 
 typedef struct plan {
     Turn *turn;
     GPtrArray *actions;
-
-    const Cues *cues;
-    const Clause *clause; /* the one in hand */
 } Plan;
 
-/* The actions, in order, that the turn's message calls for in the light of its history. */
-GPtrArray *plan_for(const struct language *language, Turn *turn);
+/* The actions, in order, that the turn's message calls for in the light of its state. */
+GPtrArray *plan_for(Turn *turn);
 
-/* Adds a call of the tool, and takes over its arguments. */
+/* Adds a call of the tool, if the turn has it, and takes over its arguments. */
 void plan_call(Plan *plan, const char *tool, json_object *arguments, const char *thought);
 
 /* The plan's last call of the tool, or NULL. */
 const Action *plan_find(const Plan *plan, const char *tool);
+
+/* Adds a sentence of data/replies/, to be said after the results. */
+void plan_say(Plan *plan, const char *reply);
+
+/* Adds a question. Once it has been said, the dialogue awaits `what`. Takes over `details`. */
+void plan_ask(Plan *plan, const char *reply, const char *what, json_object *details);
+
+/* Adds a question to which a yes opens a ticket about the message. */
+void plan_offer_ticket(Plan *plan, const char *reply);
+
+/* Plans a search whose failure goes unmentioned, since the answer has something else to say. */
+void plan_search_aside(Plan *plan, const char *text);
 
 /*
  * Plans the look-up for a text that asks for no action. If the text `may_be_off_topic` and nothing

@@ -2,12 +2,12 @@
 #include "agent/planner.h"
 
 #include "agent/builtin/plan.h"
-#include "agent/builtin/recall.h"
-#include "base/text.h"
+#include "agent/dialogue.h"
+#include "text/replies.h"
 
 struct builtin {
     struct planner planner;
-    struct language language;
+    Labeller *intents;
 
     /* The turn in hand. Its planner_state is not used, as it may be the model planner's. */
     char *turn_id;
@@ -15,15 +15,14 @@ struct builtin {
     guint inherited; /* steps that the router or a model had made before the plan */
 };
 
-static bool router_has_answered(const Turn *turn)
+const GPtrArray *reading_of(const Turn *turn)
 {
-    for (guint i = 0; i < turn->steps->len; i++) {
-        const struct tool *tool = tool_find(turn->tools, ((Step *)turn->steps->pdata[i])->tool);
+    const struct builtin *self = (struct builtin *)turn->services->builtin;
 
-        if (tool && tool->by_router)
-            return true;
-    }
-    return false;
+    /* Only a memo, so the turn is still the same to whoever holds it as const. */
+    if (!turn->reading)
+        ((Turn *)turn)->reading = reading_new(self->intents, turn->message);
+    return turn->reading;
 }
 
 /* A model words its arguments otherwise, so any call that it made of the tool will do. */
@@ -60,68 +59,83 @@ static void add_paragraph(GString *answer, const char *text)
         g_string_append_printf(answer, "%s%s", answer->len ? "\n\n" : "", text);
 }
 
-/* A product that has just been shown is not shown whole again for one detail. */
-static bool word_detail(const Cues *cues, const Turn *turn, const Step *step, GString *out)
+static bool has_failed(const Step *step)
 {
-    const Step *earlier = recall_step(turn, "get_product_info");
-    json_object *products = json_get(step->result, "products");
-    g_auto(GStrv) details = cues_find(cues, CUE_PRODUCT_DETAIL, turn->message);
+    return json_get(step->result, "error") ||
+           (json_get(step->result, "confident") && !json_get_bool(step->result, "confident"));
+}
 
-    if (!earlier || json_length(products) != 1 || g_strv_length(details) != 1 ||
-        !json_object_equal(products, json_get(earlier->result, "products")))
-        return false;
+static bool is_aside(const struct builtin *self, const Step *step)
+{
+    for (guint i = 0; i < self->plan->len; i++) {
+        const Action *action = self->plan->pdata[i];
 
-    bool is_warranty = cues_match(cues, CUE_WARRANTY, *details);
-    const char *fact = json_get_text(json_at(products, 0), is_warranty ? "warranty" : "price_text");
+        if (action->is_aside && action->input == step->input)
+            return true;
+    }
+    return false;
+}
 
-    if (!fact || !(is_warranty || cues_match(cues, CUE_PRICE, *details)))
-        return false;
-    g_string_append(out, is_warranty ? "The warranty on the **" : "The price of the **");
-    text_append_literal(out, json_get_text(json_at(products, 0), "name"));
-    g_string_append(out, "** is ");
-    text_append_literal(out, fact);
-    g_string_append_c(out, '.');
+/* A model's search that found nothing is not worth telling if a later step went better. */
+static bool is_superseded(const struct builtin *self, const Turn *turn, guint position)
+{
+    return position < self->inherited && position + 1 < turn->steps->len;
+}
+
+static void word_steps(const struct builtin *self, Turn *turn, GString *answer)
+{
+    for (guint i = 0; i < turn->steps->len; i++) {
+        const Step *step = turn->steps->pdata[i];
+        g_autoptr(GString) text = g_string_new(NULL);
+
+        if (!has_failed(step) || !(is_aside(self, step) || is_superseded(self, turn, i)))
+            tool_word(turn, step, text);
+        else if (json_get(step->result, "confident"))
+            dialogue_settle(turn, "ticket_consent");
+        add_paragraph(answer, g_strchomp(text->str));
+    }
+}
+
+/* Whether a result has asked for something already. An answer has one question at most. */
+static bool has_asked(const Turn *turn)
+{
+    return dialogue_question(turn) && json_get_int(dialogue_question(turn), "age") == 0 &&
+           turn->steps->len > 0;
+}
+
+/* A model that has acted may have dealt with what the plan would say. */
+static bool has_own_say(const struct builtin *self, const Turn *turn)
+{
+    for (guint i = turn->is_routed; i < self->inherited; i++)
+        if (!(tool_find(turn->tools, ((Step *)turn->steps->pdata[i])->tool)->traits &
+              TOOL_LOOKS_UP))
+            return false;
     return true;
-}
-
-static void word_step(const Cues *cues, const Turn *turn, const Step *step, GString *answer)
-{
-    const struct tool *tool = tool_find(turn->tools, step->tool);
-    g_autoptr(GString) text = g_string_new(NULL);
-
-    if (!tool || !tool->answer || json_get(step->result, "error"))
-        g_string_append(text, step->output);
-    else if (!word_detail(cues, turn, step, text))
-        tool->answer(step->result, turn, text);
-    add_paragraph(answer, g_strchomp(text->str));
-}
-
-/* A search that found nothing is not worth telling if a later step went better. */
-static bool is_superseded(const Turn *turn, guint position, guint inherited)
-{
-    const Step *step = turn->steps->pdata[position];
-    bool failed = json_get(step->result, "error") || (g_str_equal(step->tool, "search_faq") &&
-                                                      !json_get_bool(step->result, "confident"));
-
-    return failed && position < inherited && position + 1 < turn->steps->len;
 }
 
 static void answer(const struct builtin *self, Turn *turn)
 {
     g_autoptr(GString) text = g_string_new(NULL);
 
-    for (guint i = 0; i < turn->steps->len; i++)
-        if (!is_superseded(turn, i, self->inherited))
-            word_step(self->language.cues, turn, turn->steps->pdata[i], text);
-    for (guint i = 0; i < self->plan->len && self->inherited == 0; i++) {
+    word_steps(self, turn, text);
+
+    bool may_ask = !has_asked(turn);
+
+    for (guint i = 0; i < self->plan->len && has_own_say(self, turn); i++) {
         const Action *action = self->plan->pdata[i];
 
-        if (!action->tool)
-            add_paragraph(text, action->text);
+        if (action->tool || (action->awaits && !may_ask))
+            continue;
+        add_paragraph(text, action->text);
+        if (action->awaits)
+            dialogue_await(turn, action->awaits, json_object_get(action->input));
+        may_ask &= !action->awaits;
     }
     if (self->inherited == 0 && next_call(self, turn, false))
-        add_paragraph(text, "That is as much as I can do at once. Please ask me the rest again.");
-    turn_say(turn, text->len ? text->str : "Sorry, I can't help with that here.", -1);
+        replies_add(g_string_append(text, "\n\n"), "talk.too_much", NULL);
+    if (text->len == 0 && !json_get(dialogue_question(turn), "reminder"))
+        replies_add(text, "talk.cannot", NULL);
+    turn_say(turn, text->str, -1);
 }
 
 static void forget_turn(struct builtin *self)
@@ -138,8 +152,7 @@ static void take_up_turn(struct builtin *self, Turn *turn)
     if (!self->plan) {
         self->turn_id = g_strdup(turn->id);
         self->inherited = turn->steps->len;
-        self->plan =
-            router_has_answered(turn) ? g_ptr_array_new() : plan_for(&self->language, turn);
+        self->plan = plan_for(turn);
     }
 }
 
@@ -179,14 +192,13 @@ static void builtin_free(struct planner *planner)
     struct builtin *self = (struct builtin *)planner;
 
     forget_turn(self);
-    classifier_free(self->language.intents);
-    cues_free(self->language.cues);
+    labeller_free(self->intents);
     g_free(self);
 }
 
-struct planner *builtin_planner_new(GError **error)
+struct planner *builtin_planner_new(const Services *services, GError **error)
 {
-    Classifier *intents = intents_learn(error);
+    Labeller *intents = intents_learn(services, error);
 
     if (!intents)
         return NULL;
@@ -194,6 +206,6 @@ struct planner *builtin_planner_new(GError **error)
     struct builtin *self = g_new0(struct builtin, 1);
 
     self->planner = (struct planner){decide, builtin_free, look_up};
-    self->language = (struct language){intents, cues_new()};
+    self->intents = intents;
     return &self->planner;
 }

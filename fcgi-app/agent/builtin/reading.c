@@ -1,31 +1,24 @@
-/* Tells what each part of a message wants, from its wording and the shop's FAQ and catalogue. */
 #include "agent/builtin/reading.h"
 
-#include "agent/faq_library.h"
+#include "agent/builtin/clauses.h"
+#include "agent/phrases.h"
+#include "base/text.h"
 #include "search/words.h"
+#include "text/order_number.h"
 
-#define MAX_CLAUSES 8
+#define MAX_CLAUSES 6
 
-/* No list of phrases covers everything that is not about a shop. */
-#define OFF_TOPIC_HEAD_START 0.02F
-
-#define TICKET_ASKED_FOR 1.0F
-
-/* What the shop's own data adds to an intent's score. */
-#define PRODUCT_NAMED 0.1F
-#define PRODUCT_ALONE 0.3F /* more, in the measure that the product is all there is */
-#define ASKED_IF_SOLD 0.2F
-#define FAQ_FITS 0.3F /* times the best entry's score */
-#define FAQ_FITS_WELL 0.35F
-#define SHARE_OF_FAQ_FIT 0.7F
-#define ORDER_NUMBERED 0.3F
-
-/* A ticket or an escalation takes up someone's time, so it needs better odds than a look-up. */
-#define SURE_ENOUGH_TO_WRITE 0.6F
-#define SURE_ENOUGH_TO_WRITE_FOR_A_PART 0.8F
-#define SURE_ENOUGH_WITHOUT_CAUSE 0.97F /* no word of the report is one of trouble */
-#define SURE_ENOUGH_TO_OFFER 0.5F
-#define SURE_ENOUGH_OF_A_PART 0.5F
+/* Chances. Whatever takes up someone's time needs better odds than a look-up. */
+#define SURE 0.5F
+#define SURE_FOR_STAFF 0.65F
+#define SURE_OF_A_PART 0.7F
+/* A report in one part of a message counts only if the whole leans that way too. */
+#define LEANING 0.2F
+/* Below this likeness to every phrase, the chances mean little. */
+#define FAINT 0.25F
+/* What an order's number does to the odds of each intent that is not about an order. */
+#define AGAINST_A_NUMBER 0.05F
+#define AGAINST_A_POSSIBLE_NUMBER 0.2F
 
 static void clause_free(void *data)
 {
@@ -35,154 +28,218 @@ static void clause_free(void *data)
     g_free(clause);
 }
 
-static bool writes(enum intent intent)
+static bool is_for_staff(enum intent intent)
 {
-    return intent == INTENT_PROBLEM || intent == INTENT_COMPLAINT || intent == INTENT_PERSON;
+    return intent >= INTENT_PROBLEM;
 }
 
-/* The share of the text's telling words that are in a product's name, category or SKU. */
-static float catalogue_share(const struct language *language, const Turn *turn, const char *text)
+/* Intents that lead to much the same step pool their chances, so that a close call is no doubt. */
+static float support_for(const float *chances, enum intent intent)
 {
-    g_autofree char *subject = cues_remove(language->cues, CUE_FILLER, text);
-
-    if (!*subject)
-        return 0;
-
-    /* Without the database the wording decides alone, and the tool will report the fault. */
-    g_autoptr(json_object) found =
-        db_call(turn->services->db, "select agent.catalogue_share($1)", DB_ARGS(subject), NULL);
-
-    return (float)json_get_double(found, "share");
+    if (intent == INTENT_PROBLEM || intent == INTENT_COMPLAINT)
+        return chances[INTENT_PROBLEM] + chances[INTENT_COMPLAINT] + chances[INTENT_PERSON];
+    if (intent == INTENT_PERSON)
+        return chances[INTENT_PERSON] + chances[INTENT_COMPLAINT];
+    if (intent == INTENT_ORDER || intent == INTENT_LATE || intent == INTENT_NEWS)
+        return chances[INTENT_ORDER] + chances[INTENT_LATE] + chances[INTENT_NEWS];
+    if (intent == INTENT_CANCEL || intent == INTENT_WITHDRAW)
+        return chances[INTENT_CANCEL] + chances[INTENT_WITHDRAW];
+    if (intent == INTENT_THANKS || intent == INTENT_GOODBYE)
+        return chances[INTENT_THANKS] + chances[INTENT_GOODBYE];
+    return chances[intent];
 }
 
-static float faq_fit(const Turn *turn, const char *text)
+/* The text with no e-mail address, and with `stand_in` for each number that may be an order's. */
+static char *gist_of(const char *text, char **numbers, const char *stand_in)
 {
-    g_autoptr(json_object) found = faq_library_match(turn->services->faq, text);
+    GString *gist = g_string_new(text);
 
-    if (!json_get_bool(found, "confident"))
-        return 0;
-    return (float)json_get_double(json_at(json_get(found, "results"), 0), "score");
+    for (char **number = numbers; *number && number < numbers + MAX_TOOL_CALLS; number++)
+        g_string_replace(gist, *number, stand_in, 1);
+    return text_rewrite(g_string_free(gist, FALSE), "(?<!\\S)\\S+@\\S+", "");
 }
 
-static enum intent likeliest(const float *chances, bool may_write)
+/*
+ * Returns the text's likeness to the nearest phrase. A number draws any text towards "where is
+ * 12345", so one that has a number is judged both with it and without.
+ */
+static float judge(const Labeller *intents, const char *text, float *chances)
 {
-    enum intent best = INTENT_OFF_TOPIC;
+    g_auto(GStrv) numbers = order_numbers(text, ORDER_IN_MIND);
+    g_autofree char *sure_number = order_number(text, ORDER_UNEXPECTED);
+    g_autofree char *gist = gist_of(text, numbers, "12345"), *rest = gist_of(text, numbers, "");
+    float likeness = labeller_judge(intents, gist, chances), without[INTENT_COUNT], sum = 0;
 
+    if (*numbers)
+        likeness = MAX(labeller_judge(intents, rest, without), likeness);
+    for (enum intent intent = 0; intent < INTENT_COUNT; intent++) {
+        /* A product of two chances, since the labeller spreads its own too evenly. */
+        chances[intent] *= *numbers ? without[intent] : chances[intent];
+        if (*numbers && !intent_is_action(intent))
+            chances[intent] *= sure_number ? AGAINST_A_NUMBER : AGAINST_A_POSSIBLE_NUMBER;
+        sum += chances[intent];
+    }
     for (enum intent intent = 0; intent < INTENT_COUNT; intent++)
-        if (chances[intent] > chances[best] && (may_write || !writes(intent)))
-            best = intent;
-    return best;
+        chances[intent] /= sum;
+    return text_is_blank(gist) ? 0 : likeness;
 }
 
-/* People tell a shop about their own laptop mostly when something is wrong with it. */
-static bool tells_of_own(const Cues *cues, const char *text)
+/* "What if it arrives broken?" is close in meaning to the report, so its form has to tell. */
+static bool only_supposes(const Clause *clause)
 {
-    return (cues_match(cues, CUE_OWNED, text) || cues_match(cues, CUE_DAMAGE, text)) &&
-           !cues_match(cues, CUE_ASKING, text);
+    g_autofree char *number = order_number(clause->text, ORDER_IN_MIND);
+
+    return clause->is_question && !number && phrases_occur(clause->text, "supposes") &&
+           clause->intent != INTENT_PERSON && clause->intent != INTENT_ALERT &&
+           clause->intent != INTENT_ORDER && clause->intent != INTENT_NEWS;
 }
 
-/* Returns whether the text names a product. */
-static bool add_shop_knowledge(const struct language *language, const Turn *turn, const char *text,
-                               const char *gist, float *scores)
+/* `chances` is left with the text's. */
+static Clause *read_clause(const Labeller *intents, const char *text, float least, float *chances)
 {
-    float share = catalogue_share(language, turn, text);
-    float fit = faq_fit(turn, text);
-    float numbered = cues_match(language->cues, CUE_ORDER_NUMBER, text) ? ORDER_NUMBERED : 0;
+    Clause *clause = g_new(Clause, 1);
+    float likeness = judge(intents, text, chances);
 
-    if (share > 0 && !cues_match(language->cues, CUE_POLICY, text))
-        scores[INTENT_PRODUCT] += PRODUCT_NAMED + PRODUCT_ALONE * share;
-    if (share > 0 && tells_of_own(language->cues, gist))
-        scores[INTENT_PROBLEM] += PRODUCT_NAMED + PRODUCT_ALONE * share;
-    if (cues_match(language->cues, CUE_IS_IT_SOLD, text))
-        scores[INTENT_PRODUCT] += ASKED_IF_SOLD;
-    scores[cues_match(language->cues, CUE_DAMAGE, text) ? INTENT_PROBLEM : INTENT_ORDER] +=
-        numbered / 2;
-    scores[INTENT_POLICY] += FAQ_FITS * fit + numbered / 2;
-    /* Whatever the shop has written an entry on is not small talk, nor off topic. */
-    for (enum intent intent = 0; intent < INTENT_POLICY; intent++)
-        scores[intent] -= MAX(fit - FAQ_FITS_WELL, 0);
-    /* An entry on tracking or on damage is no reason not to track an order or report damage. */
-    for (enum intent intent = INTENT_ORDER; intent < INTENT_COUNT; intent++)
-        scores[intent] += FAQ_FITS * fit * SHARE_OF_FAQ_FIT + numbered / 2;
-    return share > 0;
-}
-
-static Clause *read_clause(const struct language *language, const Turn *turn, const char *text)
-{
-    Clause *clause = g_new0(Clause, 1);
-    g_autofree char *gist = cues_remove(language->cues, CUE_ASIDE, text);
-    float chances[INTENT_COUNT];
-
-    classifier_score(language->intents, *gist ? gist : text, chances);
-    chances[INTENT_OFF_TOPIC] += OFF_TOPIC_HEAD_START;
-    if (cues_match(language->cues, CUE_ABOUT_TICKETS, text))
-        chances[INTENT_POLICY] += TICKET_ASKED_FOR;
-    else if (cues_match(language->cues, CUE_WANTS_TICKET, text))
-        chances[INTENT_PROBLEM] += TICKET_ASKED_FOR;
-    if (cues_match(language->cues, CUE_THREAT, text))
-        chances[INTENT_COMPLAINT] += TICKET_ASKED_FOR;
-    clause->text = g_strdup(text);
-    clause->names_product = add_shop_knowledge(language, turn, text, gist, chances);
-    classifier_to_chances(chances, INTENT_COUNT);
-
-    float for_staff = chances[INTENT_PROBLEM] + chances[INTENT_COMPLAINT] + chances[INTENT_PERSON];
-    bool lacks_cause = likeliest(chances, true) == INTENT_PROBLEM &&
-                       !cues_match(language->cues, CUE_TROUBLE, gist);
-
-    clause->intent = likeliest(
-        chances, for_staff >= (lacks_cause ? SURE_ENOUGH_WITHOUT_CAUSE : SURE_ENOUGH_TO_WRITE));
-    clause->chance = writes(clause->intent) ? for_staff : chances[clause->intent];
-    clause->may_be_problem = !writes(clause->intent) && for_staff > SURE_ENOUGH_TO_OFFER;
+    *clause = (Clause){g_strdup(text), INTENT_QUESTION, .is_question = phrases_ask(text)};
+    for (enum intent intent = 0; intent < INTENT_COUNT; intent++)
+        if (chances[intent] > chances[clause->intent])
+            clause->intent = intent;
+    if (intent_is_action(clause->intent) && only_supposes(clause))
+        clause->intent = INTENT_QUESTION;
+    clause->is_sure =
+        likeness >= FAINT && support_for(chances, clause->intent) >=
+                                 MAX(least, is_for_staff(clause->intent) ? SURE_FOR_STAFF : SURE);
     return clause;
 }
 
-/* "What do I do?" has none. */
-static bool has_subject(const char *text)
+/* Whether the text has "I don't need a human", or the like for another group of words. */
+static bool declines(const char *text, const char *group)
 {
     g_auto(GStrv) words = words_split(text);
 
-    for (char **word = words; *word; word++)
-        if (!words_is_common(*word))
+    for (char **word = words; *word; word++) {
+        char **object = word + phrases_at(word, "declines");
+
+        while (object > word && phrases_at(object, "declining"))
+            object++;
+        if (object > word && phrases_at(object, group))
             return true;
-    return false;
+    }
+    return *words && g_str_equal(*words, "no") && phrases_at(words + 1, group);
 }
 
-/* "I bought a laptop last week" only sets the scene for what follows it. */
-static bool is_request(const Cues *cues, const Clause *clause)
+/* "What do I do?" asks nothing of its own. */
+static bool is_own_question(const Clause *part)
 {
-    if (clause->intent < INTENT_POLICY || clause->chance < SURE_ENOUGH_OF_A_PART)
-        return false;
-    if (writes(clause->intent))
-        return clause->chance >= SURE_ENOUGH_TO_WRITE_FOR_A_PART;
-    if (clause->intent == INTENT_POLICY && !has_subject(clause->text))
-        return false;
-    return cues_match(cues, CUE_ASKING, clause->text) ||
-           cues_match(cues, CUE_ORDER_NUMBER, clause->text);
+    return part->is_question && !intent_is_action(part->intent) &&
+           !(part->is_sure && intent_is_small_talk(part->intent)) &&
+           phrases_have_subject(part->text, "courtesy") &&
+           phrases_have_subject(part->text, "report");
 }
 
-GPtrArray *reading_of(const struct language *language, const Turn *turn, const char *text)
+static bool is_own_action(const Clause *part, const float *chances_of_whole)
 {
-    g_auto(GStrv) parts = cues_split(language->cues, CUE_CLAUSE_BREAK, text);
-    GPtrArray *clauses = g_ptr_array_new_with_free_func(clause_free);
+    g_autofree char *number = order_number(part->text, ORDER_UNEXPECTED);
+
+    if (!intent_is_action(part->intent) || !part->is_sure)
+        return false;
+    /* The number in "Teapot arrived in bits. Order 7304" only says which order it was. */
+    if (!part->is_question && !phrases_have_subject(part->text, "numbering"))
+        return false;
+    return number || part->intent == INTENT_PERSON || part->is_question ||
+           support_for(chances_of_whole, part->intent) >= LEANING;
+}
+
+static void append_part(GString *text, const char *part)
+{
+    g_string_append_printf(text, "%s%s", text->len ? " " : "", part);
+}
+
+/* The parts that are requests. A question takes along the statements that set its scene. */
+static GPtrArray *read_parts(const Labeller *intents, char **parts, const float *chances_of_whole)
+{
+    GPtrArray *requests = g_ptr_array_new_with_free_func(clause_free);
+    g_autoptr(GString) scene = g_string_new(NULL);
     guint count = g_strv_length(parts);
+    float chances[INTENT_COUNT];
 
-    /* If this fails, the FAQ as last loaded will do to tell what the message is about. */
-    faq_library_refresh_for(turn, NULL);
-    if (count > 0 && !*parts[count - 1])
-        count--;
     for (guint i = 0; count > 1 && i < count; i++) {
         /* A long letter makes its point at the start or at the end. */
         if (i >= MAX_CLAUSES / 2 && i + MAX_CLAUSES / 2 < count)
             continue;
 
-        Clause *clause = read_clause(language, turn, parts[i]);
+        Clause *part = read_clause(intents, parts[i], SURE_OF_A_PART, chances);
 
-        if (is_request(language->cues, clause))
-            g_ptr_array_add(clauses, clause);
-        else
-            clause_free(clause);
+        if (is_own_action(part, chances_of_whole)) {
+            g_ptr_array_add(requests, part);
+        } else if (is_own_question(part)) {
+            append_part(scene, part->text);
+            g_free(part->text);
+            part->text = g_strdup(scene->str);
+            g_string_truncate(scene, 0);
+            g_ptr_array_add(requests, part);
+        } else {
+            if (!intent_is_small_talk(part->intent))
+                append_part(scene, part->text);
+            clause_free(part);
+        }
     }
-    if (clauses->len == 0)
-        g_ptr_array_add(clauses, read_clause(language, turn, text));
-    return clauses;
+    return requests;
+}
+
+static bool has_action(const GPtrArray *requests)
+{
+    for (guint i = 0; i < requests->len; i++)
+        if (intent_is_action(((Clause *)requests->pdata[i])->intent))
+            return true;
+    return false;
+}
+
+/* The parts stand for the message only where they tell more than the whole of it does. */
+static GPtrArray *read_requests(const Labeller *intents, const char *text, char **parts)
+{
+    float chances[INTENT_COUNT];
+    Clause *whole = read_clause(intents, text, 0, chances);
+    GPtrArray *requests = read_parts(intents, parts, chances);
+    bool is_action = intent_is_action(whole->intent) && (whole->is_sure || requests->len == 0);
+
+    if (is_action && !has_action(requests)) {
+        g_ptr_array_insert(requests, 0, whole);
+    } else if (requests->len > 1 || has_action(requests) ||
+               (requests->len == 1 && intent_is_small_talk(whole->intent))) {
+        clause_free(whole);
+    } else {
+        g_ptr_array_set_size(requests, 0);
+        g_ptr_array_add(requests, whole);
+    }
+    return requests;
+}
+
+GPtrArray *reading_new(const Labeller *intents, const char *message)
+{
+    g_autofree char *text = g_utf8_normalize(message, -1, G_NORMALIZE_NFKC);
+    g_auto(GStrv) parts = clauses_split(text);
+    GPtrArray *requests = read_requests(intents, text, parts);
+    bool no_person = declines(text, "person"), no_ticket = declines(text, "ticket");
+
+    for (guint i = 0; i < requests->len; i++) {
+        Clause *request = requests->pdata[i];
+
+        request->declines_person = no_person;
+        request->declines_ticket = no_ticket;
+    }
+    return requests;
+}
+
+const Clause *reading_find(const Turn *turn, enum intent intent)
+{
+    const GPtrArray *requests = reading_of(turn);
+
+    for (guint i = 0; i < requests->len; i++) {
+        const Clause *request = requests->pdata[i];
+
+        if (request->is_sure && request->intent == intent)
+            return request;
+    }
+    return NULL;
 }

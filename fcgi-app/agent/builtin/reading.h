@@ -1,24 +1,23 @@
-/* Reads a message as the requests that it makes. */
+/* Reads a message as the requests that it makes. It knows the language, and nothing of the shop. */
 #pragma once
 
-#include "agent/builtin/cues.h"
 #include "agent/builtin/intents.h"
 #include "agent/turn.h"
-
-/* What the planner knows of language, whatever the shop. */
-struct language {
-    Classifier *intents;
-    Cues *cues;
-};
 
 /* A message, or a part of one, that asks for one thing. */
 typedef struct clause {
     char *text;
     enum intent intent;
-    float chance;        /* that the intent is right */
-    bool may_be_problem; /* though not surely enough to trouble staff unasked */
-    bool names_product;  /* of this shop's catalogue */
+    bool is_sure;     /* enough to act on, or to take for small talk, without a search */
+    bool is_question; /* by its form */
+    bool declines_ticket, declines_person;
 } Clause;
 
-/* The text's clauses that ask for something; failing those, the whole of it as one. */
-GPtrArray *reading_of(const struct language *language, const Turn *turn, const char *text);
+/* The requests, of which there is at least one, in the order in which they were made. */
+GPtrArray *reading_new(const Labeller *intents, const char *message);
+
+/* The same for the turn's message, borrowed. It is read on first use. */
+const GPtrArray *reading_of(const Turn *turn);
+
+/* The first request of the turn's message that surely has this intent, or NULL. */
+const Clause *reading_find(const Turn *turn, enum intent intent);

@@ -1,127 +1,207 @@
 #include "tools/orders/wording.h"
 
+#include <string.h>
+
 #include "base/text.h"
-#include "tools/orders/dialogue.h"
+#include "text/replies.h"
 
 static bool is(json_object *result, const char *key, const char *value)
 {
     return g_strcmp0(json_get_text(result, key), value) == 0;
 }
 
-static void add_fact(GString *out, const char *label, const char *fact)
+static GString *paragraph(GString *out)
 {
-    if (fact) {
-        g_string_append(out, label);
-        text_append_literal(out, fact);
-    }
+    return g_string_append(out, out->len && !g_str_has_suffix(out->str, "\n\n") ? "\n\n" : "");
 }
 
-static void describe_order(json_object *order, GString *out)
+/* The sentence `group`.`name`. */
+static void add_named(GString *out, const char *group, const char *name, json_object *facts)
 {
+    g_autofree char *key = g_strconcat(group, ".", name, NULL);
+
+    replies_add(out, key, facts);
+}
+
+static void add_fact(GString *out, json_object *order, const char *name)
+{
+    if (json_get(order, name))
+        add_named(g_string_append(out, "\n- "), "order", name, order);
+}
+
+static void add_status(GString *out, const char *key, json_object *order)
+{
+    g_autoptr(json_object) facts = NULL;
     g_autofree char *status = g_strdelimit(g_strdup(json_get_text(order, "status")), "_", ' ');
 
-    add_fact(out, "Order ", json_get_text(order, "order"));
-    g_string_append_printf(out, " is **%s**.\n", status);
+    json_object_deep_copy(order, &facts, NULL);
+    json_set_text(facts, "status", status);
+    replies_add(out, key, facts);
+}
+
+static void add_order(json_object *order, GString *out)
+{
+    add_status(out, "order.status", order);
+    g_string_append_c(out, '\n');
     JSON_FOREACH (shipment, json_get(order, "shipments")) {
-        add_fact(out, "\n- Tracking number: ", json_get_text(shipment, "tracking_number"));
-        add_fact(out, ", with ", json_get_text(shipment, "carrier"));
+        replies_add(g_string_append(out, "\n- "),
+                    json_get(shipment, "carrier") ? "order.tracking_with" : "order.tracking",
+                    shipment);
         if (json_get(shipment, "tracking_url"))
             g_string_append_printf(out, ": <%s>", json_get_text(shipment, "tracking_url"));
     }
-    add_fact(out, "\n- Estimated delivery: ", json_get_text(order, "eta"));
-    add_fact(out, "\n- Delivered on ", json_get_text(order, "delivered_on"));
-    add_fact(out, "\n- Ordered on ", json_get_text(order, "placed_on"));
+    add_fact(out, order, "eta");
+    add_fact(out, order, "delivered_on");
+    add_fact(out, order, "placed_on");
     JSON_FOREACH (item, json_get(order, "items")) {
-        add_fact(out, item_index ? ", " : "\n- Items: ", json_get_text(item, "quantity"));
-        add_fact(out, " × ", json_get_text(item, "name"));
+        if (item_index == 0)
+            replies_add(g_string_append(out, "\n- "), "order.items", NULL);
+        replies_add(g_string_append(out, item_index ? ", " : ""), "order.item", item);
     }
-    add_fact(out, "\n- Total: ", json_get_text(order, "total"));
+    add_fact(out, order, "total");
 }
 
-static void add_change(json_object *request, GString *out)
+void wording_add_change(json_object *request, GString *out)
 {
-    add_fact(out,
-             is(request, "change", "cancel")    ? "cancel order "
-             : is(request, "change", "address") ? "change the delivery address of order "
-                                                : "accept a return from order ",
-             json_get_text(request, "about"));
+    add_named(out, "change", json_get_text(request, "change"), request);
+    if (json_get(request, "goods"))
+        replies_add(out, "change.goods", request);
 }
 
-static void describe_request(json_object *request, const char *address, GString *out)
+void wording_add_requests(json_object *result, GString *out)
 {
-    if (json_get(request, "refusal")) {
-        add_fact(out, "", json_get_text(request, "refusal"));
-        g_string_append(out,
-                        " Would you like me to open a ticket, so that our team can look at it?");
-    } else if (dialogue_awaits(request, "address")) {
-        add_fact(out, "What is the full new delivery address for order ",
-                 json_get_text(request, "about"));
-        g_string_append_c(out, '?');
-    } else if (dialogue_awaits(request, "confirmation")) {
-        g_string_append(out, "Shall I ask our team to ");
-        add_change(request, out);
-        add_fact(out, " to: ", address);
-        g_string_append(out, "? Please answer **yes** or **no**.");
-    } else if (json_get_bool(request, "agreed")) {
-        g_string_append(out, "I have asked our team to ");
-        add_change(request, out);
-        g_string_append(out, ". Nothing changes until they approve it, and you will be told here.");
-    } else {
-        g_string_append(out, "All right, I have not asked for any change.");
+    JSON_FOREACH (request, json_get(result, "requests")) {
+        replies_add(paragraph(out), "request.yours", NULL);
+        wording_add_change(request, out);
+        add_named(out, "request", json_get_text(request, "status"), NULL);
+        if (json_get(request, "note"))
+            replies_add(g_string_append_c(out, ' '), "request.note", request);
+        if (json_get(request, "instructions"))
+            g_string_append(paragraph(out), json_get_text(request, "instructions"));
     }
 }
 
-/* These read the same whether the order is a stranger's or does not exist. */
-static const char *obstacle(json_object *result)
+static void ask_confirmation(json_object *draft, bool with_address, GString *out)
+{
+    replies_add(out, "request.ask", NULL);
+    wording_add_change(draft, out);
+    if (with_address && json_get(draft, "address"))
+        replies_add(out, "change.to", draft);
+    replies_add(out, "request.ask_end", NULL);
+    if (json_get_bool(draft, "replaces"))
+        replies_add(g_string_append_c(out, ' '), "request.replaces", NULL);
+}
+
+static void ask_details(json_object *result, GString *out)
+{
+    if (!json_get_bool(result, "lacks_items")) {
+        replies_add(
+            out, is(result, "change", "exchange") ? "request.ask_exchange" : "request.ask_reason",
+            NULL);
+        return;
+    }
+    replies_add(out,
+                json_get_bool(result, "lacks_reason") ? "request.ask_items_and_reason"
+                                                      : "request.ask_items",
+                result);
+    g_string_append_c(out, '\n');
+    JSON_FOREACH (choice, json_get(result, "choices")) {
+        g_string_append_printf(out, "\n%zu. ", choice_index + 1);
+        text_append_literal(out, json_get_text(choice, "name"));
+    }
+}
+
+static void ask_number(json_object *result, GString *out)
+{
+    json_object *orders = json_get(result, "orders");
+
+    if (json_length(orders) == 0) {
+        replies_add(out, orders ? "order.ask_number" : "order.not_found", NULL);
+        return;
+    }
+    replies_add(out, "order.ask_which", NULL);
+    g_string_append_c(out, '\n');
+    JSON_FOREACH (order, orders)
+        add_status(g_string_append(out, "\n- "),
+                   json_get(order, "placed_on") ? "order.listed_on" : "order.listed", order);
+}
+
+static void ask(json_object *result, bool with_address, GString *out)
+{
+    if (is(result, "awaits", "confirmation"))
+        ask_confirmation(result, with_address, out);
+    else if (is(result, "awaits", "return_details"))
+        ask_details(result, out);
+    else if (is(result, "awaits", "postal_address"))
+        replies_add(out, "request.ask_address", result);
+    else if (is(result, "awaits", "order_number"))
+        ask_number(result, out);
+    else
+        replies_add(out, is(result, "awaits", "code") ? "proof.ask_code" : "proof.ask_email", NULL);
+}
+
+char *wording_question(json_object *result)
+{
+    GString *question = g_string_new(NULL);
+
+    ask(result, true, question);
+    return g_string_free(question, FALSE);
+}
+
+/* The sentence for a result that one sentence covers, or NULL. */
+static const char *sentence_for(json_object *result)
 {
     if (is(result, "code_is", "spent"))
-        return "That code is wrong or has expired, and there are no tries left. Send me the order "
-               "number again and I will mail a new one.";
+        return "proof.code_spent";
     if (is(result, "code_is", "wrong"))
-        return "That is not the code. Please check the latest mail and try again.";
-    if (dialogue_awaits(result, "code"))
-        return "I need to be sure that the order is yours. If we have an order with that number, a "
-               "six-digit code is on its way to its e-mail address. Please enter the code here "
-               "within 10 minutes.";
-    if (dialogue_awaits(result, "email") && json_get_bool(result, "tried"))
-        return "I couldn't find an order with that number and that e-mail address. Please check "
-               "both against your order confirmation.";
-    if (dialogue_awaits(result, "email"))
-        return "I need to be sure that the order is yours. Which e-mail address was the order "
-               "placed with?";
-    if (dialogue_awaits(result, "number"))
-        return "What is your order number? You'll find it in your confirmation e-mail.";
-    if (json_get_bool(result, "cannot_prove"))
-        return "I can't confirm here that the order is yours, so our team has to handle that "
-               "change. Would you like me to open a ticket?";
-    return "I couldn't find an order with that number. Please check the order number in your "
-           "confirmation e-mail and send it again.";
+        return "proof.code_wrong";
+    if (json_get(result, "sent"))
+        return is(result, "sent", "too many") ? "proof.too_many_codes" : "proof.code_just_sent";
+    if (is(result, "awaits", "code"))
+        return strchr(json_get_text(result, "asked"), '@') ? "proof.code_sent_to_address"
+                                                           : "proof.code_sent";
+    if (json_get_bool(result, "tried"))
+        return "proof.email_wrong";
+    if (json_get(result, "cannot_prove"))
+        return json_get_bool(result, "lacks_address") ? "proof.impossible_ask_address"
+                                                      : "proof.impossible";
+    if (json_get(result, "refusal"))
+        return "request.refused";
+    return json_get(result, "agreed") && !json_get_bool(result, "agreed") ? "request.dropped"
+                                                                          : NULL;
 }
 
-static void word(json_object *result, const char *address, GString *out)
+static void word(json_object *result, bool with_address, GString *out)
 {
     if (is(result, "code_is", "right"))
-        g_string_append(out, "Thank you, that is the right code.\n\n");
-
+        replies_add(out, "proof.code_right", NULL);
     if (json_get(result, "order"))
-        describe_order(result, out);
-    else if (json_get(result, "about"))
-        describe_request(result, address, out);
-    else
-        g_string_append(out, obstacle(result));
+        add_order(result, paragraph(out));
+    wording_add_requests(result, out);
+
+    if (sentence_for(result)) {
+        replies_add(paragraph(out), sentence_for(result), result);
+    } else if (json_get(result, "awaits")) {
+        ask(result, with_address, paragraph(out));
+    } else if (json_get(result, "agreed")) {
+        replies_add(paragraph(out), "request.filed", NULL);
+        wording_add_change(result, out);
+        replies_add(out, "request.filed_end", NULL);
+    }
 }
 
 void wording_describe(json_object *result, GString *out)
 {
-    word(result, NULL, out);
+    word(result, false, out);
 }
 
 void wording_answer(json_object *result, const Turn *turn G_GNUC_UNUSED, GString *out)
 {
-    word(result, json_get_text(result, "address"), out);
+    word(result, true, out);
 }
 
 bool wording_is_binding(json_object *result)
 {
-    return dialogue_awaits(result, "confirmation") || json_get(result, "agreed");
+    return is(result, "awaits", "confirmation") || is(result, "awaits", "return_details") ||
+           json_get(result, "agreed");
 }

@@ -1,15 +1,27 @@
 #include "tools/tickets/address.h"
 
-#include "base/text.h"
+#include <string.h>
 
-#define PROMISES_MAIL "\\b(?:by|via|check your|sent to (?:the|your)) e-?mail\\b"
-#define ASKS_FOR_ADDRESS "\\?|\\b(?:provide|give|share|leave|tell|send me|let me know|if you)\\b"
+#include "agent/dialogue.h"
+#include "agent/phrases.h"
+#include "text/replies.h"
+
+void address_await(Turn *turn, const char *ticket, bool has_email)
+{
+    g_autoptr(json_object) facts = json_texts("id", ticket, NULL);
+    g_autofree char *again = replies_text("ticket.ask_email_again", facts);
+
+    dialogue_set_about(turn, "ticket", json_object_new_string(ticket));
+    dialogue_settle(turn, "ticket_consent");
+    if (!has_email)
+        dialogue_await(turn, "contact_email", json_texts("again", again, NULL));
+}
 
 void address_ask_if_assumed(Turn *turn)
 {
-    if (text_matches(turn->answer->str, PROMISES_MAIL) &&
-        !text_matches(turn->answer->str, ASKS_FOR_ADDRESS))
-        g_string_append(turn->answer,
-                        "\n\nWe have no e-mail address for you yet, so the reply will "
-                        "appear here. What address should we also send it to?");
+    const char *answer = turn->answer->str;
+
+    if (phrases_occur(answer, "promises mail") && !strchr(answer, '?') &&
+        !phrases_occur(answer, "invites"))
+        replies_add(g_string_append(turn->answer, "\n\n"), "ticket.no_email", NULL);
 }

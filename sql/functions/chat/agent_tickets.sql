@@ -1,9 +1,47 @@
 -- What the agent may do with a customer's tickets.
 
--- One ticket a turn, however often the turn is retried or the model repeats itself. One that
+-- Adds what the customer has gone on to say, once, and with it any order or product that it names.
+create or replace function internal.add_to_issue(p_ticket text, p_text text)
+returns void
+language plpgsql
+as $$
+declare
+    v_order bigint := internal.mentioned_order(p_text);
+begin
+    update data.ticket
+       set issue = issue || E'\n\n' || p_text, order_id = coalesce(order_id, v_order),
+           product_id = coalesce(product_id,
+                                 internal.mentioned_product(p_text, coalesce(order_id, v_order)))
+     where id = p_ticket and strpos(issue, p_text) = 0 and length(issue) < 4000;
+end;
+$$;
+
+-- The chat's unresolved ticket for the same problem: one that shares a word of `p_subject`, or the
+-- latest if the report `p_continues` it. A report about another order is another problem.
+create or replace function internal.same_ticket(
+    p_conversation bigint, p_issue text, p_subject text, p_continues boolean)
+returns text
+language plpgsql stable
+as $$
+begin
+    return (
+        select id
+          from internal.chat_tickets(p_conversation),
+               lateral (select issue = p_issue
+                               or tsvector_to_array(to_tsvector('english', issue))
+                                  && tsvector_to_array(to_tsvector('english', p_subject))) s (fits)
+         where resolved_at is null and (fits or p_continues)
+           and (order_id <> internal.mentioned_order(p_issue)) is not true
+         order by fits desc nulls last, created_at desc limit 1);
+end;
+$$;
+
+-- One ticket a problem: a second report is added to the first, and the reply says `is_known`.
+-- And one ticket a turn, however often the turn is retried or the model repeats itself. One that
 -- the turn's own hand-off has just left behind, or a photo alone, is given the better wording.
 create or replace function agent.create_ticket(
-    p_turn bigint, p_issue text, p_priority text, p_email text default null)
+    p_turn bigint, p_issue text, p_priority text, p_email text default null,
+    p_subject text default null, p_continues boolean default false)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
@@ -22,12 +60,22 @@ begin
                       limit 1)
         returning id into v_ticket;
     end if;
-    if v_ticket is null then
-        update data.conversation set email = lower(p_email)
-         where id = v_conversation and email is null and p_email is not null;
-        v_ticket := internal.open_ticket(v_conversation, p_issue, p_priority, null, 'chat', p_turn);
+    if v_ticket is not null then
+        return internal.ticket_for_customer(v_ticket);
     end if;
-    return internal.ticket_for_customer(v_ticket);
+
+    perform internal.keep_email(id, p_email) from data.conversation
+      where id = v_conversation and email is null and p_email is not null;
+    v_ticket := internal.same_ticket(v_conversation, p_issue, p_subject, p_continues);
+    if v_ticket is null then
+        v_ticket := internal.open_ticket(v_conversation, p_issue, p_priority, null, 'chat', p_turn);
+        return internal.ticket_for_customer(v_ticket);
+    end if;
+    perform internal.add_to_issue(v_ticket, p_issue);
+    update data.ticket set priority = p_priority
+     where id = v_ticket and p_priority in ('high', 'urgent')
+       and internal.response_hours(p_priority) < internal.response_hours(priority);
+    return internal.ticket_for_customer(v_ticket) || '{"is_known": true}';
 end;
 $$;
 
@@ -41,19 +89,29 @@ as $$
      where t.id = p_turn and k.resolved_at is null and k.channel = 'chat';
 $$;
 
-create or replace function agent.save_contact(p_turn bigint, p_email text)
+-- `p_more` is the message, if it says more than the address. It goes to the latest ticket.
+create or replace function agent.save_contact(p_turn bigint, p_email text, p_more text default null)
 returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
+language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
-    select internal.keep_email(internal.lock_turn_conversation(p_turn), p_email);
+declare
+    v_conversation bigint := internal.lock_turn_conversation(p_turn);
+begin
+    perform internal.add_to_issue(internal.same_ticket(v_conversation, p_more, null, true), p_more)
+      where p_more is not null;
+    return internal.keep_email(v_conversation, p_email);
+end;
 $$;
 
--- The customer's own tickets. A ticket's or an escalation's reference narrows the list, and opens
--- nothing.
+-- The customer's own tickets and requests. A ticket's or an escalation's reference narrows the
+-- list, and opens nothing.
 create or replace function agent.own_tickets(p_turn bigint, p_ticket text)
 returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
+language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
+begin
+    return jsonb_build_object('requests', case when p_ticket is null then
+               internal.requests_for_customer(internal.turn_conversation(p_turn), null) end) || (
     select jsonb_build_object('tickets', coalesce(jsonb_agg(
                internal.ticket_for_customer(id) order by created_at desc), '[]'))
       from (select k.id, k.created_at
@@ -65,5 +123,6 @@ as $$
                        upper(p_ticket),
                        (select merged_into from data.ticket where id = upper(p_ticket)),
                        (select ticket_id from data.escalation where id = upper(p_ticket))))
-             order by k.created_at desc limit 5) own;
+             order by k.created_at desc limit 5) own);
+end;
 $$;

@@ -27,17 +27,3 @@ begin
 end;
 $$;
 
--- The conversation's unresolved tickets, newest first, however long ago they were opened.
-create or replace function agent.open_issues(p_turn bigint)
-returns jsonb
-language plpgsql stable security definer set search_path = pg_catalog, pg_temp
-as $$
-begin
-    return (
-        select coalesce(jsonb_agg(jsonb_build_object('id', k.id, 'issue', k.issue)
-                                  order by k.created_at desc), '[]')
-          from data.turn t
-          join data.ticket k on k.live_conversation_id = t.conversation_id
-         where t.id = p_turn and k.resolved_at is null and k.channel = 'chat');
-end;
-$$;

@@ -125,6 +125,10 @@ begin
         'turn_id', v_turn.id, 'attempt', v_turn.attempt, 'message', p_message,
         'model', coalesce(p_model, v_conversation.model),
         'is_proven', v_conversation.proven_until > now(),
+        'has_tickets', exists (select from internal.chat_tickets(v_conversation.id)),
+        'has_open_ticket', exists (select from internal.chat_tickets(v_conversation.id)
+                                    where resolved_at is null),
+        'has_requests', exists (select from internal.own_requests(v_conversation)),
         'history', internal.history(v_conversation.id, v_turn.question_id),
         'state', (select state from data.turn where id = v_conversation.last_turn_id),
         'shop', json_build_object('name', v_shop.name, 'currency', v_shop.currency,

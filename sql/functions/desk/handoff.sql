@@ -182,9 +182,14 @@ $$;
 -- The turn's answer is the notice.
 create or replace function agent.escalate(p_turn bigint, p_reason text)
 returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
+language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
-    select internal.escalate(internal.lock_turn_conversation(p_turn), p_reason);
+declare
+    v_escalation jsonb := internal.escalate(internal.lock_turn_conversation(p_turn), p_reason);
+begin
+    return v_escalation || jsonb_build_object(
+        'has_email', internal.ticket_for_customer(v_escalation ->> 'ticket_id') -> 'has_email');
+end;
 $$;
 
 -- Whether the customer has written since joining the queue, and nobody has written back.

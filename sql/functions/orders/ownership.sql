@@ -8,7 +8,31 @@ as $$
     select p_typed ~* '^\W*(my |the )?(last|latest|newest|(most )?recent)\M\D*$';
 $$;
 
--- The order that was asked for, if it is proven to be this customer's.
+create or replace function internal.is_proven_address(c data.conversation, p_typed text)
+returns boolean
+language sql stable
+as $$
+    select (c.proven_until > now() and c.proven_email = lower(p_typed)) is true;
+$$;
+
+-- Asks for an order's number, and shows a proven customer their latest orders to choose from.
+create or replace function internal.order_choice(c data.conversation)
+returns jsonb
+language plpgsql stable
+as $$
+begin
+    return jsonb_build_object('awaits', 'order_number', 'orders', array(
+        select jsonb_build_object(
+                   'number', number, 'status', status,
+                   'placed_on', internal.day_name((placed_at at time zone shop.time_zone)::date))
+          from data.customer_order, data.shop
+         where c.proven_until > now() and email = c.proven_email
+         order by placed_at desc nulls last, customer_order.id desc limit 5));
+end;
+$$;
+
+-- The order that was asked for, if it is proven to be this customer's. Their address stands for
+-- their order if they have only one.
 create or replace function internal.own_order(c data.conversation, p_typed text)
 returns bigint
 language plpgsql stable
@@ -20,6 +44,8 @@ begin
     if internal.means_latest(p_typed) then
         return (select id from data.customer_order where email = v_email
                  order by placed_at desc nulls last, id desc limit 1);
+    elsif internal.is_proven_address(c, p_typed) then
+        return (select min(id) from data.customer_order where email = v_email having count(*) = 1);
     end if;
     v_order := internal.find_order(p_typed);
     return (select id from data.customer_order where id = v_order and email = v_email);
@@ -33,15 +59,24 @@ as $$
     select p.tries < 3 and p.created_at > now() - interval '10 minutes';
 $$;
 
--- Mails a code to the order's address. Asking again within a minute sends no second one. Earlier
--- codes stay good: mail may arrive out of order, and a mistyped code reads like an order number.
+-- Mails a code to the order's address; `p_typed` is the order's number, or the address itself.
+-- Asking again within a minute sends no second one. Earlier codes stay good: mail may arrive out of
+-- order, and a mistyped code reads like an order number.
 create or replace function internal.challenge(p_conversation bigint, p_typed text, p_wish jsonb)
 returns jsonb
 language plpgsql
 as $$
 declare
-    v_order bigint := internal.find_order(p_typed);
+    v_by_address boolean := p_typed ~ '^\S+@\S+$';
+    v_order bigint := case when not v_by_address then internal.find_order(p_typed)
+                           when lower(p_typed) = any (internal.typed_addresses(p_conversation))
+                           then (select min(id) from data.customer_order
+                                  where email = lower(p_typed)) end;
     v_email text := (select email from data.customer_order where id = v_order);
+    -- An unknown order meets the limits just as a known one does.
+    v_counted text := coalesce(v_email, case when v_by_address then lower(p_typed)
+                                             else regexp_replace(p_typed, '\D', '', 'g') end);
+    v_reply jsonb := jsonb_build_object('awaits', 'code', 'asked', p_typed);
     v_code text;
     v_wish jsonb;
     v_asked_at timestamptz;
@@ -52,28 +87,28 @@ begin
         returning wish, created_at)
     select wish, created_at into v_wish, v_asked_at from renewed order by created_at desc limit 1;
     if v_asked_at > now() - interval '1 minute' then
-        return jsonb_build_object('awaits', 'code', 'asked', p_typed);
+        return v_reply || '{"sent": "just now"}';
+    elsif not (internal.allow('codes for chat ' || p_conversation, 6, '1 hour')
+               and internal.allow('codes an hour ' || v_counted, 3, '1 hour')
+               and internal.allow('codes a day ' || v_counted, 10, '1 day')) then
+        return case when v_asked_at is null then v_reply - 'awaits' else v_reply end
+               || '{"sent": "too many"}';
     end if;
 
-    if not internal.allow('codes for chat ' || p_conversation, 6, '1 hour') then
-        raise sqlstate 'PT429' using message = 'Too many codes were asked for. Try again in an hour.';
-    end if;
     if v_email ~ '^[^[:space:]<>,;@]+@[^[:space:]<>,;@]+$' then
-        if internal.allow('codes an hour ' || v_email, 3, '1 hour')
-           and internal.allow('codes a day ' || v_email, 10, '1 day') then
-            -- The first bytes of a UUID come from the strong generator; random() is not one.
-            v_code := to_char(('x' || left(gen_random_uuid()::text, 8))::bit(32)::bigint % 1000000,
-                              'FM000000');
-            perform internal.queue_mail(v_email, 'Your code for ' || name, format(
-                E'Your code is %s\n\nEnter it in the chat with %s within 10 minutes. If you did '
-                'not ask about an order there, ignore this mail and give the code to nobody.',
-                v_code, name)) from data.shop;
-        end if;
+        -- The first bytes of a UUID come from the strong generator; random() is not one.
+        v_code := to_char(('x' || left(gen_random_uuid()::text, 8))::bit(32)::bigint % 1000000,
+                          'FM000000');
+        perform internal.queue_mail(v_email, 'Your code for ' || name, format(
+            E'Your code is %s\n\nEnter it in the chat with %s within 10 minutes. If you did '
+            'not ask about an order there, ignore this mail and give the code to nobody.',
+            v_code, name), p_is_fleeting => true) from data.shop;
     end if;
 
     insert into data.challenge (conversation_id, typed, email, code, wish)
-    values (p_conversation, p_typed, v_email, v_code, coalesce(v_wish, p_wish));
-    return jsonb_build_object('awaits', 'code', 'asked', p_typed);
+    values (p_conversation, p_typed, case when v_by_address then lower(p_typed) else v_email end,
+            v_code, coalesce(v_wish, p_wish));
+    return v_reply;
 end;
 $$;
 
@@ -115,7 +150,7 @@ begin
             return internal.order_progress(v_id);
         end if;
     end if;
-    return jsonb_build_object('awaits', 'email', 'asked', p_typed, 'tried', v_addresses <> '{}');
+    return jsonb_build_object('awaits', 'order_email', 'asked', p_typed, 'tried', v_addresses <> '{}');
 end;
 $$;
 
@@ -130,9 +165,13 @@ declare
     v_own bigint := internal.own_order(c, p_typed);
 begin
     if v_own is not null then
-        return internal.order_in_full(v_own);
-    elsif internal.means_latest(p_typed) then
-        return '{"awaits": "number"}';
+        return internal.order_in_full(v_own)
+               || jsonb_build_object('requests', internal.requests_for_customer(c, v_own));
+    elsif internal.means_latest(p_typed) or internal.is_proven_address(c, p_typed) then
+        return internal.order_choice(c);
+    elsif p_typed ~ '^\S+@\S+$' then
+        return case when p_can_mail then internal.challenge(c.id, p_typed, null)
+                    else internal.order_choice(c) end;
     elsif coalesce(p_lookup = 'open', (select is_demo from data.shop)) then
         return coalesce(internal.order_progress(internal.find_order(p_typed)), '{}');
     elsif p_can_mail then
@@ -143,7 +182,7 @@ end;
 $$;
 
 -- A wrong guess costs every live code a try. The right one proves the address for two hours, and
--- takes up what was asked. A retried turn finds the row still there, and gets the same reply.
+-- gives back what was asked. A retried turn finds the row still there, and gets the same reply.
 create or replace function agent.verify_code(p_turn bigint, p_code text)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
@@ -166,13 +205,9 @@ begin
 
     update data.conversation
        set proven_email = v_challenge.email, proven_until = now() + interval '2 hours'
-     where id = c.id
-    returning * into c;
-    return '{"code_is": "right"}' || case
-        when v_challenge.wish is null
-        then coalesce(internal.order_in_full(internal.own_order(c, v_challenge.typed)), '{}')
-        else internal.draft_request(p_turn, internal.own_order(c, v_challenge.typed),
-                                    v_challenge.wish) end;
+     where id = c.id;
+    return jsonb_build_object('code_is', 'right', 'asked', v_challenge.typed,
+                              'wish', v_challenge.wish);
 end;
 $$;
 

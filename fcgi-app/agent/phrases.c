@@ -1,0 +1,70 @@
+#include "agent/phrases.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "search/words.h"
+#include "text/wordlist.h"
+
+#define LIST "dialogue"
+#define LONGEST_PHRASE 4
+
+int phrases_at(char **words, const char *group)
+{
+    g_autoptr(GString) phrase = g_string_new(NULL);
+    int longest = 0;
+
+    for (int i = 0; i < LONGEST_PHRASE && words[i]; i++) {
+        g_string_append(g_string_append(phrase, i ? " " : ""), words[i]);
+        if (wordlist_has(LIST, group, phrase->str))
+            longest = i + 1;
+    }
+    return longest;
+}
+
+static GStrv words_beside_addresses(const char *text)
+{
+    g_autofree char *rest =
+        strchr(text, '@') ? text_rewrite(g_strdup(text), "(?<!\\S)\\S+@\\S+", " ") : NULL;
+
+    return words_split(rest ?: text);
+}
+
+bool phrases_occur(const char *text, const char *group)
+{
+    g_auto(GStrv) words = words_beside_addresses(text);
+
+    for (char **word = words; *word; word++)
+        if (phrases_at(word, group))
+            return true;
+    return false;
+}
+
+bool phrases_ask(const char *text)
+{
+    g_auto(GStrv) words = words_split(text);
+    char **word = words;
+
+    while (phrases_at(word, "opener"))
+        word += phrases_at(word, "opener");
+    return strchr(text, '?') || phrases_at(word, "asks");
+}
+
+GStrv phrases_subject(const char *text, const char *usual)
+{
+    g_auto(GStrv) words = words_beside_addresses(text);
+    g_autoptr(GStrvBuilder) subject = g_strv_builder_new();
+
+    for (char **word = words; *word; word++)
+        if (!words_is_common(*word) && !g_ascii_isdigit(**word) &&
+            !(usual && wordlist_has(LIST, usual, *word)))
+            g_strv_builder_add(subject, *word);
+    return g_strv_builder_end(subject);
+}
+
+bool phrases_have_subject(const char *text, const char *usual)
+{
+    g_auto(GStrv) subject = phrases_subject(text, usual);
+
+    return *subject != NULL;
+}

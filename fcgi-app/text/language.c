@@ -1,0 +1,62 @@
+#include "text/language.h"
+
+#include "text/wordlist.h"
+
+#define LIST "languages"
+#define LEAST_WORDS 2
+
+static GStrv words_of(const char *text)
+{
+    g_autofree char *lower = g_utf8_strdown(text, -1);
+    g_autoptr(GString) plain = g_string_new(lower);
+
+    g_string_replace(plain, "’", "'", 0);
+    return g_regex_split_simple("[^\\w']+", plain->str, 0, 0);
+}
+
+static int count_in(char **words, const char *group)
+{
+    int count = 0;
+
+    for (; *words; words++)
+        count += wordlist_has(LIST, group, *words);
+    return count;
+}
+
+static bool is_in_another_script(const char *text)
+{
+    int balance = 0;
+
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar c = g_utf8_get_char(text);
+
+        if (g_unichar_isalpha(c))
+            balance += g_unichar_get_script(c) == G_UNICODE_SCRIPT_LATIN ? -1 : 1;
+    }
+    return balance > 0;
+}
+
+const char *language_foreign(const char *text)
+{
+    static const char *const languages[] = {"de", "es", "fr", "it", "nl", "pt"};
+    g_auto(GStrv) words = words_of(text);
+    int most = MAX(count_in(words, "en"), LEAST_WORDS - 1);
+    const char *likeliest = NULL;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
+        int count = count_in(words, languages[i]);
+
+        if (count > most) {
+            most = count;
+            likeliest = languages[i];
+        }
+    }
+    return is_in_another_script(text) ? "other" : likeliest;
+}
+
+bool language_mentions_person(const char *text)
+{
+    g_auto(GStrv) words = words_of(text);
+
+    return count_in(words, "person") > 0;
+}

@@ -1,0 +1,16 @@
+/* The one reader of postal addresses in what customers write. */
+#pragma once
+
+#include <stdbool.h>
+
+/*
+ * The address as it was typed, without the talk around it, or NULL. One that `is_awaited` needs no
+ * number: "Rose Cottage, Little Snoring".
+ */
+char *postal_find(const char *text, bool is_awaited);
+
+/*
+ * The address as the text corrects it, or NULL if it does not. The text may give a whole address,
+ * only its first line, or only what was wrong: "it's 14, not 12".
+ */
+char *postal_correct(const char *address, const char *text);
