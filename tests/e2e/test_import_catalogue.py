@@ -279,3 +279,17 @@ def test_a_large_batch_by_the_api_refreshes_the_planners_statistics(shop):
         batch = [{key: f"B{n}"} for n in range(1200)]
         shop.staff().post(f"/api/staff/{kind}", json=batch).raise_for_status()
         assert shop.sql(known, f"data.{table}")[0]["reltuples"] >= 1200
+
+
+def test_variations_that_share_a_count_move_together(shop):
+    rows = "".join(f"2{n},variation,NET-{n},Net - {n},parent,4,id:20\n" for n in (1, 2))
+    load(shop, "products", f"ID,Type,SKU,Name,Stock,Price,Parent\n20,variable,,Net,9,,\n{rows}")
+    counts = "select stock::int from data.product where family = 'Net'"
+    assert shop.sql(counts) == [{"stock": 9}] * 2
+    load(shop, "products", "SKU,Stock\nNET-2,20\n")
+    assert shop.sql(counts) == [{"stock": 20}] * 2
+
+    post = shop.staff().post
+    sale = post("/api/stock/command", json={"text": "sold 2 NET-1 and 3 NET-2"}).json()["proposal"]
+    post(f"/api/staff/proposals/{sale['id']}/approve", json={"revision": sale["revision"]})
+    assert shop.sql(counts) == [{"stock": 15}] * 2

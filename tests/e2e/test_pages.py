@@ -87,6 +87,7 @@ def test_what_most_pages_repeat_at_their_edges_is_furniture(shop, tmp_path):
         ("a.html", b"<div id=app></div><script>draw()</script>", "no text"),
         ("a.txt", b"Caf\xe9", "not UTF-8"),
         ("a.txt", b"One.\n\n" * 5001, "at most 5000"),
+        ("a.html", b"<i>" * 100_001, "too long"),
         ("a.html", b" " * (10 * 2**20 + 1), "10 MiB"),
     ],
     ids=lambda value: ascii(value)[:20],

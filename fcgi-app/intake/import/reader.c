@@ -229,7 +229,7 @@ static bool is_decoration(ImportReader *reader, const struct table_row *row)
 {
     int first = 0, repeated = 0;
 
-    while (first < row->count && !row->cells[first][strspn(row->cells[first], "-=_* ")])
+    while (first < row->count && !row->cells[first][strspn(row->cells[first], "-=_*` ")])
         first++;
     while (repeated < MIN(row->count, (int)reader->names->len) &&
            g_str_equal(row->cells[repeated], reader->names->pdata[repeated]))

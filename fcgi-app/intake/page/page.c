@@ -11,6 +11,9 @@
 #include "text/html_page.h"
 
 #define HEAD_BYTES 1024
+#define MAX_TAGS 100000
+#define MAX_LINES 20000
+#define MAX_TEXT_BYTES (1 << 20)
 #define MAX_TITLE_CHARS 200
 
 static const struct {
@@ -62,9 +65,9 @@ static void append_html(const char *html, MD_SIZE length, void *out)
 /* Site generators start a file with settings between two lines of dashes. */
 static char *markdown_to_html(const char *text)
 {
-    g_autofree char *settings = text_find(text, "\\A---\\r?\\n\\w+:(?s:.{0,4000}?)\\n---\\r?\\n");
+    g_autofree char *settings = text_find(text, "\\A--- *\\R\\w+:(?s:.{0,4000}?)\\R--- *\\R");
     g_autofree char *title =
-        settings ? text_find(settings, "\\ntitle: *[\"']?(.*?)[\"']?\\r?\\n") : NULL;
+        settings ? text_find(settings, "\\Rtitle: *[\"']?(.*?)[\"']? *\\R") : NULL;
     g_autofree char *head = g_markup_printf_escaped("<title>%s</title><main>", title ?: "");
     GString *html = g_string_new(head);
 
@@ -97,6 +100,18 @@ static HtmlPage *read_html(enum page_format format, GBytes *content, const char 
     return html_page_read(g_bytes_get_data(content, NULL), g_bytes_get_size(content), NULL);
 }
 
+/* Known before anything is parsed, so that a refusal is quick. */
+static bool is_too_long(enum page_format format, GBytes *content)
+{
+    size_t size, count = 0;
+    const char *bytes = g_bytes_get_data(content, &size);
+    bool is_markup = format == PAGE_HTML || format == PAGE_PDF;
+
+    for (size_t i = 0; i < size; i++)
+        count += bytes[i] == '<' || (!is_markup && bytes[i] == '\n');
+    return is_markup ? count > MAX_TAGS : count > MAX_LINES || size > MAX_TEXT_BYTES;
+}
+
 json_object *page_read(enum page_format format, GBytes *content, const char *charset,
                        GError **error)
 {
@@ -104,6 +119,8 @@ json_object *page_read(enum page_format format, GBytes *content, const char *cha
         return fail(error, ERROR_UNSUPPORTED, "This is a sitemap. Give its address instead.");
     if (format == PAGE_UNKNOWN)
         return fail(error, ERROR_UNSUPPORTED, "This is not HTML, Markdown, text or a PDF.");
+    if (is_too_long(format, content))
+        return fail(error, ERROR_TOO_LARGE, "It is too long for one page. Split it into several.");
 
     g_autoptr(HtmlPage) page = read_html(format, content, charset, error);
     if (!page)

@@ -68,10 +68,11 @@ create or replace function internal.tags_of(p_cell text)
 returns text[]
 language sql immutable strict
 as $$
-    select coalesce(array_agg(regexp_replace(btrim(tag), '\\([,;|])', '\1', 'g')), '{}')
-      from regexp_split_to_table(p_cell, case when p_cell ~ '\n' then '\n'
-                                              else '(?<!\\)[,;|]' end) tag
-     where tag ~ '\S';
+    select array(
+        select regexp_replace(btrim(tag), '\\([,;|])', '\1', 'g')
+          from regexp_split_to_table(p_cell, case when p_cell ~ '\n' then '\n' else '(?<!\\)[,;|]' end)
+               with ordinality as listed (tag, place)
+         where tag ~ '\S' group by 1 order by min(place));
 $$;
 
 -- A price list may be divided by rows that hold only a heading, which then names the category. Such
@@ -129,7 +130,7 @@ begin
     -- A column called "In stock" or "Available" holds either counts, or yes and no.
     if exists (select from pg_temp.import_row
                 where available !~ '^(true|false|[01](\.0*)?)$'
-                   or available ~ '\d' and internal.import_column('available') ~* 'available'
+                   or available ~ '\d' and (select internal.import_column('available')) ~* 'available'
                       and num_nonnulls(on_hand, location) > 0) then
         update pg_temp.import_row set stock = coalesce(stock, available::numeric), available = null
          where available ~ '\d';

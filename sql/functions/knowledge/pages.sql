@@ -65,11 +65,11 @@ begin
 
     with page as (
         select *, count(*) over (partition by site) as pages
-          from (select id, is_marked, reading,
+          from (select id, title, is_marked, reading,
                        coalesce(substring(url from '//([^/]*)'), is_marked::text) as site
                   from data.page where reading <> '[]') p
     ), block as (
-        select p.id as page_id, p.site, p.pages, p.is_marked, b.*
+        select p.id as page_id, p.title, p.site, p.pages, p.is_marked, b.*
           from page p, rows from (jsonb_to_recordset(p.reading)
                                   as (heading text, section text, kind text, text text))
                        with ordinality as b (heading, section, kind, text, place)
@@ -77,7 +77,8 @@ begin
         select site, text, min(page_id) filter (where is_marked) as kept_by
           from block group by site, text, pages
         having count(distinct page_id) > pages / 2
-           and count(distinct page_id) >= case when bool_or(is_marked) then 3 else 2 end
+           -- Two copies of one page repeat each other without being furniture.
+           and count(distinct title) >= case when bool_or(is_marked) then 3 else 2 end
     ), judged as (
         select b.*, r.text is null or r.kept_by = b.page_id as is_own,
                min(place) filter (where r.text is null) over (partition by page_id) as first_own,

@@ -122,7 +122,7 @@ function Details({ page, isOwner, onChange, onClose }) {
   return html`<${Dialog} wide title=${nameOf(page)} onClose=${onClose} footer=${footer}>
     <p class="hint page-source">
       ${page.url ? html`<a href=${page.url} target="_blank" rel="noreferrer">${page.url}</a>` : page.source}
-      ${page.read_at && html` · read <${Time} value=${page.read_at} />`}
+      ${page.read_at && html` · Last read: <${Time} value=${page.read_at} />`}
     </p>
     ${page.failure && html`<${Notice} tone="warning">${page.failure}${kept}<//>`}
     <${Loaded} of=${reading}>${({ blocks }) => html`<${Reading} blocks=${blocks} />`}<//>
