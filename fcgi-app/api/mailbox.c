@@ -6,7 +6,7 @@
 static json_object *with_settings(const struct request *req, json_object *mailbox)
 {
     if (mailbox) {
-        json_set_bool(mailbox, "has_imap_setting", false);
+        json_set_bool(mailbox, "has_imap_setting", req->settings->imap_url);
         json_set_bool(mailbox, "has_smtp_setting", req->settings->smtp_url);
     }
     return mailbox;

@@ -77,6 +77,9 @@ static const struct setting table[] = {
 
     {"SMTP_URL", AT(smtp_url), URL, .allowed = "smtp, smtps"},
     {"MAIL_FROM", AT(mail_from), TEXT},
+    {"IMAP_URL", AT(imap_url), URL, .allowed = "imap, imaps"},
+    {"SSL_CERT_FILE", AT(ssl_cert_file), TEXT},
+    {"MICROSOFT_LOGIN_URL", AT(microsoft_login_url), URL, "https://login.microsoftonline.com", WEB},
     {"SHOPIFY_WEBHOOK_SECRET", AT(shopify_webhook_secret), TEXT},
     {"WOOCOMMERCE_WEBHOOK_SECRET", AT(woocommerce_webhook_secret), TEXT},
 

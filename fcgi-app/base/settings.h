@@ -56,6 +56,9 @@ typedef struct settings {
 
     char *smtp_url;
     char *mail_from;
+    char *imap_url;
+    char *ssl_cert_file;
+    char *microsoft_login_url;
     char *shopify_webhook_secret;
     char *woocommerce_webhook_secret;
 

@@ -14,7 +14,7 @@ static struct mail_server server_of(const MailAccount *account, const char *set,
         .login = json_get_text(stored, "login"),
         .password = json_get_text(stored, "password"),
         .token = json_get_text(stored, "access_token"),
-        .ca_file = NULL,
+        .ca_file = account->settings->ssl_cert_file,
     };
 }
 
@@ -28,7 +28,7 @@ static char *bare_address(const char *mailbox)
 
 static void name_servers(MailAccount *account)
 {
-    account->imap = server_of(account, NULL, "imap_url");
+    account->imap = server_of(account, account->settings->imap_url, "imap_url");
     account->smtp = server_of(account, account->settings->smtp_url, "smtp_url");
 }
 
@@ -38,7 +38,7 @@ MailAccount *mail_account_new(const Settings *settings, json_object *stored)
 
     *account = (MailAccount){settings, stored};
     name_servers(account);
-    account->app = (struct microsoft_app){"https://login.microsoftonline.com",
+    account->app = (struct microsoft_app){settings->microsoft_login_url,
                                           json_get_text(stored, "oauth_tenant"),
                                           json_get_text(stored, "oauth_client")};
     account->address = settings->mail_from ? bare_address(settings->mail_from)

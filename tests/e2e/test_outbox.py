@@ -154,9 +154,11 @@ def test_a_reply_carries_its_files_to_the_customer_and_those_in_copy(shop, smtp)
 def test_a_purchase_order_is_not_mailed_after_a_refusal(shop, smtp):
     [order] = shop.sql(
         """with s as (insert into data.supplier (name, email) values ('S', 's@example.com')
-                      returning id)
+                      returning id),
+                p as (insert into data.proposal (kind, source, proposed_by)
+                      values ('reorder', 'typed', 'Test') returning id)
            insert into data.purchase_order (supplier_id, proposal_id)
-           select id, (select min(id) from data.proposal) from s returning id"""
+           select s.id, p.id from s, p returning id"""
     )
     path = f"/api/staff/purchase-orders/{order['id']}"
     smtp.refusals["s@example.com"] = "550 No such user"
