@@ -248,6 +248,7 @@ bool migrate(Db *db, const char *agent_url, bool demo, GError **error)
     bool done = schema &&
                 db_script(db,
                           "begin; set local check_function_bodies = off;"
+                          "set local shopdesk.checks_version = on;"
                           "select pg_advisory_xact_lock(hashtext('shopdesk migrate'))",
                           error) &&
                 migrate_in_transaction(db, schema, agent_url, demo, error) &&

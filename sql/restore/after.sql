@@ -11,7 +11,7 @@ begin
         raise 'A newer shopdesk made that backup. Install that version.';
     end if;
 
-    -- Workers may be running. They keep their rights, and learn that what they have indexed is stale.
+    -- Workers may be running. They keep their rights.
     for v_grant in
         select format('grant usage on schema %I to %s', name, a.grantee::regrole)
           from pg_temp.shop_schema, aclexplode(rights) a
@@ -19,8 +19,6 @@ begin
     loop
         execute v_grant;
     end loop;
-    update data.shop
-       set faq_version = greatest(faq_version, current_setting('shopdesk.faq_version')::bigint) + 1;
 end;
 $$;
 commit;

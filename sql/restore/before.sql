@@ -3,9 +3,9 @@
 \set VERBOSITY terse
 begin;
 set local client_min_messages = warning;
+set local shopdesk.checks_version = on;
 select pg_advisory_xact_lock(hashtext('shopdesk migrate'));
-select set_config('shopdesk.replace', :'replace', true), set_config('shopdesk.shipped', :'shipped', true),
-       set_config('shopdesk.faq_version', '0', true);
+select set_config('shopdesk.replace', :'replace', true), set_config('shopdesk.shipped', :'shipped', true);
 
 create temporary table shop_schema on commit drop as
 select nspname as name, nspacl as rights, nspowner as owner from pg_namespace
@@ -31,7 +31,6 @@ begin
             or exists (select from data.faq_entry where not is_demo)) then
         raise 'This shop has data of its own. To put the backup in its place, add --replace.';
     end if;
-    perform set_config('shopdesk.faq_version', faq_version::text, true) from data.shop;
     execute format('drop schema %s cascade', (select string_agg(name, ', ') from shop_schema));
 end;
 $$;

@@ -51,7 +51,7 @@ def test_a_delivery_is_booked_once_after_a_lost_reply_and_a_second_tap(shop, con
     book.click()
     expect(console.get_by_text("cannot be reached")).to_be_visible()
     book.click()
-    expect(console.get_by_role("button", name="All that is due")).to_be_visible()
+    expect(console.get_by_role("button", name="Fill in all that is due")).to_be_visible()
     expect(book).to_be_disabled()
     assert shop.sql("select distinct received from data.purchase_line") == [{"received": 1}]
 

@@ -72,3 +72,11 @@ def test_an_older_program_does_not_put_its_functions_back(shop, migrate_with):
 
     assert older.returncode != 0 and "A newer shopdesk" in older.stderr
     assert not shop.sql("select 1 from pg_proc where proname = 'gone'")
+
+
+def test_the_first_release_is_told_so_before_it_runs_a_script(shop):
+    with shop.connect() as release, pytest.raises(Exception, match="A newer shopdesk"):
+        release.execute("""
+            begin; set local check_function_bodies = off;
+            select pg_advisory_xact_lock(hashtext('shopdesk migrate'));
+            select common.schema_state()""")

@@ -3,13 +3,22 @@
 -- Older programs read this too, to learn that the schema is not theirs: keep its shape.
 create or replace function common.schema_state()
 returns jsonb
-language sql stable security definer set search_path = pg_catalog, pg_temp
+language plpgsql stable security definer set search_path = pg_catalog, pg_temp
 as $$
-    select jsonb_build_object(
-        'version', schema_version,
-        'program', program_version,
-        'migrations', (select jsonb_object_agg(name, checksum) from data.migration))
-      from data.shop;
+begin
+    -- The `migrate` of 0.1.0 runs its scripts before it looks, and would fail on one of those.
+    if not current_setting('check_function_bodies')::boolean
+       and current_setting('shopdesk.checks_version', true) is distinct from 'on'
+       and exists (select from pg_locks where pid = pg_backend_pid() and locktype = 'advisory') then
+        raise sqlstate 'PT409' using message =
+            'A newer shopdesk has migrated this database. Install that version.';
+    end if;
+    return (select jsonb_build_object(
+                'version', schema_version,
+                'program', program_version,
+                'migrations', (select jsonb_object_agg(name, checksum) from data.migration))
+              from data.shop);
+end;
 $$;
 
 -- Whether the connection acts for a person: the desk pool or the command line. The name is the

@@ -65,7 +65,6 @@ function Delivery({ order, currency, isOwner, onSaved }) {
     await onSaved();
   });
   const footer = html`<strong class="grow">${order.total != null && `Total ${format.money(order.total, currency)}`}</strong>
-    ${isAwaited(order) && isBlank && html`<${Button} kind="ghost" onClick=${() => setCounts(allDue(order))}>All that is due<//>`}
     ${isAwaited(order) && html`<${Button} kind="primary" type="submit" icon="truck" busy=${busy} disabled=${isBlank}>${isOwner ? 'Book the delivery' : 'Send for approval'}<//>`}`;
 
   return html`<${Form} onSubmit=${receive}>
@@ -84,7 +83,9 @@ function Delivery({ order, currency, isOwner, onSaved }) {
               onValue=${(value) => setCounts({ ...counts, [row.product_id]: value })} />`
           }
         </li>`,
-      )}</ul>
+      )}
+        ${isAwaited(order) && order.status !== 'open' && html`<li><${Button} small onClick=${() => setCounts(allDue(order))}>Fill in all that is due<//></li>`}
+      </ul>
     <//>
   <//>`;
 }
