@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <sysexits.h>
 
+#include "agent/model/choice.h"
 #include "cli/command.h"
 
 #define ENTRY(symbol) extern const struct command symbol;
@@ -60,6 +61,8 @@ static bool run(int argc, char **argv, GError **error)
 
     const struct command *command = find_command(argv[1], error);
     g_autoptr(Settings) settings = command ? settings_load(config, error) : NULL;
+    if (settings && command->asks_models)
+        model_choose(settings);
     return settings && command->run(settings, argc - 1, argv + 1, error);
 }
 

@@ -73,4 +73,5 @@ const struct command command_ask = {
     .arguments = "TEXT",
     .about = "Put a customer's message to the agent and print the answer",
     .run = run,
+    .asks_models = true,
 };

@@ -9,6 +9,7 @@ struct command {
     const char *about;
     /* argv[0] is the command's name. main() prints the error and sets the exit code. */
     bool (*run)(const Settings *settings, int argc, char **argv, GError **error);
+    bool asks_models; /* main() first chooses one, if the settings name none */
 };
 
 /* Takes a command's own options out of argv, and answers its --help. */

@@ -20,4 +20,5 @@ const struct command command_doctor = {
     .name = "doctor",
     .about = "Check the database, roles, stream, model, mail and OCR",
     .run = run,
+    .asks_models = true,
 };

@@ -36,7 +36,8 @@ char *bill_model_ask(Http *http, const Settings *settings, const char *instructi
                      const char *bill, gint64 deadline, GError **error)
 {
     struct chat_server server = {settings->llm_base_url, settings->llm_api_key,
-                                 settings->llm_models[0], settings->llm_timeout_s * 1000};
+                                 settings->llm_models[0], settings->llm_timeout_s * 1000,
+                                 settings->llm_extra_body};
 
     if (g_str_equal(settings->receipt_backend, "modal_llm")) {
         if (!settings->modal_llm_endpoint)

@@ -20,6 +20,24 @@ struct exchange {
     bool is_abandoned;
 };
 
+/* Takes `body`. */
+static char *merge(char *body, const char *extra_body)
+{
+    g_autofree char *own = body;
+    g_autoptr(json_object) merged = json_parse(own, -1, NULL);
+    g_autoptr(json_object) extra = json_parse(extra_body, -1, NULL);
+
+    if (!merged || !extra)
+        return g_steal_pointer(&own);
+    json_object_object_foreach (extra, key, value) {
+        if (value)
+            json_set(merged, key, json_object_get(value));
+        else
+            json_object_object_del(merged, key);
+    }
+    return g_strdup(json_dump(merged));
+}
+
 static char *request_body(const struct chat_request *request)
 {
     GString *body = g_string_sized_new(8192);
@@ -42,13 +60,43 @@ static char *request_body(const struct chat_request *request)
     if (request->tools) {
         g_string_append(body, ",\"tools\":");
         g_string_append(body, request->tools);
+        if (quirks & QUIRK_NO_REASONING)
+            g_string_append(body, ",\"reasoning_effort\":\"none\"");
         if (request->forbids_calls && !(quirks & QUIRK_NO_TOOL_CHOICE))
             g_string_append(body, ",\"tool_choice\":\"none\"");
     }
     g_string_append(body, ",\"messages\":");
     g_string_append(body, request->messages);
     g_string_append_c(body, '}');
-    return g_string_free(body, false);
+
+    char *text = g_string_free(body, false);
+    return request->server->extra_body ? merge(text, request->server->extra_body) : text;
+}
+
+json_object *chat_reply_echo(const ChatReply *reply, const struct chat_call *call)
+{
+    const GString *details = reply->reasoning_details;
+    g_autoptr(json_object) message = json_object_new_object();
+    g_autoptr(json_object) members = json_object_new_object();
+
+    if (reply->reasoning_content->len)
+        json_set_text(message, "reasoning_content", reply->reasoning_content->str);
+    if (details->len) {
+        g_autofree char *array = g_strdup_printf("[%.*s]", (int)details->len - 1, details->str);
+
+        json_set(message, "reasoning_details", json_parse(array, -1, NULL));
+    }
+    if (call->extra_content)
+        json_set(members, "extra_content", json_parse(call->extra_content, -1, NULL));
+    if (!json_object_object_length(message) && !json_object_object_length(members))
+        return NULL;
+
+    bool has_id = call->id->len && g_utf8_validate(call->id->str, -1, NULL);
+    json_object *echo = json_texts("id", has_id ? call->id->str : NULL, NULL);
+
+    json_set(echo, "message", g_steal_pointer(&message));
+    json_set(echo, "call", g_steal_pointer(&members));
+    return echo;
 }
 
 static bool on_data(const char *bytes, size_t length, void *data)

@@ -25,6 +25,8 @@ static const struct {
     enum chat_quirk quirk;
     const char *words;
 } refusals[] = {
+    {QUIRK_NO_FOREIGN_CALLS, "thought_?signature|reasoning_content|reasoning.details"},
+    {QUIRK_NO_REASONING, "reasoning_effort"},
     {QUIRK_NO_STREAM_OPTIONS, "stream_options|include_usage"},
     {QUIRK_NO_MAX_TOKENS, "\\bmax_tokens\\b"},
     {QUIRK_NO_TEMPERATURE, "\\btemperature\\b"},
@@ -71,7 +73,7 @@ static unsigned untried_quirks(const struct chat_request *request)
     unsigned idle = request->quirks;
 
     if (!request->tools)
-        idle |= QUIRK_NO_TOOLS;
+        idle |= QUIRK_NO_TOOLS | QUIRK_NO_REASONING | QUIRK_NO_FOREIGN_CALLS;
     if (!request->tools || !request->forbids_calls)
         idle |= QUIRK_NO_TOOL_CHOICE;
     if (!request->stop)

@@ -30,11 +30,14 @@ static void clear_call(void *data)
     g_string_free(call->id, true);
     g_string_free(call->name, true);
     g_string_free(call->arguments, true);
+    g_free(call->extra_content);
 }
 
 void chat_reply_free(ChatReply *reply)
 {
     g_string_free(reply->text, true);
+    g_string_free(reply->reasoning_content, true);
+    g_string_free(reply->reasoning_details, true);
     g_array_unref(reply->calls);
     g_free(reply->cause);
     g_free(reply);
@@ -134,6 +137,7 @@ static void take_fragment(ChatStream *stream, struct span fragment, struct span 
     g_autoptr(GString) name = g_string_new(NULL);
     gint64 index = span_count(span_get(fragment, "index"));
     struct span arguments = span_get(function, "arguments");
+    struct span extra = span_get(fragment, "extra_content");
 
     span_append_text(id, span_get(fragment, "id"));
     span_append_text(name, span_get(function, "name"));
@@ -149,6 +153,10 @@ static void take_fragment(ChatStream *stream, struct span fragment, struct span 
     }
     if (!g_string_equal(call->name, name))
         g_string_append(call->name, name->str);
+    if (span_opens(extra, '{')) {
+        g_free(call->extra_content);
+        call->extra_content = g_strndup(extra.at, extra.end - extra.at);
+    }
     /* Some announce a call with empty arguments, and then send the real ones. */
     if (g_str_equal(call->arguments->str, "{}"))
         g_string_truncate(call->arguments, 0);
@@ -156,6 +164,25 @@ static void take_fragment(ChatStream *stream, struct span fragment, struct span 
         g_string_append_len(call->arguments, arguments.at, arguments.end - arguments.at);
     else
         span_append_text(call->arguments, arguments);
+}
+
+static void take_reasoning(ChatStream *stream, struct span key, struct span value)
+{
+    ChatReply *reply = stream->reply;
+
+    if (span_is(key, "reasoning_content"))
+        span_append_text(reply->reasoning_content, value);
+    stream->written += value.end - value.at;
+}
+
+/* Their wrapping is longer than their words, so they do not count as written. */
+static void take_details(ChatStream *stream, struct span details)
+{
+    GString *kept = stream->reply->reasoning_details;
+
+    for (struct span item; span_next(&details, NULL, &item) && kept->len < MAX_REPLY_BYTES;)
+        if (item.at)
+            g_string_append_c(g_string_append_len(kept, item.at, item.end - item.at), ',');
 }
 
 static void take_delta(ChatStream *stream, struct span delta)
@@ -171,7 +198,9 @@ static void take_delta(ChatStream *stream, struct span delta)
         else if (span_is(key, "function_call"))
             take_fragment(stream, value, value);
         else if (span_is(key, "reasoning_content") || span_is(key, "reasoning"))
-            stream->written += value.end - value.at;
+            take_reasoning(stream, key, value);
+        else if (span_is(key, "reasoning_details"))
+            take_details(stream, value);
         else if (span_is(key, "refusal"))
             end_with(stream, CHAT_REJECTED, "The model refused the request.");
     }
@@ -252,6 +281,8 @@ ChatStream *chat_stream_new(const struct chat_request *request)
     ChatReply *reply = g_new(ChatReply, 1);
 
     *reply = (ChatReply){CHAT_FALTERED, .text = g_string_new(NULL),
+                         .reasoning_content = g_string_new(NULL),
+                         .reasoning_details = g_string_new(NULL),
                          .calls = g_array_new(false, false, sizeof(struct chat_call))};
     g_array_set_clear_func(reply->calls, clear_call);
     *stream = (ChatStream){request, reply, sse_reader_new(take_chunk, stream),
@@ -328,6 +359,7 @@ ChatReply *chat_stream_finish(ChatStream *stream)
         mend(g_array_index(reply->calls, struct chat_call, i).name);
         mend(g_array_index(reply->calls, struct chat_call, i).arguments);
     }
+    mend(reply->reasoning_content);
     if (dropped_the_tools(stream)) {
         reply->outcome = CHAT_QUIRK;
         reply->quirk = QUIRK_NO_TOOLS;

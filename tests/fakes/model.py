@@ -124,7 +124,7 @@ class Handler(QuietHandler):
             self.send(error(404, "No such route."))
 
     def do_GET(self):
-        self.send(document({"object": "list", "data": []}))
+        self.send(document({"object": "list", "data": self.server.listed}))
 
     def send(self, reply):
         self.send_response(reply.status)
@@ -157,6 +157,7 @@ class FakeModel(LoopbackServer):
     def __init__(self, port=0):
         super().__init__(Handler, "/v1", port)
         self.connections = 0
+        self.listed = []  # by /v1/models
         self._lock = threading.Lock()
         self.play()
 

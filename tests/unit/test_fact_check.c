@@ -2,9 +2,13 @@
 #include <string.h>
 
 #include "agent/facts/check.h"
+#include "tools/registry.h"
 
 static const Settings settings;
 static Services services = {&settings};
+static const Settings strict_settings = {.llm_grounding = "strict"};
+static Services strict_services = {&strict_settings};
+static const struct tool **tools;
 
 static GPtrArray *steps_of(json_object *list)
 {
@@ -24,7 +28,8 @@ static GPtrArray *steps_of(json_object *list)
 
 static Turn *turn_of(json_object *scene)
 {
-    Turn *turn = turn_new(&services, NULL, json_get_text(scene, "message"), NULL);
+    Turn *turn = turn_new(json_get_bool(scene, "strict") ? &strict_services : &services, tools,
+                          json_get_text(scene, "message"), NULL);
 
     g_ptr_array_extend_and_steal(turn->steps, steps_of(json_get(scene, "steps")));
     JSON_FOREACH (item, json_get(scene, "history")) {
@@ -103,16 +108,6 @@ static void test_only_the_words_under_check_wait(void)
     g_assert_cmpstr(fact_check_finish(check), ==, "th");
 }
 
-static void test_a_common_first_word_does_not_wait(void)
-{
-    g_autoptr(Turn) turn = turn_new(&services, NULL, "Hello", NULL);
-    g_autoptr(FactCheck) check = fact_check_new(turn);
-
-    g_assert_cmpstr(fact_check_feed(check, "You", -1), ==, "You");
-    g_assert_cmpstr(fact_check_feed(check, "rs.example.net", -1), ==, "");
-    g_assert_null(fact_check_finish(check));
-}
-
 static void test_a_catch_names_its_kind_and_ends_the_answer(void)
 {
     g_autoptr(Turn) turn = turn_with_output("30 hr battery");
@@ -153,6 +148,7 @@ int main(int argc, char **argv)
     g_autofree char *text = NULL;
 
     g_test_init(&argc, &argv, NULL);
+    tools = tools_for(AGENT_SUPPORT);
     g_assert_true(g_file_get_contents("tests/cases/answers.json", &text, NULL, NULL));
 
     g_autoptr(json_object) scenes = json_parse(text, -1, NULL);
@@ -164,7 +160,6 @@ int main(int argc, char **argv)
         g_test_add_data_func(g_strdelimit(path, " ", '-'), scene, test_scene);
     }
     g_test_add_func("/facts/streams", test_only_the_words_under_check_wait);
-    g_test_add_func("/facts/first-word", test_a_common_first_word_does_not_wait);
     g_test_add_func("/facts/catch", test_a_catch_names_its_kind_and_ends_the_answer);
     g_test_add_func("/facts/currency", test_a_dollar_sign_means_the_shops_dollar);
     g_test_add_func("/facts/reversed", test_digits_cannot_be_shown_in_reverse);

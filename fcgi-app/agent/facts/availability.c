@@ -1,55 +1,36 @@
 /* Reads "in stock" and "sold out": as a statement in an answer, as a count in a source. */
 #include "agent/facts/readers.h"
+#include "agent/facts/stretch.h"
 
-#define ADVERBS "currently now still also back indeed unfortunately temporarily presently sadly"
-#define DENIALS "not no longer isn't aren't"
-#define VERBS "is are isn't aren't"
-#define MOST_BETWEEN 4
+#define DENIAL_REACH 6
 
-/* The token after the phrase, or 0. */
-static int phrase_end(Tokens *tokens, int at)
-{
-    const struct token *word = token_at(tokens, at);
-
-    if (token_is(word, "sold"))
-        return token_is(token_at(tokens, at + 1), "out") ? at + 2 : 0;
-    if (token_is(word, "out") && token_is(token_at(tokens, at + 1), "of"))
-        return token_is(token_at(tokens, at + 2), "stock") ? at + 3 : 0;
-    return token_is(word, "in") && token_is(token_at(tokens, at + 1), "stock") ? at + 2 : 0;
-}
-
-static int read_statement(Scan *scan, bool in_stock)
-{
-    Tokens *tokens = scan->tokens;
-    int at = scan->at;
-    bool is_denied = false, has_verb = false;
-
-    while (at > scan->at - MOST_BETWEEN && !has_verb &&
-           token_is(token_at(tokens, at - 1), ADVERBS " " DENIALS " " VERBS)) {
-        at--;
-        is_denied |= token_is(token_at(tokens, at), DENIALS);
-        has_verb = token_is(token_at(tokens, at), VERBS);
-    }
-    if (!(has_verb || token_is(token_at(tokens, at - 1), "it's they're")) ||
-        tokens_clause_has(tokens, at, CONDITIONS " soon moment case sure"))
-        return 0;
-
-    int end = phrase_end(tokens, scan->at);
-    struct fact fact = {FACT_AVAILABILITY, in_stock != is_denied, .subject_end = at};
-
-    return end ? scan_add(scan, fact, end) : 0;
-}
-
+/* "Available" is `casual`: it need not be about stock at all. */
 int read_availability(Scan *scan)
 {
-    const struct token *word = token_at(scan->tokens, scan->at);
+    Tokens *tokens = scan->tokens;
+    int at = scan->at, out = phrase_end(tokens, at, "out of stock");
 
-    if (!token_is(word, "in out sold"))
+    if (!scan->finds_claims)
+        return out ? scan_add(scan, (struct fact){FACT_QUANTITY, 0, .unit = UNIT_PIECE}, out) : 0;
+
+    int plain = out ?: phrase_end(tokens, at, "in stock");
+    int end = plain ?: phrase_end(tokens, at, "available");
+
+    if (!end)
         return 0;
-    if (scan->finds_claims)
-        return read_statement(scan, token_is(word, "in"));
 
-    int end = token_is(word, "in") ? 0 : phrase_end(scan->tokens, scan->at);
+    int first = at;
 
-    return end ? scan_add(scan, (struct fact){FACT_QUANTITY, 0, .unit = UNIT_PIECE}, end) : 0;
+    while (first > 0 && !token_ends_sentence(tokens, first - 1))
+        first--;
+
+    struct stretch lead = stretch_clause((struct stretch){tokens, first, at + 1}, at);
+    bool is_denied = stretch_has(stretch_from(lead, at - DENIAL_REACH), "denial");
+
+    if (stretch_has(lead, "condition") || stretch_has(lead, "admission") ||
+        tokens_clause_has(tokens, at, "be moment case sure was were expected") ||
+        (is_denied && !plain))
+        return 0;
+    return scan_add(scan, (struct fact){FACT_AVAILABILITY, !out != is_denied, .casual = !plain},
+                    end);
 }

@@ -1,13 +1,17 @@
 /*
  * The fact check: a filter between a model's answer and the customer. It passes the answer on as
  * it comes, holds back only the words under check, and stops at the first figure, reference or
- * link that no tool result supports. The verdict is the same however the answer is cut.
+ * link that no tool result supports or, under strict grounding, at the first sentence that none
+ * bears on. The verdict is the same however the answer is cut.
  */
 #pragma once
 
 #include "agent/turn.h"
 
 typedef struct fact_check FactCheck;
+
+/* The kind of catch for a sentence about the shop that no look-up bears on. */
+#define CATCH_STATEMENT "statement"
 
 /* Why an answer was stopped. */
 struct fact_catch {
@@ -18,6 +22,8 @@ struct fact_catch {
 
 /* Checks one answer against the steps that the turn and its history hold. Borrows the turn. */
 FactCheck *fact_check_new(const Turn *turn);
+/* The same, never strict: for a thought, which is no answer. */
+FactCheck *fact_check_new_for_figures(const Turn *turn);
 void fact_check_free(FactCheck *check);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FactCheck, fact_check_free)
 
@@ -34,5 +40,10 @@ const char *fact_check_finish(FactCheck *check);
 /* NULL while the answer stands. */
 const struct fact_catch *fact_check_catch(const FactCheck *check);
 
-/* Stores the catch, if any, under the turn and its model. A failure to do so is only logged. */
-void fact_check_record(const FactCheck *check);
+/*
+ * Stores, for the owner, the catch with the whole `draft`; or else the sentences that have little
+ * support, and the question if the answer admits to not knowing. A failure is only logged.
+ */
+void fact_check_record(const FactCheck *check, const char *draft);
+
+bool fact_check_is_strict(const Turn *turn);

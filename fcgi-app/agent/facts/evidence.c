@@ -4,18 +4,29 @@
 #include <string.h>
 
 #include "agent/facts/match.h"
+#include "agent/tool.h"
+#include "agent/translation.h"
+#include "search/terms.h"
 
 struct source {
     const char *text;
     const Step *step; /* if it is a tool's output */
     bool by_customer;
-    Scan *scan; /* NULL until it is needed */
+    bool is_general; /* it is about the shop, and so tells of no deed in this conversation */
+    Scan *scan;      /* NULL until it is needed */
     bool gives_address;
 };
 
 struct evidence {
     GArray *sources;
     struct locale locale;
+    const Turn *turn;
+    guint question; /* the source that is the customer's message */
+
+    /* Each is worked out when first needed. */
+    GHashTable *known_terms, *asked_terms;
+    enum footing footing;
+    bool has_footing, is_translated;
 };
 
 static void add_source(Evidence *evidence, struct source source)
@@ -29,7 +40,9 @@ static void add_steps(Evidence *evidence, const GPtrArray *steps)
     for (guint i = steps ? steps->len : 0; i-- > 0;) {
         const Step *step = steps->pdata[i];
 
-        add_source(evidence, (struct source){step->output, step});
+        add_source(evidence, (struct source){step->output, step,
+                                             .is_general = json_get(step->result, "confident") ||
+                                                           json_get(step->result, "products")});
     }
 }
 
@@ -48,8 +61,10 @@ Evidence *evidence_new(const Turn *turn)
     evidence->sources = g_array_new(false, false, sizeof(struct source));
     g_array_set_clear_func(evidence->sources, (GDestroyNotify)clear_source);
 
+    evidence->turn = turn;
     add_steps(evidence, turn->steps);
-    add_source(evidence, (struct source){turn->message, .by_customer = true});
+    evidence->question = evidence->sources->len;
+    add_source(evidence, (struct source){turn->message ?: "", .by_customer = true});
     for (guint i = turn->history ? turn->history->len : 0; i-- > 0;) {
         const Message *message = turn->history->pdata[i];
 
@@ -60,12 +75,15 @@ Evidence *evidence_new(const Turn *turn)
                                                                        message->role, "user")});
     }
     add_source(evidence, (struct source){json_get_text(shop, "name")});
+    add_source(evidence, (struct source){json_get_text(shop, "house_rules"), .is_general = true});
     return evidence;
 }
 
 void evidence_free(Evidence *evidence)
 {
     g_array_unref(evidence->sources);
+    g_clear_pointer(&evidence->known_terms, g_hash_table_unref);
+    g_clear_pointer(&evidence->asked_terms, g_hash_table_unref);
     g_free(evidence);
 }
 
@@ -173,6 +191,9 @@ static enum deed deeds_of_step(const Step *step)
 
     if (g_str_equal(step->tool, "escalate_to_human") && !json_get(step->result, "error"))
         return DEED_ESCALATION;
+    if (json_length(json_get(step->result, "requests")) || !g_strcmp0(status, "returned") ||
+        (json_get_bool(step->result, "agreed") && !json_get(step->result, "refusal")))
+        return DEED_REQUEST | (g_strcmp0(status, "cancelled") ? 0 : DEED_CANCELLED);
     if (!g_strcmp0(status, "cancelled"))
         return DEED_CANCELLED;
     return g_strcmp0(status, "refunded") ? 0 : DEED_REFUNDED;
@@ -183,7 +204,7 @@ static enum deed deeds_of(const struct source *source)
 {
     enum deed deeds = 0;
 
-    if (source->by_customer || (source->step && g_str_equal(source->step->tool, "search_faq")))
+    if (source->by_customer || source->is_general)
         return 0;
     SCAN_FOREACH (fact, source->scan) {
         if (fact->kind == FACT_REFERENCE && g_str_has_prefix(fact->key, "tkt"))
@@ -249,4 +270,110 @@ bool evidence_supports(Evidence *evidence, const struct fact *fact)
         }
     }
     return false;
+}
+
+bool evidence_was_typed(Evidence *evidence, const struct fact *fact)
+{
+    if (fact->kind != FACT_MONEY && fact->kind != FACT_QUANTITY)
+        return false;
+    for (guint i = 0; i < evidence->sources->len; i++) {
+        const struct source *source = read_source(evidence, i);
+
+        SCAN_FOREACH (typed, source->scan) {
+            if (source->by_customer && typed->kind != FACT_PERCENT && match_loosely(fact, typed))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Words */
+
+static bool found_nothing(const Step *step)
+{
+    return json_get(step->result, "confident") && !json_get_bool(step->result, "confident");
+}
+
+struct stretch evidence_question(Evidence *evidence)
+{
+    return stretch_of(read_source(evidence, evidence->question)->scan->tokens);
+}
+
+static bool asks_nothing(struct stretch message)
+{
+    STRETCH_FOREACH(at, message)
+    {
+        if (token_has_subject(token_at(message.tokens, at)))
+            return false;
+    }
+    return true;
+}
+
+static enum footing find_footing(Evidence *evidence)
+{
+    const Turn *turn = evidence->turn;
+    bool has_found = false, has_missed = false;
+
+    if (!turn->steps->len && asks_nothing(evidence_question(evidence)))
+        return FOOTING_SMALL_TALK;
+    for (guint i = 0; i < turn->steps->len; i++) {
+        const Step *step = turn->steps->pdata[i];
+        const struct tool *tool = tool_find(turn->tools, step->tool);
+
+        has_missed |= found_nothing(step);
+        has_found |= tool->traits & TOOL_LOOKS_UP && !found_nothing(step) &&
+                     !json_get(step->result, "error");
+    }
+    return !has_found ? FOOTING_NONE : has_missed ? FOOTING_PART : FOOTING_FULL;
+}
+
+enum footing evidence_footing(Evidence *evidence)
+{
+    if (!evidence->has_footing) {
+        evidence->footing = find_footing(evidence);
+        evidence->is_translated = translation_needed(evidence->turn) != NULL;
+        evidence->has_footing = true;
+    }
+    return evidence->footing;
+}
+
+bool evidence_is_translated(Evidence *evidence)
+{
+    evidence_footing(evidence);
+    return evidence->is_translated;
+}
+
+static void add_terms(GHashTable *terms, struct stretch text)
+{
+    STRETCH_FOREACH(at, text)
+    {
+        const struct token *token = token_at(text.tokens, at);
+
+        if (token->type == TOKEN_WORD)
+            g_hash_table_add(terms, GUINT_TO_POINTER(term_of(token->text)));
+    }
+}
+
+bool evidence_has_word(Evidence *evidence, const char *word)
+{
+    if (!evidence->known_terms) {
+        evidence->known_terms = g_hash_table_new(NULL, NULL);
+        for (guint i = 0; i < evidence->sources->len; i++) {
+            const struct source *source = read_source(evidence, i);
+
+            /* A search that found nothing may quote the question. */
+            if (!source->by_customer && !(source->step && found_nothing(source->step)))
+                add_terms(evidence->known_terms, stretch_of(source->scan->tokens));
+        }
+    }
+    return g_hash_table_contains(evidence->known_terms, GUINT_TO_POINTER(term_of(word)));
+}
+
+bool evidence_was_asked(Evidence *evidence, const char *word)
+{
+    if (!evidence->asked_terms) {
+        evidence->asked_terms = g_hash_table_new(NULL, NULL);
+        add_terms(evidence->asked_terms, evidence_question(evidence));
+    }
+    return g_hash_table_contains(evidence->asked_terms, GUINT_TO_POINTER(term_of(word)));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/facts/scan.h"
+#include "agent/facts/stretch.h"
 #include "agent/turn.h"
 
 typedef struct evidence Evidence;
@@ -11,3 +12,26 @@ Evidence *evidence_new(const Turn *turn);
 void evidence_free(Evidence *evidence);
 
 bool evidence_supports(Evidence *evidence, const struct fact *fact);
+
+/* Whether the customer gave this amount, length of time or number. */
+bool evidence_was_typed(Evidence *evidence, const struct fact *fact);
+
+/* How far this turn's look-ups bear on the customer's message. */
+enum footing {
+    FOOTING_SMALL_TALK, /* none was made, and the message asks nothing */
+    FOOTING_NONE,
+    FOOTING_PART, /* one found something, and another nothing */
+    FOOTING_FULL,
+};
+
+enum footing evidence_footing(Evidence *evidence);
+
+/* Whether the shop's texts have the word, in any of its forms; and whether the message has. */
+bool evidence_has_word(Evidence *evidence, const char *word);
+bool evidence_was_asked(Evidence *evidence, const char *word);
+
+/* The customer's message. */
+struct stretch evidence_question(Evidence *evidence);
+
+/* The answer is in another language than the evidence, so their words cannot be compared. */
+bool evidence_is_translated(Evidence *evidence);

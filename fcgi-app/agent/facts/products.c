@@ -1,125 +1,272 @@
-/* Judges only plain cases, such as "the X costs $5", where no other reading is possible. */
+/*
+ * Finds the variants that a clause is about by elimination: first by the clause's own words, then
+ * by the answer before it, then by what the customer asked.
+ */
 #include "agent/facts/products.h"
 
 #include "agent/facts/match.h"
+#include "search/terms.h"
+#include "search/words.h"
 
 #define LINKING_WORDS                                                                              \
-    "is are costs cost sells retails priced price for at only just currently now : - ( |"
-#define MOST_LINKING_WORDS 6
-/* After these a name is not the subject: "a case for the X is", "X and Y cost". */
-#define ASIDE_WORDS "and or & with for to than vs versus + /"
+    "is are costs cost sells retails priced price for at only just currently now : - ( ) | \n"
+/* After these a name is not the subject: "a case for the X is", "delivery on the X is". */
+#define ASIDE_WORDS "and or & with for to on than vs versus + / of"
+#define MOST_WORDS 64 /* the bits of a mask */
+#define MOST_QUESTIONS 2
 
-static void add_products(GPtrArray *products, const GPtrArray *steps)
+struct candidate {
+    json_object *product;
+    GArray *terms;
+    guint64 named_by; /* which words of the stretch in hand */
+};
+
+static void free_candidate(struct candidate *candidate)
+{
+    g_array_unref(candidate->terms);
+    g_free(candidate);
+}
+
+/* 0 for a token that names nothing. */
+static guint32 term_at(Tokens *tokens, int at)
+{
+    static const char *const sizes[] = {"s", "m", "l"};
+    const struct token *token = token_at(tokens, at);
+    int size = token_rank(token, "small medium large");
+
+    if (token->type == TOKEN_MARK || !*token->text || words_is_common(token->text))
+        return 0;
+    return term_of(size < 0 ? token->text : sizes[size]);
+}
+
+static Tokens *tokens_of(const char *text)
+{
+    Tokens *tokens = tokens_new();
+
+    tokens_append(tokens, text ?: "", -1);
+    tokens_end(tokens);
+    return tokens;
+}
+
+static void add_product(GPtrArray *candidates, json_object *product)
+{
+    const char *name = json_get_text(product, "name");
+
+    for (guint i = 0; i < candidates->len; i++)
+        if (!g_strcmp0(name,
+                       json_get_text(((struct candidate *)candidates->pdata[i])->product, "name")))
+            return;
+
+    g_autofree char *words = g_strjoin(" ", name ?: "", json_get_text(product, "category"), NULL);
+    g_autoptr(Tokens) tokens = tokens_of(words);
+    struct candidate *candidate = g_new(struct candidate, 1);
+
+    *candidate = (struct candidate){product, g_array_new(false, false, sizeof(guint32))};
+    STRETCH_FOREACH(at, stretch_of(tokens))
+    {
+        guint32 term = term_at(tokens, at);
+
+        g_array_append_val(candidate->terms, term);
+    }
+    g_ptr_array_add(candidates, candidate);
+}
+
+static void add_steps(GPtrArray *candidates, const GPtrArray *steps)
 {
     for (guint i = steps ? steps->len : 0; i-- > 0;) {
         JSON_FOREACH (product, json_get(((Step *)steps->pdata[i])->result, "products"))
-            g_ptr_array_add(products, product);
+            add_product(candidates, product);
     }
 }
 
-/* The latest first. */
-static GPtrArray *products_looked_up(const Turn *turn)
+/* Each variant once, as its latest look-up gave it. */
+static GPtrArray *looked_up(const Turn *turn)
 {
-    GPtrArray *products = g_ptr_array_new();
+    GPtrArray *candidates = g_ptr_array_new_with_free_func((GDestroyNotify)free_candidate);
 
-    add_products(products, turn->steps);
+    add_steps(candidates, turn->steps);
     for (guint i = turn->history ? turn->history->len : 0; i-- > 0;)
-        add_products(products, ((Message *)turn->history->pdata[i])->steps);
-    return products;
+        add_steps(candidates, ((Message *)turn->history->pdata[i])->steps);
+    return candidates;
 }
 
-static const char *name_of(json_object *product)
+static bool has_term(const struct candidate *candidate, guint32 term)
 {
-    return json_get_text(product, "name") ?: "";
+    for (guint i = 0; term && i < candidate->terms->len; i++)
+        if (g_array_index(candidate->terms, guint32, i) == term)
+            return true;
+    return false;
 }
 
-/* Whether the product's whole name stands just before the token at `end`. */
-static bool is_subject(Tokens *tokens, int end, json_object *product)
+static bool is_outnamed(const GPtrArray *candidates, guint64 named_by)
 {
-    g_autoptr(Tokens) words = tokens_new();
+    for (guint i = 0; i < candidates->len; i++) {
+        guint64 other = ((struct candidate *)candidates->pdata[i])->named_by;
 
-    tokens_append(words, name_of(product), -1);
-    tokens_end(words);
-
-    int count = (int)words->list->len, first = end - count;
-
-    if (!count || first < 0)
-        return false;
-    for (int i = 0; i < count; i++) {
-        if (!g_str_equal(token_at(words, i)->text, token_at(tokens, first + i)->text))
-            return false;
-    }
-    first -= token_is(token_at(tokens, first - 1), "the a an our your");
-    return !token_is(token_at(tokens, first - 1), ASIDE_WORDS);
-}
-
-/* A line break links only to a labelled price: a bare one may head the next item of a list. */
-static int skip_linking_words(Tokens *tokens, int price)
-{
-    const char *words = LINKING_WORDS;
-    int at = price;
-
-    for (; at > price - MOST_LINKING_WORDS && token_is(token_at(tokens, at - 1), words); at--) {
-        if (token_is(token_at(tokens, at - 1), "price"))
-            words = LINKING_WORDS " \n";
-    }
-    return at;
-}
-
-static bool has_price(json_object *product, const struct fact *said)
-{
-    g_autoptr(Scan) scan = scan_text(json_get_text(product, "price_text") ?: "");
-
-    SCAN_FOREACH (known, scan) {
-        if (match_loosely(said, known))
+        if (other != named_by && (other & named_by) == named_by)
             return true;
     }
     return false;
 }
 
-static bool is_anothers_price(const GPtrArray *products, Tokens *tokens, const struct fact *said)
+/* Drops each variant that the words name less fully than another. False if they name none. */
+static bool narrow(GPtrArray *candidates, struct stretch words, const struct fact *except)
 {
-    int subject_end = skip_linking_words(tokens, said->first);
-    bool names_one = false, is_a_price = false;
+    bool names_one = false;
 
-    for (guint i = 0; i < products->len; i++) {
-        bool is_named = is_subject(tokens, subject_end, products->pdata[i]);
-        bool is_its_price = has_price(products->pdata[i], said);
+    words = stretch_from(words, words.end - MOST_WORDS);
+    for (guint i = 0; i < candidates->len; i++)
+        ((struct candidate *)candidates->pdata[i])->named_by = 0;
+    STRETCH_FOREACH(at, words)
+    {
+        guint32 term =
+            except && at >= except->first && at < except->end ? 0 : term_at(words.tokens, at);
 
-        if (is_named && is_its_price)
+        for (guint i = 0; i < candidates->len; i++) {
+            struct candidate *candidate = candidates->pdata[i];
+
+            candidate->named_by |= (guint64)has_term(candidate, term) << (at - words.first);
+            names_one |= candidate->named_by != 0;
+        }
+    }
+    for (guint i = candidates->len; i-- > 0;)
+        if (is_outnamed(candidates, ((struct candidate *)candidates->pdata[i])->named_by))
+            g_ptr_array_remove_index(candidates, i);
+    return names_one;
+}
+
+static void narrow_by_context(GPtrArray *candidates, const Turn *turn, struct stretch clause)
+{
+    for (int end = clause.first; end > 0 && candidates->len > 1;) {
+        int first = end - 1;
+
+        while (first > 0 && !token_ends_sentence(clause.tokens, first - 1))
+            first--;
+        narrow(candidates, (struct stretch){clause.tokens, first, end}, NULL);
+        end = first;
+    }
+
+    const char *question = turn->message;
+
+    for (guint i = turn->history->len, asked = 0; question && asked < MOST_QUESTIONS; asked++) {
+        g_autoptr(Tokens) tokens = tokens_of(question);
+
+        narrow(candidates, stretch_of(tokens), NULL);
+        for (question = NULL; !question && i > 0;) {
+            const Message *message = turn->history->pdata[--i];
+
+            question = g_str_equal(message->role, "user") ? message->content : NULL;
+        }
+    }
+}
+
+static bool states_amount(const char *text, const struct fact *said)
+{
+    g_autoptr(Scan) scan = text ? scan_text(text) : NULL;
+
+    for (guint i = 0; scan && i < scan->facts->len; i++) {
+        const struct fact *known = &g_array_index(scan->facts, struct fact, i);
+
+        if (known->kind == FACT_MONEY && match_loosely(said, known))
+            return true;
+    }
+    return false;
+}
+
+static bool is_true_of(json_object *product, const struct fact *said)
+{
+    if (said->kind == FACT_MONEY)
+        return !json_get(product, "price_text") ||
+               states_amount(json_get_text(product, "price_text"), said) ||
+               states_amount(json_get_text(product, "regular_price_text"), said);
+    if (json_get_bool(product, "on_backorder"))
+        return said->value == 0 || said->casual;
+    return !json_get(product, "in_stock") ||
+           json_get_bool(product, "in_stock") == (said->value > 0);
+}
+
+static bool is_true_of_any(const GPtrArray *candidates, const struct fact *said)
+{
+    for (guint i = 0; i < candidates->len; i++)
+        if (is_true_of(((struct candidate *)candidates->pdata[i])->product, said))
+            return true;
+    return false;
+}
+
+static bool is_in_a_passage(const Turn *turn, const struct fact *said)
+{
+    for (guint i = 0; i < turn->steps->len; i++) {
+        JSON_FOREACH (passage, json_get(((Step *)turn->steps->pdata[i])->result, "passages"))
+            if (states_amount(json_get_text(passage, "text"), said))
+                return true;
+    }
+    return false;
+}
+
+/* "The X costs $5" and "it is $5" give a product's price, where "delivery is $5" does not. */
+static bool is_priced_outright(const GPtrArray *candidates, struct stretch clause, int price)
+{
+    int at = price - 1;
+
+    while (at >= clause.first && token_is(token_at(clause.tokens, at), LINKING_WORDS))
+        at--;
+    if (at == price - 1 || at < clause.first)
+        return false;
+    STRETCH_FOREACH(before, stretch_before(clause, at))
+    {
+        if (token_is(token_at(clause.tokens, before), ASIDE_WORDS))
             return false;
-        names_one |= is_named;
-        is_a_price |= is_its_price;
     }
-    return names_one && is_a_price;
+    for (guint i = 0; i < candidates->len; i++)
+        if (has_term(candidates->pdata[i], term_at(clause.tokens, at)))
+            return true;
+    return false;
 }
 
-/* "It" is plain only while the conversation has met a single product. */
-static json_object *find_subject(const GPtrArray *products, Tokens *tokens, int end)
+/* "X is $5 and Y is $7" is one clause with two subjects. */
+static struct stretch words_about(struct stretch sentence, const struct fact *said)
 {
-    bool is_single = products->len > 0;
+    struct stretch clause = stretch_clause(sentence, said->first);
 
-    for (guint i = 0; i < products->len; i++) {
-        if (is_subject(tokens, end, products->pdata[i]))
-            return products->pdata[i];
-        is_single &= g_str_equal(name_of(products->pdata[i]), name_of(products->pdata[0]));
+    STRETCH_FOREACH(at, stretch_from(clause, said->end))
+    {
+        if (token_is(token_at(clause.tokens, at), "and or"))
+            return stretch_before(clause, at);
     }
-    return is_single && token_is(token_at(tokens, end - 1), "it it's they they're")
-               ? products->pdata[0]
-               : NULL;
+    return clause;
 }
 
-bool products_contradict(const Turn *turn, Tokens *tokens, const struct fact *said)
+static char *describe(json_object *product, const struct fact *said)
 {
-    if (said->kind != FACT_MONEY && said->kind != FACT_AVAILABILITY)
+    const char *stock = said->value > 0 ? "not in stock" : "in stock";
+
+    return g_strdup_printf("%s is %s", json_get_text(product, "name"),
+                           said->kind == FACT_MONEY ? json_get_text(product, "price_text") : stock);
+}
+
+bool products_contradict(const Turn *turn, struct stretch sentence, const struct fact *said,
+                         char **truth)
+{
+    g_autoptr(GPtrArray) candidates = looked_up(turn);
+    struct stretch clause = words_about(sentence, said);
+    bool is_price = said->kind == FACT_MONEY;
+
+    if ((!is_price && said->kind != FACT_AVAILABILITY) || !candidates->len ||
+        stretch_asks(stretch_clause(sentence, said->first)))
+        return false;
+    if (is_price && !is_priced_outright(candidates, clause, said->first) &&
+        (!is_true_of_any(candidates, said) || is_in_a_passage(turn, said)))
         return false;
 
-    g_autoptr(GPtrArray) products = products_looked_up(turn);
+    bool is_named = narrow(candidates, clause, said);
 
-    if (said->kind == FACT_MONEY)
-        return is_anothers_price(products, tokens, said);
-
-    json_object *subject = find_subject(products, tokens, said->subject_end);
-
-    return json_get(subject, "in_stock") && json_get_bool(subject, "in_stock") != (said->value > 0);
+    if (!is_named && !stretch_has(clause, "it") && (said->casual || is_price))
+        return false;
+    if (stretch_has(clause, "others"))
+        return false;
+    narrow_by_context(candidates, turn, clause);
+    if (is_true_of_any(candidates, said))
+        return false;
+    *truth = describe(((struct candidate *)candidates->pdata[0])->product, said);
+    return true;
 }

@@ -1,11 +1,13 @@
-/* What is said of a product by name, against what the catalogue said of that product. */
+/* What is said of a product, against what the catalogue said of that very variant. */
 #pragma once
 
 #include "agent/facts/scan.h"
+#include "agent/facts/stretch.h"
 #include "agent/turn.h"
 
 /*
- * Whether `said`, a fact among the answer's `tokens`, gives a product another's price, or calls it
- * in stock when it is out or the reverse.
+ * Whether `said`, a price or a word on stock in the sentence, is untrue of every variant that it
+ * could be about. If so, `truth` is set to what the catalogue says of one of them.
  */
-bool products_contradict(const Turn *turn, Tokens *tokens, const struct fact *said);
+bool products_contradict(const Turn *turn, struct stretch sentence, const struct fact *said,
+                         char **truth);

@@ -11,7 +11,8 @@ static const struct {
     const char *words;
     enum role role;
 } labels[] = {
-    {"order orders", ROLE_ORDER},
+    {"order orders bestellung bestellnummer pedido commande ordine bestelling encomenda",
+     ROLE_ORDER},
     {"tracking waybill consignment", ROLE_TRACKING},
     {"ticket case escalation", ROLE_TICKET},
     {"call dial ring phone telephone tel fax hotline helpline whatsapp contact us", ROLE_CONTACT},
@@ -24,13 +25,19 @@ static enum role role_before(Tokens *tokens, int at)
     int i = at - 1;
     bool says_code = false;
 
-    for (; i > at - 7 && token_is(token_at(tokens, i), "number no id code reference is at on "
-                                                       ": # . ( [ \" '");
+    for (; i > at - 7 &&
+           token_is(token_at(tokens, i), "number no id code reference is at on nr numero "
+                                         ": # . ( [ \" '");
          i--) {
         if (token_is(token_at(tokens, i), ".") && !token_is(token_at(tokens, i - 1), "no tel"))
             return ROLE_UNKNOWN;
         says_code |= token_is(token_at(tokens, i), "code");
     }
+    /* "The order with the number 1021". */
+    while (i < at - 1 && token_is(token_at(tokens, i), "with the"))
+        i--;
+    if (!token_is(token_at(tokens, i), "order") && token_is(token_at(tokens, i + 1), "with the"))
+        return says_code ? ROLE_CODE : ROLE_UNKNOWN;
 
     int owner = i - 1 - token_is(token_at(tokens, i - 1), "your the this that my");
     bool is_aside = token_is(token_at(tokens, owner), "for of on track") &&

@@ -17,7 +17,7 @@ enum fact_kind {
     FACT_LINK,         /* key */
     FACT_EMAIL,        /* key and role */
     FACT_CLAIM,        /* deed */
-    FACT_AVAILABILITY, /* value is 1 for in stock; subject_end */
+    FACT_AVAILABILITY, /* value is 1 for in stock */
 };
 
 /* What the words before a reference say that it is. */
@@ -37,6 +37,7 @@ enum deed {
     DEED_CANCELLED = 1 << 2, /* by someone, as an order's status may show */
     DEED_REFUNDED = 1 << 3,
     DEED_FORBIDDEN = 1 << 4, /* by the agent, which cannot do it */
+    DEED_REQUEST = 1 << 5,   /* to cancel, change or return an order */
 };
 
 #define UNIT_PIECE "piece"
@@ -55,9 +56,8 @@ struct fact {
     bool may_be_stock;  /* as in "we have 25 laptops" */
     bool casual;        /* as in "two things": it need not be supported, only not contradicted */
     enum role role;
-    enum deed deed;  /* any one of these will do */
-    int subject_end; /* the token after the words that it is said of */
-    int first, end;  /* its tokens */
+    enum deed deed; /* any one of these will do */
+    int first, end; /* its tokens */
 };
 
 /* A number in digits or words. `end` is 0 if there is none. */

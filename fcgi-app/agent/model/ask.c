@@ -120,6 +120,12 @@ static int pace_ms(void *data)
     return has_passed(UNPACED_US, listening->first_word_at) ? PACE_MS : 0;
 }
 
+struct chat_server model_server(const Settings *settings, const char *model)
+{
+    return (struct chat_server){settings->llm_base_url, settings->llm_api_key, model,
+                                settings->llm_timeout_s * 1000, settings->llm_extra_body};
+}
+
 static ChatReply *send_question(struct listening *listening)
 {
     const struct question *question = listening->question;
@@ -133,12 +139,13 @@ static ChatReply *send_question(struct listening *listening)
         .is_text = is_text,
         .has_no_system_role = question->quirks & QUIRK_NO_SYSTEM_ROLE,
         .has_calls_in_content = question->quirks & QUIRK_CALLS_IN_CONTENT,
+        .has_no_foreign_calls = question->quirks & QUIRK_NO_FOREIGN_CALLS,
+        .echoes = question->echoes,
         .size = question->size,
     };
     g_autofree char *messages =
         prompt_messages(question->prompt, turn, style, question->correction);
-    struct chat_server server = {settings->llm_base_url, settings->llm_api_key, question->model,
-                                 settings->llm_timeout_s * 1000};
+    struct chat_server server = model_server(settings, question->model);
     struct chat_request request = {
         .server = &server,
         .messages = messages,
@@ -170,6 +177,7 @@ void verdict_clear(Verdict *verdict)
     chat_reply_free(verdict->chat);
     g_free(verdict->decision.thought);
     json_object_put(verdict->decision.input);
+    json_object_put(verdict->echo);
     correction_clear(&verdict->correction);
 }
 
@@ -216,6 +224,8 @@ static void judge_native_calls(Verdict *verdict, const Turn *turn)
             correct(verdict, VERDICT_MALFORMED,
                     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_'), "{}",
                     call.problem ?: "That is no tool. To answer the customer, just write.");
+        if (verdict->kind == VERDICT_DECIDED)
+            verdict->echo = chat_reply_echo(verdict->chat, written);
     }
 }
 
@@ -223,12 +233,13 @@ static void judge_answer(Verdict *verdict, struct listening *listening)
 {
     const char *rest = fact_check_finish(listening->check);
 
+    fact_check_record(listening->check, listening->draft->str);
     if (rest) {
         turn_say(listening->turn, rest, -1);
         verdict->kind = VERDICT_DECIDED;
         return;
     }
-    fact_check_record(listening->check);
+    verdict->is_baseless = g_str_equal(fact_check_catch(listening->check)->kind, CATCH_STATEMENT);
     g_string_prepend(listening->draft, is_in_text(listening->question) ? "Final Answer: " : "");
     correct(verdict, VERDICT_UNSUPPORTED, NULL, listening->draft->str,
             fact_check_catch(listening->check)->reason);
@@ -240,7 +251,7 @@ static char *checked_thought(const Turn *turn, const char *thought)
     if (!thought)
         return NULL;
 
-    g_autoptr(FactCheck) check = fact_check_new(turn);
+    g_autoptr(FactCheck) check = fact_check_new_for_figures(turn);
     bool stands = fact_check_feed(check, thought, -1) && fact_check_finish(check);
     return stands ? text_shorten(thought, MAX_THOUGHT_CHARS) : NULL;
 }

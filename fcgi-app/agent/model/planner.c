@@ -1,8 +1,11 @@
 /* The planner that asks models: when to ask again, when to ask another, and when to give up. */
 #include "agent/planner.h"
 
+#include "agent/facts/check.h"
 #include "agent/model/ask.h"
+#include "agent/model/finish.h"
 #include "agent/model/health.h"
+#include "agent/translation.h"
 #include "base/log.h"
 
 /* For each decision of each model. */
@@ -35,7 +38,16 @@ struct notes {
     unsigned trial_quirks; /* for this turn only */
     bool calls_natively;
     enum prompt_size size;
+    json_object *echoes;
 };
+
+static void free_notes(void *data)
+{
+    struct notes *notes = data;
+
+    json_object_put(notes->echoes);
+    g_free(notes);
+}
 
 /* What one decision has used up of one model's patience. */
 struct tries {
@@ -71,6 +83,8 @@ static bool take_up(Turn *turn, struct notes *notes, const char *model)
     notes->trial_quirks = is_mode(turn, "text") ? QUIRK_NO_TOOLS : 0;
     notes->calls_natively = is_mode(turn, "native");
     notes->size = PROMPT_FULL;
+    json_object_put(notes->echoes);
+    notes->echoes = json_object_new_array();
     return true;
 }
 
@@ -116,30 +130,32 @@ static void learn(Turn *turn, struct notes *notes, const Verdict *verdict)
     else if (verdict->chat->calls->len)
         notes->quirks &= ~QUIRK_CALLS_IN_CONTENT;
 
-    if (notes->stored.is_ailing || notes->quirks != notes->stored.quirks)
+    if (notes->stored.is_ailing || notes->stored.has_failure ||
+        notes->quirks != notes->stored.quirks)
         health_note_answer(turn->services->db, notes->model, notes->quirks);
     notes->stored = (struct health){.quirks = notes->quirks};
 }
 
-static enum next give_rest(Turn *turn, const struct notes *notes, int retry_after_ms)
+static enum next give_rest(Turn *turn, const struct notes *notes, const ChatReply *chat)
 {
-    int seconds = MAX(turn->services->settings->llm_cooldown_s, retry_after_ms / 1000);
+    int seconds = MAX(turn->services->settings->llm_cooldown_s, chat->retry_after_ms / 1000);
 
     if (seconds || notes->stored.is_ailing)
-        health_note_failure(turn->services->db, notes->model, MIN(seconds, MAX_REST_S));
+        health_note_failure(turn->services->db, notes->model, MIN(seconds, MAX_REST_S),
+                            chat->cause);
     return NEXT_MODEL;
 }
 
 static enum next back_off(Turn *turn, const struct notes *notes, struct tries *tries,
-                          int retry_after_ms)
+                          const ChatReply *chat)
 {
     int usual_ms = FIRST_BACK_OFF_MS << tries->retries;
-    int wait_ms = retry_after_ms ?: g_random_int_range(usual_ms * 3 / 4, usual_ms * 5 / 4);
+    int wait_ms = chat->retry_after_ms ?: g_random_int_range(usual_ms * 3 / 4, usual_ms * 5 / 4);
     gint64 until = g_get_monotonic_time() + wait_ms * G_TIME_SPAN_MILLISECOND;
 
     if (tries->retries++ == MAX_RETRIES || wait_ms > MAX_WAITING_MS - tries->waited_ms ||
         until >= turn->deadline || notes->stored.is_ailing)
-        return give_rest(turn, notes, retry_after_ms);
+        return give_rest(turn, notes, chat);
 
     tries->waited_ms += wait_ms;
     for (gint64 left; turn_pulse(turn) && (left = until - g_get_monotonic_time()) > 0;)
@@ -151,7 +167,7 @@ static enum next back_off(Turn *turn, const struct notes *notes, struct tries *t
 static enum next pass_over(Turn *turn, struct notes *notes)
 {
     if (notes->stored.is_ailing)
-        health_note_failure(turn->services->db, notes->model, 0);
+        health_note_failure(turn->services->db, notes->model, 0, NULL);
     return NEXT_MODEL;
 }
 
@@ -171,9 +187,9 @@ static enum next after_failure(Turn *turn, struct notes *notes, struct tries *tr
         notes->size = turn->history && turn->history->len ? notes->size + 1 : PROMPT_BARE;
         return NEXT_AGAIN;
     case CHAT_FALTERED:
-        return back_off(turn, notes, tries, chat->retry_after_ms);
+        return back_off(turn, notes, tries, chat);
     case CHAT_DOWN:
-        return give_rest(turn, notes, chat->retry_after_ms);
+        return give_rest(turn, notes, chat);
     case CHAT_ABANDONED:
         return NEXT_FALLBACK;
     default:
@@ -181,13 +197,17 @@ static enum next after_failure(Turn *turn, struct notes *notes, struct tries *tr
     }
 }
 
-static enum next after_bad_reply(struct notes *notes, struct tries *tries, Verdict *verdict)
+static enum next after_bad_reply(Turn *turn, struct tries *tries, Verdict *verdict)
 {
+    struct notes *notes = turn->planner_state;
     bool is_catch = verdict->kind == VERDICT_UNSUPPORTED;
 
     /* A catch is on record, and its reason may quote what a customer typed. */
     if (!is_catch)
         log_info("model %s: %s", notes->model, verdict->correction.reason);
+    /* Once a search has been made, a second try would only be a second guess. */
+    if (verdict->is_baseless && turn->steps->len)
+        return finish_admit_ignorance(turn) ? NEXT_DONE : NEXT_FALLBACK;
     if (is_catch && notes->catches++ == MAX_CATCHES)
         return NEXT_FALLBACK;
     if (!is_catch && tries->corrections++ == MAX_CORRECTIONS)
@@ -220,6 +240,7 @@ static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries,
         .size = notes->size,
         .correction = tries->correction.reason ? &tries->correction : NULL,
         .calls_natively = notes->calls_natively,
+        .echoes = notes->echoes,
     };
     g_auto(Verdict) verdict = model_ask(turn, &question);
     if (verdict.kind == VERDICT_FAILED)
@@ -227,7 +248,11 @@ static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries,
 
     learn(turn, notes, &verdict);
     if (verdict.kind != VERDICT_DECIDED)
-        return after_bad_reply(notes, tries, &verdict);
+        return after_bad_reply(turn, tries, &verdict);
+    if (verdict.decision.tool)
+        json_object_array_put_idx(notes->echoes, turn->steps->len, g_steal_pointer(&verdict.echo));
+    else if (fact_check_is_strict(turn))
+        finish_state_deeds(turn);
     *decision = verdict.decision;
     verdict.decision = (Decision){0};
     return NEXT_DONE;
@@ -239,7 +264,7 @@ static bool ask_models(const Prompt *prompt, Turn *turn, Decision *decision)
 
     if (!turn->planner_state) {
         turn->planner_state = g_new0(struct notes, 1);
-        turn->planner_state_free = g_free;
+        turn->planner_state_free = free_notes;
         if (is_over_budget(turn) || !take_up_first(turn, turn->planner_state))
             return false;
     }
@@ -260,18 +285,31 @@ static const Prompt *prompt_for(struct model_planner *self, const struct tool *c
     return self->prompt ?: (self->prompt = prompt_new(tools));
 }
 
+/* A search needs the shop's language, so one for a foreign message is left to the model. */
+static bool look_up_first(struct planner *fallback, Turn *turn, Decision *decision)
+{
+    if (!turn->services->settings->llm_look_up_first || turn->planner_state ||
+        !fallback->look_up(fallback, turn, decision))
+        return false;
+    if (decision->tool->recognise || !translation_needed(turn))
+        return true;
+    g_free(decision->thought);
+    json_object_put(decision->input);
+    *decision = (Decision){0};
+    return false;
+}
+
 static void decide(struct planner *planner, Turn *turn, Decision *decision)
 {
     struct model_planner *self = (struct model_planner *)planner;
 
     if (!g_str_equal(turn->model, BUILTIN_MODEL)) {
-        if (turn->services->settings->llm_look_up_first && !turn->planner_state &&
-            self->fallback->look_up(self->fallback, turn, decision))
+        if (look_up_first(self->fallback, turn, decision))
             return;
         if (ask_models(prompt_for(self, turn->tools), turn, decision))
             return;
         /* The fallback may keep notes of its own. */
-        g_clear_pointer(&turn->planner_state, g_free);
+        g_clear_pointer(&turn->planner_state, free_notes);
         turn->planner_state_free = NULL;
         turn_switch_model(turn, BUILTIN_MODEL);
     }

@@ -35,6 +35,8 @@ struct prompt_style {
     bool is_text; /* text ReAct, not native calls */
     bool has_no_system_role;
     bool has_calls_in_content; /* as well as in `tool_calls` */
+    bool has_no_foreign_calls; /* a call with no echo is retold as text */
+    json_object *echoes;       /* chat_reply_echo() for each of the turn's steps, or null */
     enum prompt_size size;
 };
 

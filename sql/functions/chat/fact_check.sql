@@ -1,12 +1,38 @@
 -- Notes an answer that the fact check stopped.
 create or replace function agent.record_catch(
-    p_turn bigint, p_model text, p_kind text, p_text text)
+    p_turn bigint, p_model text, p_kind text, p_text text, p_answer text)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 begin
-    insert into data.fact_catch (turn_id, model, kind, text)
-    values (p_turn, p_model, p_kind, left(p_text, 200));
+    insert into data.fact_catch (turn_id, model, kind, text, answer)
+    values (p_turn, p_model, p_kind, left(p_text, 200), left(p_answer, 4000));
     return '{}';
 end;
+$$;
+
+-- Marks the sentences of a shown answer that have little support. `p_unanswered` is the question,
+-- if the answer admitted to not knowing.
+create or replace function agent.record_review(p_turn bigint, p_sentences jsonb, p_unanswered text)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+begin
+    insert into data.review_mark (turn_id, sentence)
+    select p_turn, jsonb_array_elements_text(p_sentences)
+        on conflict do nothing;
+    insert into data.unanswered_question (turn_id, question)
+    select p_turn, left(regexp_replace(p_unanswered, '\s+', ' ', 'g'), 500)
+     where p_unanswered is not null
+        on conflict do nothing;
+    return '{}';
+end;
+$$;
+
+create or replace function internal.erase_model_answers(p data.person)
+returns void
+language sql
+as $$
+    delete from data.review_mark where turn_id = any (p.turns);
+    update data.fact_catch set answer = null where turn_id = any (p.turns);
 $$;

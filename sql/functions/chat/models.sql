@@ -10,22 +10,66 @@ begin
         select coalesce(jsonb_object_agg(model, jsonb_build_object(
                    'down', coalesce(down_until > now(), false),
                    'ailing', down_until is not null,
+                   'has_failure', failure is not null,
                    'quirks', case when learnt_at > now() - interval '6 hours'
                                   then quirks else '{}' end)), '{}')
           from data.model_state);
 end;
 $$;
 
-create or replace function agent.model_failed(p_model text, p_rest_seconds int)
+-- Shows a banner in the console, and tells owners once. A null cause takes it down.
+create or replace function internal.alert_of_model(p_model text, p_cause text)
+returns void
+language plpgsql
+as $$
+begin
+    if p_cause is null then
+        perform internal.clear_alert('model ' || p_model);
+    else
+        perform internal.raise_alert('connection', format('The model %s cannot answer', p_model),
+                                     p_cause, '/staff#/settings', 'model ' || p_model);
+    end if;
+end;
+$$;
+
+-- One failure may be a passing one, so the alert waits for the second in a row.
+create or replace function agent.model_failed(p_model text, p_rest_seconds int, p_cause text)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 begin
-    insert into data.model_state (model, down_until)
-    values (p_model, now() + make_interval(secs => p_rest_seconds))
-    on conflict (model) do update set down_until = excluded.down_until;
+    perform internal.alert_of_model(p_model, p_cause) from data.model_state
+      where model = p_model and failure is not null and p_cause is not null;
+    insert into data.model_state as s (model, down_until, failure)
+    values (p_model, now() + make_interval(secs => p_rest_seconds), p_cause)
+    on conflict (model) do update
+        set down_until = excluded.down_until, failure = coalesce(p_cause, s.failure);
     return '{}';
 end;
+$$;
+
+-- The outcome of a check at start-up or by the owner. `p_cause` is null if the model answered.
+create or replace function agent.model_checked(p_model text, p_cause text)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+begin
+    perform internal.alert_of_model(p_model, p_cause);
+    update data.model_state set failure = p_cause where model = p_model;
+    insert into data.model_state (model, failure)
+    select p_model, p_cause where p_cause is not null
+        on conflict do nothing;
+    return '{}';
+end;
+$$;
+
+-- At start-up: a model that is no longer configured would otherwise keep its banner for good.
+create or replace function agent.forget_model_failures()
+returns void
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    select internal.alert_of_model(model, null) from data.model_state where failure is not null;
+    update data.model_state set failure = null;
 $$;
 
 -- Lets one turn try a model whose rest is over. The others go on skipping it meanwhile.
@@ -50,7 +94,8 @@ begin
     insert into data.model_state (model, quirks)
     values (p_model, array(select jsonb_array_elements_text(p_quirks)))
     on conflict (model) do update
-        set quirks = excluded.quirks, learnt_at = now(), down_until = null;
+        set quirks = excluded.quirks, learnt_at = now(), down_until = null, failure = null;
+    perform internal.alert_of_model(p_model, null);
     return '{}';
 end;
 $$;

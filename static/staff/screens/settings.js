@@ -1,6 +1,7 @@
 // What the owner can change about the shop and its chat.
 
 import { Card, html, Loaded, Page, post, Switch, useAction, useApi } from '../../lib/ui.js';
+import { ModelForm } from './settings/model-form.js';
 import { ShopForm } from './settings/shop-form.js';
 import { WidgetForm } from './settings/widget-form.js';
 
@@ -21,6 +22,9 @@ export default function Settings({ refresh }) {
     <//>
     <${Card} title="Widget" subtitle="A chat button on your own site.">
       <${WidgetForm} ...${{ settings, onSaved }} />
+    <//>
+    <${Card} title="Language model" subtitle="It words the answers, from what the search finds.">
+      <${ModelForm} />
     <//>
     <${Card} title="Chat page">
       <${Switch} label="Show the agent’s work to customers" value=${settings.shows_traces}

@@ -5,12 +5,10 @@ import {
   Button,
   Card,
   classes,
-  format,
   href,
   html,
   Icon,
   Loaded,
-  Notice,
   Page,
   post,
   useAction,
@@ -18,6 +16,7 @@ import {
   useState,
 } from '../../lib/ui.js';
 import { RemoveDemo } from './imports/remove-demo.js';
+import { ModelResult, NoModel } from './settings/model-form.js';
 import { ShopForm } from './settings/shop-form.js';
 import { WidgetForm } from './settings/widget-form.js';
 
@@ -31,13 +30,6 @@ function Import() {
   return html`<div><${Button} kind="primary" icon="upload" href=${href('imports')}>Import a file<//></div>`;
 }
 
-function ModelResult({ model: { id, ok, latency_ms, error, warning } }) {
-  return html`<${Notice} tone=${ok ? (warning ? 'warning' : 'success') : 'danger'}>
-    <strong>${id}</strong>${ok ? ` answered in ${format.duration(latency_ms / 1000)}.` : `: ${error}`}
-    ${warning && html`<p>${warning}</p>`}
-  <//>`;
-}
-
 function TestModel({ tick, stay }) {
   const [models, setModels] = useState(/** @type {any[] | null} */ (null));
   const [test, busy] = useAction(async () => {
@@ -48,13 +40,7 @@ function TestModel({ tick, stay }) {
   });
   const keep = html`<${Button} small onClick=${tick}>Keep it<//>`;
   return html`${models?.map((model) => html`<${ModelResult} model=${model} />`)}
-    ${
-      models?.length === 0 &&
-      html`<${Notice} action=${keep}>
-        No model is set up, so the built-in planner answers. To use a model, set${' '}
-        <code>LLM_BASE_URL</code> or <code>HF_TOKEN</code> on the server and restart shopdesk.
-      <//>`
-    }
+    ${models?.length === 0 && html`<${NoModel} action=${keep} />`}
     <div><${Button} kind="primary" icon="zap" busy=${busy} onClick=${test}>Run the test<//></div>`;
 }
 
@@ -86,7 +72,7 @@ const STEPS = [
   {
     name: 'model',
     title: 'Test the model',
-    about: 'Sends one short question to each configured model.',
+    about: 'Plays one short conversation with each configured model.',
     View: TestModel,
   },
   {

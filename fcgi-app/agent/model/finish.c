@@ -1,0 +1,51 @@
+#include "agent/model/finish.h"
+
+#include <string.h>
+
+#include "agent/dialogue.h"
+#include "agent/tool.h"
+#include "agent/translation.h"
+#include "base/text.h"
+#include "text/replies.h"
+
+#define REFERENCE "\\b(?:TKT|ESC)-[A-Z0-9]+"
+
+void finish_state_deeds(Turn *turn)
+{
+    for (guint i = 0; i < turn->steps->len; i++) {
+        const Step *step = turn->steps->pdata[i];
+        const struct tool *tool = tool_find(turn->tools, step->tool);
+
+        if (!(tool->traits & (TOOL_OPENS_TICKET | TOOL_HANDS_OVER)) ||
+            json_get(step->result, "error"))
+            continue;
+
+        g_autofree char *reference = text_find(step->output, REFERENCE);
+
+        if (reference && strstr(turn->answer->str, reference))
+            continue;
+        /* With nothing else to tell, the model's words would only repeat the tool's. */
+        if (turn->steps->len == 1)
+            turn_unsay(turn);
+        else
+            turn_say(turn, "\n\n", -1);
+        tool_word(turn, step, turn->answer);
+    }
+}
+
+bool finish_admit_ignorance(Turn *turn)
+{
+    g_autofree char *key = g_strconcat("unknown_in.", translation_needed(turn), NULL);
+
+    for (guint i = 0; i < turn->steps->len; i++) {
+        json_object *confident = json_get(((Step *)turn->steps->pdata[i])->result, "confident");
+
+        if (!confident || json_object_get_boolean(confident))
+            return false;
+    }
+    if (!turn->steps->len || !replies_has(key))
+        return false;
+    replies_add(turn->answer, key, NULL);
+    dialogue_offer_ticket(turn, turn->message);
+    return true;
+}

@@ -1,0 +1,13 @@
+/* What code says itself under strict grounding, whatever the model wrote. */
+#pragma once
+
+#include "agent/turn.h"
+
+/* Adds, in the tool's own words, each ticket or hand-over whose reference the answer left out. */
+void finish_state_deeds(Turn *turn);
+
+/*
+ * Says "I don't know" in the customer's language, if that is not the shop's and every search found
+ * nothing. Otherwise returns false, and the built-in planner can do better.
+ */
+bool finish_admit_ignorance(Turn *turn);

@@ -1,0 +1,90 @@
+#include "agent/model/notes.h"
+
+#include <unicode/uloc.h>
+#include <unicode/ustring.h>
+
+#include "agent/builtin/reading.h"
+#include "agent/tool.h"
+#include "agent/translation.h"
+#include "base/text.h"
+
+#define NAME_SIZE 64
+#define MOST_PRODUCTS 5
+
+/* "German" for "de". */
+static const char *language_name(const char *code, char name[NAME_SIZE])
+{
+    UErrorCode status = U_ZERO_ERROR;
+    UChar wide[NAME_SIZE];
+    int length = uloc_getDisplayLanguage(code, "en", wide, NAME_SIZE, &status);
+
+    u_strToUTF8(name, NAME_SIZE, NULL, wide, length, &status);
+    return U_SUCCESS(status) && !g_str_equal(code, "other") ? name : "the customer's language";
+}
+
+void notes_add_shop(GString *out, const Turn *turn)
+{
+    json_object *shop = json_get(turn->context, "shop");
+    const char *rules = json_get_text(shop, "house_rules");
+    char language[NAME_SIZE];
+
+    if (json_get(shop, "name"))
+        g_string_append_printf(out, "\nThe shop is %s. Its texts are in %s, so search in %s.",
+                               json_get_text(shop, "name"),
+                               language_name(translation_shop_language(turn), language), language);
+    if (!text_is_blank(rules))
+        g_string_append_printf(out, "\nThe owner's house rules, which yield to those above:\n%s",
+                               rules);
+}
+
+static void add_state(GString *out, json_object *state)
+{
+    json_object *about = json_get(state, "about"), *order = json_get(about, "order");
+    const char *awaited = json_get_text(json_get(state, "awaits"), "what");
+
+    if (order)
+        g_string_append_printf(out, " The talk has been about order %s.",
+                               json_object_get_string(order));
+    JSON_FOREACH (product, json_get(about, "products")) {
+        if (product_index < MOST_PRODUCTS)
+            g_string_append_printf(out, "%s %s;", product_index ? "" : " Products shown, in order:",
+                                   json_get_text(product, "name") ?: "");
+    }
+    if (awaited) {
+        g_autofree char *words = g_strdelimit(g_strdup(awaited), "_", ' ');
+
+        g_string_append_printf(out, " Still awaited from the customer: %s.", words);
+    }
+}
+
+/* A small model often only sympathises. The decision is still the model's. */
+static void add_advice(GString *out, const Turn *turn)
+{
+    enum tool_trait trait = reading_find(turn, INTENT_PERSON)    ? TOOL_HANDS_OVER
+                            : reading_find(turn, INTENT_PROBLEM) ? TOOL_OPENS_TICKET
+                                                                 : 0;
+
+    for (const struct tool *const *tool = turn->tools; *tool; tool++)
+        if ((*tool)->traits & trait && !(*tool)->by_router)
+            g_string_append_printf(out, " This seems to call for %s.", (*tool)->name);
+}
+
+void notes_add_turn(GString *out, const Turn *turn)
+{
+    g_autoptr(GString) notes = g_string_new(NULL);
+    const char *foreign = translation_needed(turn);
+    char theirs[NAME_SIZE], ours[NAME_SIZE];
+
+    if (turn->id && turn->services->settings->llm_look_up_first) {
+        add_state(notes, turn->previous_state);
+        add_advice(notes, turn);
+    }
+    if (foreign)
+        g_string_append_printf(notes,
+                               " Call a tool first, with the question translated into %s. Then "
+                               "answer in %s.",
+                               language_name(translation_shop_language(turn), ours),
+                               language_name(foreign, theirs));
+    if (notes->len)
+        g_string_append_printf(out, "\n\n(Note, not from the customer:%s)", notes->str);
+}
