@@ -34,6 +34,9 @@ G_GNUC_NORETURN static void become(const struct confined *child, GBytes *input, 
     static char *const environment[] = {"OMP_THREAD_LIMIT=1", "LC_ALL=C.UTF-8", NULL};
     sigset_t none;
 
+    /* First, since the path may lead through a descriptor that is about to be closed. */
+    if (child->folder && chdir(child->folder) != 0)
+        _exit(1);
     dup2(in, STDIN_FILENO);
     dup2(out, STDOUT_FILENO);
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);

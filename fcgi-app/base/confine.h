@@ -8,6 +8,7 @@ struct confined {
     const char *const *argv;
     bool (*function)(GBytes *input); /* writes to stdout */
     gint64 deadline;                 /* by g_get_monotonic_time() */
+    const char *folder;              /* to work in; may be NULL */
 };
 
 /* Gives `input` as standard input and returns standard output. Any failure is ERROR_UNREADABLE. */

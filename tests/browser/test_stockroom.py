@@ -3,6 +3,7 @@
 import pytest
 from fakes.intake import FakeIntake
 from harness import bills
+from harness.office import Office
 from playwright.sync_api import expect
 
 BILL = """Northgate Wholesale
@@ -107,9 +108,41 @@ def test_a_reorder_is_drafted_approved_and_partly_received(phone):
 
 
 def test_a_doubtful_match_is_not_approved_in_one_tap(shop, phone):
-    shop.staff().post("/api/stock/receipt", json={"text": "MechType Pro wrist rest 2 x 5.00 10.00"})
+    shop.staff().post("/api/stock/receipt", json={"text": "MechType Pro Nordic 2 x 85.00 170.00"})
     phone.get_by_role("link", name="Approvals").last.click()
     expect(phone.get_by_role("link", name="Review")).to_be_visible()
     expect(phone.get_by_role("button", name="Approve")).to_have_count(0)
     phone.get_by_role("link", name="Review").click()
     expect(phone.get_by_text("% match")).to_be_visible()
+
+
+def test_an_open_direction_is_one_tap_and_a_correction_outlives_the_screen(phone):
+    phone.get_by_label("Stock command").fill("returned 3 monitors")
+    phone.get_by_role("button", name="Send").click()
+    phone.get_by_role("button", name="Went out").click()
+    phone.get_by_label("Quantity").fill("2")
+    with phone.expect_response(lambda reply: reply.request.method == "PUT"):
+        phone.get_by_role("link", name="Approvals").last.click()
+    phone.reload()
+    expect(phone.get_by_text("−2")).to_be_visible()
+
+
+def test_a_bill_for_a_booked_delivery_is_compared_and_adds_nothing(shop, phone):
+    office = Office(shop)
+    id_ = office.add_product("Clay Pot", 0)
+    office.approve(office.deliver(office.order(id_, 18), id_, 12))
+
+    phone.get_by_role("button", name="Paste a bill").click()
+    phone.get_by_label("Text of the bill").fill("Kiln Ltd")
+    phone.get_by_role("button", name="Read the bill").click()
+    phone.get_by_role("button", name="Edit the pasted text").click()
+    expect(phone.get_by_label("Text of the bill")).to_have_value("Kiln Ltd")
+    phone.get_by_label("Text of the bill").fill("Kiln Ltd\nClay Pot 12 x 2.00 24.00\nTotal 24.00")
+    phone.get_by_role("button", name="Read the bill").click()
+
+    expect(phone.get_by_role("definition")).to_have_text(["18", "12", "12"])
+    phone.get_by_role("button", name="Approve").scroll_into_view_if_needed()
+    expect(phone.get_by_text("already been received")).to_be_in_viewport()
+    phone.get_by_role("button", name="Approve").click()
+    expect(phone.get_by_text("Approved by")).to_be_visible()
+    assert office.stock("Clay Pot") == 12

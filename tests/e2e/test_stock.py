@@ -7,6 +7,7 @@ from uuid import uuid4
 import psycopg
 import pytest
 from harness import ROOT, eventually
+from harness.office import Office
 
 CASES = ROOT / "tests/cases"
 
@@ -18,53 +19,6 @@ def read_cases(name):
 @pytest.fixture(scope="module")
 def shop(start_shop, smtp):
     return start_shop(**smtp.settings)
-
-
-class Office:
-    def __init__(self, shop):
-        self.shop, self.http = shop, shop.staff()
-
-    def post(self, path, status=200, **body):
-        reply = self.http.post(path, json=body)
-        assert reply.status_code == status, reply.text
-        return reply.json()
-
-    def command(self, text):
-        return self.post("/api/stock/command", text=text)["proposal"]
-
-    def bill(self, text):
-        return self.post("/api/stock/receipt", text=text)["proposal"]
-
-    def reload(self, proposal):
-        return self.http.get(f"/api/staff/proposals/{proposal['id']}").json()
-
-    def edit(self, proposal, rows, status=200, **more):
-        body = {"revision": proposal["revision"], "rows": rows, **more}
-        reply = self.http.put(f"/api/staff/proposals/{proposal['id']}", json=body)
-        assert reply.status_code == status, reply.text
-        return reply.json()
-
-    def approve(self, proposal, status=200):
-        path = f"/api/staff/proposals/{proposal['id']}/approve"
-        return self.post(path, status, revision=proposal["revision"])
-
-    def add_product(self, name, stock, **terms):
-        [row] = self.shop.sql("insert into data.product (name) values (%s) returning id", name)
-        self.post(f"/api/staff/stock/{row['id']}", **terms)
-        self.post(f"/api/staff/stock/{row['id']}/count", count=stock)
-        return row["id"]
-
-    def product(self, id_):
-        return self.http.get(f"/api/staff/stock/{id_}").json()
-
-    def stock(self, name):
-        return self.shop.sql("select stock from report.products where name = %s", name)[0]["stock"]
-
-    def draft_row(self, name):
-        draft = self.post("/api/stock/reorder")["proposal"]
-        return draft, next(
-            (r for r in draft["rows"] if r["product"] == name), None
-        ) if draft else None
 
 
 @pytest.fixture(scope="module")
@@ -146,7 +100,9 @@ def test_a_count_whose_stock_moved_is_shown_again(office):
     assert again["warnings"] == [
         "Brass Hinge has moved from 20 to 17 since this count was proposed."
     ]
-    office.approve(again)
+    saved = office.edit(again, [*again["rows"], {"product_id": 1, "quantity": 1}])
+    assert saved["warnings"] == again["warnings"]
+    office.approve(saved)
     assert office.stock("Brass Hinge") == 15
 
 
@@ -208,6 +164,131 @@ def test_a_credit_note_takes_stock_out(office):
     [row], [warning] = note["rows"], note["warnings"]
     assert (row["op"], row["quantity"], row["cause"]) == ("remove", 2, "returned")
     assert "credit note" in warning
+
+
+def test_an_open_direction_is_asked_with_three_choices(office):
+    asked = office.post("/api/stock/command", text="returned 3 monitors")
+    assert [choice["op"] for choice in asked["choices"]] == ["add", "remove", "set"]
+    [row] = office.post("/api/stock/command", text="returned 3 monitors", op="remove")["proposal"]["rows"]
+    assert (row["op"], row["quantity"]) == ("remove", 3)
+
+    assert office.post("/api/stock/command", text="add 3 toasters")["choices"] is None
+    assert office.command("Demo Wholesale delivered 3 monitors")["rows"][0]["op"] == "add"
+    office.post("/api/stock/command", 400, text="3 monitors", op="burn")
+
+
+def test_a_doubtful_row_waits_until_it_is_confirmed(office):
+    office.add_product("Coach Screw", 0)
+    bill = office.bill("Coach Screw 50 40 2000")
+    assert "quantity may be" in bill["warnings"][0]
+    office.approve(bill, 409)
+    bill = office.edit(bill, bill["rows"])
+    office.approve(bill, 409)
+    office.approve(office.edit(bill, [{**bill["rows"][0], "doubt": None}]))
+
+
+def test_boxes_on_a_bill_become_pieces(office):
+    id_ = office.add_product("Tea Light", 0, case_size=12)
+    office.approve(office.bill("Tea Light 2 boxes 6.00 12.00"))
+    assert (office.stock("Tea Light"), office.product(id_)["unit_cost"]) == (24, 0.5)
+
+
+def test_a_bill_is_known_again_by_all_that_it_says(office):
+    def repeats(text):
+        return any("entered before" in warning for warning in office.bill(text)["warnings"])
+
+    text = "Fen Traders\nInvoice {}\nDate {}\nAudioMax Pro 7 x 151.00 1057.00\nTotal 1057.00"
+    assert not repeats(text.format("NW-20418", "03/11/2026"))
+    assert repeats(text.format("NW 20418", "3 Nov 2026"))
+    assert not repeats(text.format("NW-20419", "03/11/2026"))
+    assert repeats(text.format("", "2026-11-03"))
+    assert not repeats(text.format("", "10/11/2026"))
+
+
+def test_an_invoice_for_a_booked_delivery_adds_nothing_twice(office):
+    id_ = office.add_product("Clay Pot", 0)
+    path = office.order(id_, 18)
+    waiting = office.bill("Kiln Ltd\nInvoice 31\nClay Pot 18 x 2.10 37.80")
+    office.approve(office.deliver(path, id_, 18))
+    assert "received since" in office.approve(waiting, 409)["error"]
+
+    bill = office.reload(waiting)
+    assert "already been received" in bill["warnings"][0]
+    assert [bill["rows"][0][key] for key in ("ordered", "received", "quantity")] == [18, 18, 18]
+    office.approve(bill)
+    assert (office.stock("Clay Pot"), office.product(id_)["unit_cost"]) == (18, 2.1)
+    assert office.http.get(path).json()["rows"][0]["billed"] == 18
+
+    office.approve(office.bill("Kiln Ltd\nInvoice 32\nClay Pot 18 x 2.10 37.80"))
+    assert office.stock("Clay Pot") == 36
+
+
+def test_a_delivery_note_and_its_invoice_count_once(office):
+    office.add_product("Slate Tile", 0)
+    office.approve(office.bill("Quarry Ltd\nDelivery note 7\n10 x Slate Tile"))
+    invoice = office.bill("Quarry Ltd\nInvoice 8\nSlate Tile 14 x 1.00 14.00")
+    assert invoice["rows"][0]["booked"] == 10 and invoice["warnings"]
+    office.approve(invoice, stock="rest")
+    assert office.stock("Slate Tile") == 14
+
+    filed = office.approve(office.bill("Quarry Ltd\nInvoice 9\nSlate Tile 3 x 1.00 3.00\nOdd thing 1 x 1.00 1.00"), stock="none")
+    assert (filed["detail"]["stock"], office.stock("Slate Tile")) == ("none", 14)
+    office.approve(office.command("add 1 slate tile"), 400, stock="none")
+
+
+def test_waiting_deliveries_stay_and_say_when_they_are_too_much(office):
+    id_ = office.add_product("Jute Sack", 0)
+    path = office.order(id_, 18)
+    first, second = office.deliver(path, id_, 5), office.deliver(path, id_, 7)
+    rest = office.post(f"{path}/receive")
+    assert (rest["rows"][0]["quantity"], office.post(f"{path}/receive")["id"]) == (6, rest["id"])
+    assert "1800 is more than the 18" in office.deliver(path, id_, 1800)["warnings"][0]
+    office.approve(first)
+    office.approve(second)
+
+    office.approve(office.command("received 6 jute sacks"))
+    office.approve(rest, 409)
+    assert "needless" in office.reload(rest)["warnings"][0]
+
+
+def test_an_order_gets_a_supplier_and_is_mailed_again_only_on_purpose(office):
+    id_ = office.add_product("Tin Funnel", 0)
+    path = office.order(id_, 4)
+    assert "no supplier" in office.post(f"{path}/mail", 409)["error"]
+    supplier = office.post("/api/staff/suppliers", name="Tinsmith", email="tin@smith.example")
+    office.post(path, supplier_id=supplier["id"], is_closed=True)
+    assert office.post(path, is_closed=False)["status"] == "open"
+    office.approve(office.post(f"{path}/receive"))
+    assert "already received" in office.post(f"{path}/mail", 409)["error"]
+    office.post(f"{path}/mail", again=True)
+
+
+def test_an_edited_reorder_draft_is_not_replaced(shop, office):
+    draft = office.post("/api/stock/reorder")["proposal"]
+    office.edit(draft, [{**draft["rows"][0], "quantity": 77}])
+    kept = shop.staff("staff").post("/api/stock/reorder").json()["proposal"]
+    assert (kept["id"], kept["rows"][0]["quantity"]) == (draft["id"], 77)
+    office.post(f"/api/staff/proposals/{draft['id']}/reject")
+
+
+def test_a_new_cost_is_shown_and_a_reversal_restores_it(shop, office):
+    id_ = office.add_product("Iron Kettle", 0, unit_cost=950)
+    proposal = office.command("received 50 iron kettles at 95 each")
+    assert proposal["warnings"] == ["Iron Kettle: this changes the unit cost from 950 to 95."]
+    office.approve(proposal)
+    assert office.reverse_last(id_)["unit_cost"] == 950
+    assert office.reload(proposal)["reversed"] == "all"
+    assert shop.sql("select reversed from report.proposals where id = %s", proposal["id"]) == [{"reversed": "all"}]
+
+
+def test_a_new_unit_converts_what_was_counted_in_the_old(office):
+    id_ = office.add_product("Pearl Barley", 2.5, unit="kg", unit_cost=4, reorder_at=1)
+    waiting = office.command("received 3 kg pearl barley")
+    grams = office.post(f"/api/staff/stock/{id_}", unit="g", unit_cost=4, reorder_at=700)
+    assert (grams["stock"], grams["unit_cost"], grams["reorder_at"]) == (2500, 0.004, 700)
+    assert office.reload(waiting)["rows"][0]["quantity"] == 3000
+    office.reverse_last(id_, 409)
+    office.post(f"/api/staff/stock/{id_}", 409, unit="l")
 
 
 def test_reordering_from_draft_to_delivery(shop, office, smtp):

@@ -3,6 +3,7 @@
 import io
 import json
 import struct
+import subprocess
 import zlib
 
 import pytest
@@ -90,6 +91,28 @@ def test_a_pdf_is_read_from_its_text_or_its_picture(shop):
     assert "own text" in trace_of(typed) and "tesseract" in trace_of(scanned)
 
 
+def test_a_heic_photo_and_every_page_of_a_tiff_are_read(shop, tmp_path):
+    head, _, foot = BILL.replace("20417", "20490").partition("PowerBlock")
+    tiff = bills.encode(bills.scan(head), "TIFF", save_all=True, append_images=[bills.scan("PowerBlock" + foot)])
+    assert rows_of(send_photo(shop, tiff)) == ROWS
+
+    bills.scan(BILL, 20).save(tmp_path / "bill.png")
+    subprocess.run(["heif-enc", "-p", "preset=ultrafast", "bill.png"], cwd=tmp_path, check=True, capture_output=True)
+    reply = send_photo(shop, (tmp_path / "bill.heic").read_bytes())
+    assert rows_of(reply) == ROWS and reply.json()["proposal"]["file_type"] == "image/jpeg"
+    assert send_photo(shop, (tmp_path / "bill.heic").read_bytes()[:200]).status_code == 422
+
+
+def test_a_second_photo_is_known_though_its_number_is_misread(shop):
+    bill = BILL.replace("03/11", "09/11").replace("Northgate", "Eastgate")
+    first, second = (
+        send_photo(shop, bills.encode(bills.scan(text))).json()["proposal"]["warnings"]
+        for text in (bill.replace("20417", "5533"), bill.replace("20417", "5583").replace("East", "Fast"))
+    )
+    assert not any("entered before" in warning for warning in first)
+    assert "entered before" in second[0]
+
+
 def png_claiming(width, height):
     png = bytearray(bills.encode(Image.new("L", (8, 8)), "PNG"))
     png[16:24] = struct.pack(">II", width, height)
@@ -144,6 +167,8 @@ def test_speech_goes_on_as_typed_text(shop, service, audio, name):
     assert rows_of(reply) == [("MechType Pro", 12)]
     assert reply.json()["transcript"] == "Received twelve keyboards."
     assert service.last.parts["file"].get_filename() == name
+    assert "MechType Pro" in service.last.parts["prompt"].get_content()
+    assert service.last.parts["language"].get_content() == "auto"
 
 
 def test_silence_and_failures_of_speech_are_explained(shop, service):
@@ -156,6 +181,8 @@ def test_silence_and_failures_of_speech_are_explained(shop, service):
     assert send_audio(shop, b"plain words", "text/plain").status_code == 415
     service.answers({"error": "failed to read audio data"})
     assert "--convert" in send_audio(shop, WEBM).json()["error"]
+    service.answers({"error": {"message": "The model `whisper-1` does not exist"}}, 400)
+    assert "SPEECH_MODEL" in send_audio(shop, WEBM).json()["error"]
     service.answers({}, 500)
     assert "speech server" in send_audio(shop, WEBM).json()["error"]
 
@@ -202,3 +229,35 @@ def test_hugging_face_reads_bills_and_voice_says_how_to_set_it_up(shop, model):
     assert "Read by the hf_inference model" in trace_of(send_bill(shop))
     assert model.requests[0]["model"] == "acme/bills"
     assert "SPEECH_URL" in send_audio(shop, WEBM).json()["error"]
+
+
+def test_a_vision_model_copies_the_photo_and_the_arithmetic_checks_it(shop, model):
+    shop.restart(RECEIPT_BACKEND=None, LLM_BASE_URL=model.url, RECEIPT_VISION_MODEL="acme/eyes")
+    photo = bills.encode(bills.scan(BILL))
+    model.play(text("```\n" + BILL.replace("4 x", "9 x") + "\n```"))
+    reply = send_photo(shop, photo)
+
+    picture = model.requests[0]["messages"][-1]["content"][1]["image_url"]["url"]
+    assert model.requests[0]["model"] == "acme/eyes" and picture.startswith("data:image/jpeg;base64,")
+    assert rows_of(reply) == ROWS and reply.json()["proposal"]["rows"][0]["doubt"]
+
+    model.play(text("I cannot see pictures."))
+    assert "fell back to tesseract" in trace_of(send_photo(shop, photo))
+
+
+def test_a_language_model_reads_only_what_the_words_bear_out(shop, model):
+    if "LLM_BASE_URL" not in shop.settings:
+        shop.restart(LLM_BASE_URL=model.url)
+
+    def command(words, *rows):
+        keys = ("op", "quantity", "product")
+        model.play(text(json.dumps({"rows": [dict(zip(keys, row, strict=True)) for row in rows]})))
+        return shop.staff().post("/api/stock/command", json={"text": words})
+
+    words = "the flood claimed 3 mice and a dozen chargers"
+    reply = command(words, ("remove", 3, "mice"), ("remove", 12, "PowerBlock 65W"))
+    assert rows_of(reply) == [("PrecisionPro X", 3), ("PowerBlock 65W", 12)]
+    assert "language model" in reply.json()["proposal"]["warnings"][0]
+    for rows in ([("remove", 3, "mice")], [("remove", 30, "mice"), ("remove", 12, "chargers")], [("add", 3, "laptop")]):
+        assert command(words, *rows).json()["choices"]
+    assert command("don't let the flood claim 3 mice", ("remove", 3, "mice")).json()["proposal"] is None

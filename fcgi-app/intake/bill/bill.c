@@ -31,25 +31,30 @@ static char *quote(const Line *line)
     return text_shorten(tidy, MAX_QUOTED_CHARS);
 }
 
-static bool has_own_figure(const Line *line)
-{
-    for (const Cell *cell = cell_at(line, 1); cell < line_end(line); cell++)
-        if (cell->is_figure && !cell->is_code && cell->opens_field)
-            return true;
-    return false;
-}
-
 /* A line that was taken for the end of one row's name may be a row whose figures were lost. */
 static bool is_lost_row(const Line *line, const Table *table, const struct bill_shop *shop)
 {
-    for (size_t i = 0; i < table->rows->len; i++) {
+    const Cell *word = cell_at(line, 0);
+
+    while (word + 1 < line_end(line) && !cell_describes(word))
+        word++;
+    for (size_t i = 0; i < table->rows->len && line->is_name; i++) {
         const Row *row = row_at(table->rows, i);
 
-        if (labs(row->line - line) <= 3 && cell_at(line, 0)->text[0] &&
-            strstr(row->chosen->description, cell_at(line, 0)->text))
+        if (labs(row->line - line) <= 3 &&
+            (!row->chosen->product || strstr(row->chosen->description, word->text)))
             return false;
     }
     return names_a_product(line->text, shop);
+}
+
+static bool has_sum(const Line *line)
+{
+    for (const Cell *cell = cell_at(line, 1); cell < line_end(line); cell++)
+        if (cell->is_figure && !cell->is_code && !cell->is_percent && cell->value != 0 &&
+            (cell->opens_field || cell->has_cents))
+            return true;
+    return false;
 }
 
 /* Text between the header and the total that looks like goods, but went into no row. */
@@ -61,12 +66,10 @@ static void warn_of_unread_goods(json_object *bill, const GArray *lines, const T
     int count = 0, look_ups = 0;
 
     for (const Line *line = line_at(lines, 0); line < end; line++) {
-        bool may_begin = line + 1 < end && line[1].is_row && !line->is_name;
-
         has_begun |= line->is_row || line->label == LABEL_COLUMNS;
-        if ((!has_begun && !may_begin) || line->is_row || line->label != LABEL_NONE)
+        if (line->is_row || line->label != LABEL_NONE)
             continue;
-        if ((has_begun && (line_has_money(line) || has_own_figure(line)) && line->cells->len > 1) ||
+        if ((has_begun && has_sum(line)) ||
             (look_ups++ < MAX_LOOK_UPS && is_lost_row(line, table, shop))) {
             first = first ?: line;
             count++;
@@ -120,12 +123,15 @@ static void set_sum(json_object *bill, const char *key, double sum)
         json_set(bill, key, NULL);
 }
 
-/* Some credit notes print their sums as negative and some do not. */
-static void drop_signs(GArray *lines)
+/* Some credit notes print their sums as negative and some do not. "Credit" is no payment there. */
+static void read_as_credit(GArray *lines)
 {
-    for (size_t i = 0; i < lines->len; i++)
-        for (Cell *cell = cell_at(line_at(lines, i), 0); cell < line_end(line_at(lines, i)); cell++)
+    for (Line *line = line_at(lines, 0); line < line_at(lines, 0) + lines->len; line++) {
+        for (Cell *cell = cell_at(line, 0); cell < line_end(line); cell++)
             cell->value = fabs(cell->value);
+        if (line->label == LABEL_PAID && strcasestr(line->text, "credit"))
+            line->label = LABEL_TOTAL;
+    }
 }
 
 json_object *bill_parse(const char *text, bool is_scanned, const struct bill_shop *shop)
@@ -133,7 +139,7 @@ json_object *bill_parse(const char *text, bool is_scanned, const struct bill_sho
     g_autofree char *barred = is_scanned ? NULL : csv_with_bars(text);
     g_autoptr(GArray) lines = lines_split(barred ?: text);
     json_object *bill = json_object_new_object();
-    double goods = 0;
+    double goods = 0, tax = 0;
 
     json_set(bill, "warnings", json_object_new_array());
     labels_assign(lines);
@@ -142,21 +148,21 @@ json_object *bill_parse(const char *text, bool is_scanned, const struct bill_sho
     bool is_credit = !g_strcmp0(paper, "credit note");
 
     if (is_credit)
-        drop_signs(lines);
+        read_as_credit(lines);
 
     g_autoptr(Table) table = table_read(lines, shop);
     g_autofree Foot *foot = foot_read(lines);
 
     head_read(barred ?: text, lines, bill);
-    json_set(bill, "rows", rows_json(table, is_credit, is_scanned));
+    json_set(bill, "rows", rows_json(table, is_credit, is_scanned, &tax));
     JSON_FOREACH (row, json_get(bill, "rows"))
         goods += json_get_double(row, "amount");
 
-    struct totals totals = foot_totals(foot, goods, is_scanned);
+    struct totals totals = foot_totals(foot, goods + tax, is_scanned);
 
     set_sum(bill, "total", totals.total);
-    set_sum(bill, "subtotal", totals.subtotal);
-    json_set_double(bill, "extras", totals.extras);
+    set_sum(bill, "subtotal", totals.subtotal ? totals.subtotal - tax : 0);
+    json_set_double(bill, "extras", round((totals.extras + tax) * 100) / 100);
     json_set_bool(bill, "is_confirmed", totals.is_confirmed && !totals.rival);
     json_set_bool(bill, "is_scanned", is_scanned);
     json_set_bool(bill, "is_mended", totals.read != totals.total);

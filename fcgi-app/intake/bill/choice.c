@@ -110,10 +110,13 @@ static const Reading *find_rival(const GArray *rows, const Row *row, bool adds_u
         const Reading *r = reading_at(row->readings, i);
         bool same_sum = same_money(reading_sum(r), reading_sum(chosen));
 
-        if ((count_of(r) == count_of(chosen) && (same_sum || chosen->agrees)) ||
+        if ((count_of(r) == count_of(chosen) &&
+             (same_sum || chosen->agrees || count_roles(r) < count_roles(chosen))) ||
             (adds_up && !same_sum))
             continue;
-        if (chosen->merit + support(rows, row, r) - r->merit < CLEAR_LEAD)
+        /* The other rows may settle a tie, but not outvote what the row itself shows. */
+        if (chosen->merit + support(rows, row, r) - r->merit < CLEAR_LEAD ||
+            r->merit > chosen->merit + 1)
             return r;
     }
     return NULL;

@@ -74,6 +74,10 @@ static int read_columns(const Line *line, struct header *header)
     struct word words[MAX_WORDS];
     int count = split_words(line, words), unknown = 0;
 
+    bool is_narrow = true;
+
+    for (int i = 1; i < count; i++)
+        is_narrow &= !words[i].opens_field;
     *header = (struct header){.bars = line->bars};
     for (int i = 0, length; i < count && header->count < MAX_COLUMNS; i += length) {
         enum column_kind kind = read_name(words + i, count - i, &length);
@@ -84,7 +88,9 @@ static int read_columns(const Line *line, struct header *header)
         unknown += kind == COLUMN_UNKNOWN && strlen(words[i].text) > 3;
         /* One space may part two columns, but not where there are bars, and not from "(RM)". */
         if (last && !words[i].opens_field &&
-            (line->bars > 0 || kind == COLUMN_UNKNOWN || words[i].cell == words[i - 1].cell))
+            (line->bars > 0 || words[i].cell == words[i - 1].cell ||
+             (kind == COLUMN_UNKNOWN && (!is_narrow || last->kind == COLUMN_UNKNOWN ||
+                                         last->kind == COLUMN_ITEM || strlen(words[i].text) <= 3))))
             merge(last, column);
         else
             header->columns[header->count++] = column;
@@ -119,12 +125,33 @@ static bool has_figures(const Line *line)
     return false;
 }
 
+/* Among known columns, the one unknown name must be that of the goods. */
+static bool guess_item_column(struct header *header)
+{
+    struct column *unknown = NULL;
+    int count = 0;
+
+    for (struct column *column = header->columns; column < header->columns + header->count;
+         column++)
+        if (column->kind == COLUMN_UNKNOWN) {
+            unknown = column;
+            count++;
+        }
+    if (count != 1 || header->count < 3 - (header->bars > 0) || header_has(header, COLUMN_ITEM) ||
+        !header_has(header, header_quantity(header)))
+        return false;
+    unknown->kind = COLUMN_ITEM;
+    return true;
+}
+
 bool header_read(const Line *line, struct header *header)
 {
     if (has_figures(line))
         return false;
 
     int unknown = read_columns(line, header);
+    unknown -= guess_item_column(header);
+
     bool counts = header_has(header, header_quantity(header));
     bool names = header_has(header, COLUMN_ITEM) || (counts && header_has(header, COLUMN_CODE));
     int main_columns =

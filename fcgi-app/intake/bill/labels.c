@@ -32,15 +32,18 @@ static const char *const groups[] = {
     "rounding", "paid", "change", "count",     "amount",    "summary", "details", "neutral",
 };
 
-/* A scanner reads "Total" as "Tota!" or "Totai": one letter in four may be wrong. */
+/* A scanner reads "Total" as "Tota!", "Totai" or "otal": one letter in four may be wrong or lost.
+ */
 static bool is_misread(const char *word, const char *meant)
 {
     size_t length = strlen(meant), read = strlen(word);
-    size_t wrong = MAX(length, read) - MIN(length, read);
+    size_t from_start = MAX(length, read) - MIN(length, read), from_end = from_start;
 
-    for (size_t i = 0; i < MIN(length, read); i++)
-        wrong += word[i] != meant[i];
-    return wrong <= length / 4;
+    for (size_t i = 0; i < MIN(length, read); i++) {
+        from_start += word[i] != meant[i];
+        from_end += word[read - 1 - i] != meant[length - 1 - i];
+    }
+    return MIN(from_start, from_end) <= length / 4;
 }
 
 static enum sense sense_of(const char *word)

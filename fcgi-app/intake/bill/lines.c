@@ -9,10 +9,7 @@
 
 #define MAX_LINE_CELLS 48
 #define MAX_LINE_CHARS 400 /* of the text kept, which patterns search in quadratic time */
-#define SPACED_THOUSANDS                                                                           \
-    "(?:,\\d\\d(?: \\p{Sc})? +|^[^\\d\\n]*|\\| +| x +)\\d{1,3}\\K (?=\\d{3},\\d\\d[ "              \
-    "\\p{Sc}]*(?:$|\\|))|"                                                                         \
-    "(?<=\\d)  +\\d{1,3}\\K (?=\\d{3},\\d\\d(?: \\p{Sc})?  +\\d)"
+#define MAX_SPACED 4       /* figures in a line whose thousands may follow a space */
 
 bool cell_is(const Cell *cell, const char *words)
 {
@@ -45,6 +42,8 @@ static const char *const spacings[][2] = {
     {"−|–|—", "-"},
     {"\\.{3,}|_{3,}|…|\\*\\*", " "},
     {"(?<=\\d)(?:/[-=]|,-+(?!\\d))", ""},
+    /* A scanner reads specks as quotation marks. */
+    {"(?<!\\S)[‘’“”«»°~_]+|[«»]|(?<=\\d[.,]\\d\\d)[‘’“”°:!_]", " "},
     /* What a scanner does to a decimal point. */
     {"(?<=\\d)[oO](?=[.,] ?[\\doO]{2}\\b)", "0"},
     {"(?<=  |\\S |RM|\\$)(-?\\d+)(?:\\. | \\.| ,| \\. |\\.,|,\\.)(\\d\\d)\\b(?![.,]\\d)",
@@ -179,6 +178,78 @@ static void attach_signs(Line *line)
     }
 }
 
+/* The "1" of "1 900,00", which may as well be a quantity before a price of 900,00. */
+static bool may_be_thousands(const Line *line, const Cell *cell)
+{
+    return cell + 1 < line_end(line) && cell->is_figure &&
+           strlen(cell->word) <= 3u + cell->has_sign && cell->value == round(cell->value) &&
+           cell[1].is_figure && !cell[1].opens_field && strspn(cell[1].text, "0123456789") == 3 &&
+           strlen(cell[1].text) >= 6 && cell[1].value < 1000;
+}
+
+static double joined_value(const Cell *thousands)
+{
+    return thousands->value * 1000 + copysign(thousands[1].value, thousands->value);
+}
+
+/* Whether two neighbours multiply to the last, once the chosen ones of the `spots` are joined. */
+static bool multiplies_joined(const Line *line, const Cell *const *spots, unsigned choice)
+{
+    double values[MAX_LINE_CELLS + 1];
+    size_t count = 0, spot = 0;
+
+    for (const Cell *cell = cell_at(line, 0); cell < line_end(line); cell++) {
+        bool joins = cell == spots[spot] && choice >> spot++ & 1;
+
+        if (cell->is_figure)
+            values[count++] = joins ? joined_value(cell++) : cell->value;
+    }
+    for (size_t i = 0; i + 2 < count; i++)
+        if (same_money(values[i] * values[i + 1], values[count - 1]))
+            return true;
+    return false;
+}
+
+/* Arithmetic decides. Failing that, a figure is joined if no quantity could stand where it does. */
+static void join_thousands(Line *line, char decimal)
+{
+    const Cell *spots[MAX_SPACED + 1] = {0}, *first_figure = NULL;
+    unsigned count = 0, usual = 0, choice = 0;
+
+    for (const Cell *cell = cell_at(line, 0); cell < line_end(line) && count < MAX_SPACED; cell++) {
+        first_figure = first_figure ?: cell->is_figure && !cell->is_percent ? cell : NULL;
+        if (!may_be_thousands(line, cell))
+            continue;
+
+        bool is_last = cell + 2 == line_end(line),
+             follows_price = cell > first_figure && cell[-1].has_cents;
+
+        if (decimal == ',' && (follows_price || (is_last && cell == first_figure) ||
+                               (cell->opens_field && cell > first_figure)))
+            usual |= 1u << count;
+        spots[count++] = cell;
+    }
+    while (choice < 1u << count && !multiplies_joined(line, spots, choice ^ usual))
+        choice++;
+    choice = choice < 1u << count ? choice ^ usual : usual;
+    while (count-- > 0) {
+        Cell *cell = (Cell *)spots[count];
+
+        if (!(choice >> count & 1))
+            continue;
+        cell->value = joined_value(cell);
+        cell->right = cell[1].right;
+        cell->has_cents = true;
+        cell->has_sign |= cell[1].has_sign;
+        g_array_remove_index(line->cells, cell + 1 - cell_at(line, 0));
+    }
+}
+
+static bool is_bullet(const char *text)
+{
+    return g_strv_contains((const char *const[]){"-", "*", "•", "·", ">", NULL}, text);
+}
+
 static Line cut_line(const char *printed, const char *spaced, char decimal)
 {
     g_auto(GStrv) pieces = g_strsplit(spaced, " ", -1);
@@ -188,12 +259,17 @@ static Line cut_line(const char *printed, const char *spaced, char decimal)
     g_array_set_clear_func(line.cells, cell_clear);
     for (char **piece = pieces; *piece && line.cells->len < MAX_LINE_CELLS; piece++) {
         line.bars += g_str_equal(*piece, "|");
-        if (!**piece || g_str_equal(*piece, "|"))
+        if (!**piece || g_str_equal(*piece, "|") || (line.cells->len == 0 && is_bullet(*piece)))
             continue;
 
         Cell cell = {0};
         const char *unit = read_figure(*piece, decimal, &cell) ?: "";
 
+        g_autofree char *lower = g_ascii_strdown(*piece, -1);
+
+        /* A note may spell its quantity: "ten chargers at 21.50". */
+        if (line.cells->len == 0 && number_of_word(lower) > 0)
+            cell = (Cell){.is_figure = true, .value = number_of_word(lower)};
         add_cell(&line, cell, *piece, strlen(*piece) - strlen(unit));
         if (*unit)
             add_cell(&line, (Cell){.is_glued = true}, unit, strlen(unit));
@@ -201,6 +277,7 @@ static Line cut_line(const char *printed, const char *spaced, char decimal)
     if (line.cells->len > 0) {
         place_cells(&line, cut);
         attach_signs(&line);
+        join_thousands(&line, decimal);
     }
     return line;
 }
@@ -230,10 +307,6 @@ GArray *lines_split(const char *text)
     g_autofree char *plain = text_rewrite(narrow_forms(text), "\\r\\n?|\\f", "\n");
     g_autofree char *spaced = space_out(plain);
     char decimal = number_usual_mark(spaced);
-
-    /* Where cents follow a comma, thousands may follow a space: "Total 2 518,00". */
-    if (decimal == ',')
-        spaced = text_rewrite(spaced, SPACED_THOUSANDS, "");
 
     g_auto(GStrv) printed = g_strsplit(plain, "\n", -1);
     g_auto(GStrv) texts = g_strsplit(spaced, "\n", -1);

@@ -215,6 +215,9 @@ static void describe(const Row *row, Reading *r)
                     true);
     if (!is_named && *own)
         try_description(row, r, g_strdup(own), !*r->description);
+    /* The supplier's own code for the goods says nothing against a match. */
+    if (is_named && text_matches(own, "^(?-i)(?=\\S{0,12}[\\d-])[A-Z\\d][A-Z\\d./-]{2,} \\S"))
+        try_description(row, r, g_strdup(strchr(own, ' ') + 1), false);
     if (row->above && is_named)
         try_description(row, r, join(row->above, own, NULL), false);
     if (row->below && (is_named || row->above)) {

@@ -70,15 +70,18 @@ static void weigh_as_quantity(const struct figures *figures, struct figure *figu
         merit -= 9;
     else if (unit != UNIT_MEASURE)
         merit -= cell->has_cents ? (is_whole ? 1.5 : 3) : !is_whole;
-    if (is_beside(line, cell, -1, "qty quantity") || (unit && !is_size))
+    if (is_beside(line, cell, -1, "qty quantity") || (unit && !is_size) ||
+        (!cell->has_cents && next && cell_is(next, "each") && !is_beside(line, cell, -1, "at")))
         merit += unit == UNIT_MEASURE ? 1.5 : 3;
-    else if (is_beside(line, cell, -1, "x") || is_beside(line, cell, 1, "x @"))
+    else if ((is_beside(line, cell, -1, "x") && !cell->opens_field) ||
+             is_beside(line, cell, 1, "x @"))
         merit += 1.5;
     figure->is_marked = merit > 3;
     figure->merit[QUANTITY] =
         merit - 3 * is_size - 4 * is_beside(line, cell, -1, "@ = of") -
         7 * (is_beside(line, cell, -1, "unclear ?") || is_beside(line, cell, -2, "unclear ?")) -
-        2 * (fabs(cell->value) >= 10000) - 2 * (cell->value == 0 && !figure->column);
+        (figure->leads ? 5 : 2) * (fabs(cell->value) >= 10000) -
+        2 * (cell->value == 0 && !figure->column);
 }
 
 static void weigh_as_money(const struct figures *figures, struct figure *figure)
@@ -91,7 +94,8 @@ static void weigh_as_money(const struct figures *figures, struct figure *figure)
         merit -= 3;
     merit -= 2 * (figure->leads && !cell->has_cents) + 3 * is_beside(line, cell, -1, "qty of");
     figure->merit[RATE] = merit - 0.5 + 4 * is_beside(line, cell, -1, "@ at rate price cost") +
-                          3 * is_beside(line, cell, 1, "each per") - 2 * (cell->value == 0);
+                          (cell->has_cents ? 3 : 1.5) * is_beside(line, cell, 1, "each per") -
+                          2 * (cell->value == 0);
     figure->merit[AMOUNT] =
         merit + 3 * is_beside(line, cell, -1, "= total amount amt") -
         2 * is_beside(line, cell, -1, "x @") -
@@ -112,9 +116,13 @@ static bool column_serves(const struct header *header, const struct column *colu
 static void weigh_place(const struct figures *figures, struct figure *figure, bool is_index)
 {
     const struct column *column = figure->column;
-    double weight = figures->header->bars ? 3 : 1.5;
+    double weight = figures->header->bars ? 3 : 2;
+    bool is_other_count = column && column->kind >= COLUMN_OTHER_COUNT &&
+                          column->kind <= COLUMN_QUANTITY &&
+                          !column_serves(figures->header, column, QUANTITY);
     bool is_inside = !figure->leads && is_inside_description(figures->line, figure->cell);
 
+    figure->merit[QUANTITY] -= 3 * is_other_count;
     for (enum role role = QUANTITY; role < ROLES; role++) {
         figure->merit[role] -= 4 * is_index + 3 * is_inside;
         if (column && column->kind != COLUMN_UNKNOWN)
@@ -130,7 +138,8 @@ static void collect_figures(struct figures *figures, bool is_numbered)
     const Line *line = figures->line;
 
     for (const Cell *cell = cell_at(line, 0); cell < line_end(line); cell++) {
-        if (!figures->has_words && cell_describes(cell)) {
+        /* The description starts after a code such as "X692". */
+        if (!figures->has_words && cell_describes(cell) && !strpbrk(cell->text, "0123456789")) {
             figures->has_words = true;
             figures->leading = MIN(figures->count, 3);
         }

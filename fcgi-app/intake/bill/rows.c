@@ -34,17 +34,24 @@ static char *describe_rival(const Reading *chosen, const Reading *rival)
     return g_strdup("the price may be for one or for all of them.");
 }
 
-static bool has_free_goods(const Row *row)
+static bool has_figure_under(const Row *row, enum column_kind kind)
 {
     for (const Cell *cell = cell_at(row->line, 0); cell < line_end(row->line); cell++) {
         const struct column *column = header_column_of(row->header, row->line, cell);
 
-        if (cell->value > 0 && (column ? column->kind == COLUMN_FREE
-                                       : cell - 1 == row->chosen->quantity && !cell->has_cents &&
-                                             header_has(row->header, COLUMN_FREE)))
+        if (cell->value > 0 && column && column->kind == kind)
             return true;
     }
     return false;
+}
+
+static bool has_free_goods(const Row *row)
+{
+    const Cell *next = row->chosen->quantity ? row->chosen->quantity + 1 : line_end(row->line);
+
+    return has_figure_under(row, COLUMN_FREE) ||
+           (header_has(row->header, COLUMN_FREE) && next < line_end(row->line) && next->value > 0 &&
+            !next->has_cents && next != row->chosen->rate);
 }
 
 /* A scanner loses a lone digit more easily than a price, so the prices can give the quantity back.
@@ -70,10 +77,27 @@ static char *find_doubt(const Row *row, bool goes_out, bool is_credit)
                                : NULL;
 }
 
+/* The tax in an amount: what it exceeds the rate by, or the 20 of "100.00  20.00  120.00". */
+static double tax_within(const Row *row)
+{
+    const Reading *r = row->chosen;
+
+    if (!r->amount || !r->quantity || r->amount->value <= 0 || r->quantity->value <= 0)
+        return 0;
+    if (r->rate)
+        return r->is_net ? MAX(r->amount->value - r->quantity->value * r->rate->value, 0) : 0;
+
+    const Cell *net = r->amount - r->quantity > 2 ? r->amount - 2 : NULL;
+
+    return net && net->has_cents && same_money(net->value + net[1].value, r->amount->value)
+               ? net[1].value
+               : 0;
+}
+
 static json_object *row_json(const Row *row, bool is_credit, bool is_scanned)
 {
     const Reading *r = row->chosen;
-    double sum = reading_sum(r), implied = is_scanned ? implied_quantity(r) : 0;
+    double sum = reading_sum(r) - tax_within(row), implied = is_scanned ? implied_quantity(r) : 0;
     double count = implied ?: r->quantity ? r->quantity->value : 0;
     bool goes_out = is_credit || sum < 0 || count < 0;
     struct packing packing = r->quantity ? packs_read(row) : (struct packing){1};
@@ -110,16 +134,22 @@ static bool brings_nothing(const Row *row)
 {
     const Reading *r = row->chosen;
 
-    return reading_sum(r) == 0 &&
-           (r->quantity ? r->quantity->value == 0 && !row->rival : r->amount != NULL);
+    if (reading_sum(r) != 0)
+        return false;
+    return r->quantity ? r->quantity->value == 0 && !row->rival
+                       : r->amount || has_figure_under(row, COLUMN_OTHER_COUNT);
 }
 
-json_object *rows_json(const Table *table, bool is_credit, bool is_scanned)
+json_object *rows_json(const Table *table, bool is_credit, bool is_scanned, double *tax)
 {
     json_object *rows = json_object_new_array();
 
-    for (size_t i = 0; i < table->rows->len; i++)
-        if (!brings_nothing(row_at(table->rows, i)))
-            json_object_array_add(rows, row_json(row_at(table->rows, i), is_credit, is_scanned));
+    for (size_t i = 0; i < table->rows->len; i++) {
+        const Row *row = row_at(table->rows, i);
+
+        if (!brings_nothing(row))
+            json_object_array_add(rows, row_json(row, is_credit, is_scanned));
+        *tax += tax_within(row);
+    }
     return rows;
 }

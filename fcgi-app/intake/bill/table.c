@@ -1,6 +1,7 @@
 #include "intake/bill/table.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "intake/bill/choice.h"
 #include "intake/bill/names.h"
@@ -51,11 +52,9 @@ static bool ends_in_figure(const Line *line)
 static bool lines_up(const GArray *lines, size_t at, struct header *header)
 {
     const struct column *last = &header->columns[header->count - 1];
-    int under = 0, astray = 0, gaps = 0;
+    bool is_padded = strstr(line_at(lines, at)->text, "   ");
+    int under = 0, astray = 0;
 
-    for (const Cell *cell = cell_at(line_at(lines, at), 1); cell < line_end(line_at(lines, at));
-         cell++)
-        gaps += cell->opens_field;
     header->is_aligned = true;
     for (size_t i = at + 1; i < lines->len && line_at(lines, i)->label != LABEL_TOTAL; i++) {
         const Line *line = line_at(lines, i);
@@ -66,10 +65,11 @@ static bool lines_up(const GArray *lines, size_t at, struct header *header)
             (column == last || !figure->has_cents || last->kind != COLUMN_AMOUNT) &&
             (abs(column->right - figure->right) <= 2 || abs(column->left - figure->left) <= 2);
 
+        is_padded |= line->label == LABEL_NONE && strstr(line->text, "   ");
         if (ends_in_figure(line) && (figure->opens_field || figure->has_cents))
             *(is_under ? &under : &astray) += 1;
     }
-    return gaps > 0 && under >= 3 * astray;
+    return is_padded && strstr(line_at(lines, at)->text, "  ") && under >= 3 * astray;
 }
 
 static struct header *read_header(GArray *lines, size_t at)
@@ -93,6 +93,14 @@ static bool is_count(const Cell *cell)
     return cell->is_figure && !cell->has_cents && !cell->is_percent;
 }
 
+static bool has_second_figure(const Line *line)
+{
+    for (const Cell *cell = cell_at(line, 1); cell < line_end(line); cell++)
+        if (cell->is_figure)
+            return true;
+    return false;
+}
+
 /* Whether the first figures of the lines go 1, 2, 3 or 10, 20, 30. */
 static bool is_numbered(const GArray *lines, size_t from)
 {
@@ -100,10 +108,9 @@ static bool is_numbered(const GArray *lines, size_t from)
 
     for (size_t i = from; i < lines->len; i++) {
         const Line *line = line_at(lines, i);
-        const Cell *first = cell_at(line, 0), *last = line_end(line) - 1;
+        const Cell *first = cell_at(line, 0);
 
-        if (line->label != LABEL_NONE || first == last ||
-            !(last->is_figure || line_has_money(line)))
+        if (line->label != LABEL_NONE || !has_second_figure(line))
             continue;
         if (is_count(first) && count == 0 && (first->value == 1 || first->value == 10))
             step = first->value;
@@ -163,11 +170,24 @@ static bool is_row(struct reader *reader, const Line *line, const Reading *r)
         return true;
     if (reader->is_priced)
         return (is_full && r->fits_header) ||
-               (r->quantity && (r->is_marked || r->quantity->opens_field) &&
+               (r->quantity && (is_full || r->is_marked || r->quantity->opens_field) &&
                 is_product(reader, line));
     return r->is_marked ||
            (r->quantity && (line->bars > 0 || (r->fits_header && !reader->header->is_aligned))) ||
            is_product(reader, line);
+}
+
+/* A total is known in any language by being the sum of the rows above it. */
+static bool sums_up(const GArray *rows, const Row *row)
+{
+    const Reading *r = reading_at(row->readings, 0);
+    const Cell *figure = r->amount ?: r->rate;
+    double sum = 0;
+
+    for (size_t i = 0; i < rows->len; i++)
+        sum += reading_sum(reading_at(row_at(rows, i)->readings, 0));
+    return !r->quantity && figure && sum > 0 && same_money(figure->value, sum) &&
+           (rows->len > 1 || reading_at(row_at(rows, 0)->readings, 0)->quantity);
 }
 
 static void pass_line(struct reader *reader, const Line *line, bool has_rows)
@@ -230,6 +250,9 @@ static void find_rows(Table *table, GArray *lines, const struct bill_shop *shop)
 
         Row row = {line, reader.header, readings_of(line, reader.header, has_numbers), has_numbers};
 
+        if (row.readings->len > 0 && line->label == LABEL_NONE && sums_up(table->rows, &row) &&
+            !is_product(&reader, line))
+            line->label = LABEL_TOTAL;
         if (row.readings->len > 0 && is_row(&reader, line, reading_at(row.readings, 0))) {
             line->is_row = true;
             line->label = LABEL_NONE;

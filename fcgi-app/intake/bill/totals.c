@@ -340,7 +340,10 @@ static const Line *find_rival(const struct foot *foot, const struct totals *tota
         if (line->label == LABEL_TAX_TABLE || (line->label >= LABEL_PAID && !is_scanned))
             break;
         if (line->label >= LABEL_PAID && is_money)
-            return first_of(foot, LABEL_CHANGE) && net_payment(foot) > 0 ? line : NULL;
+            return (first_of(foot, LABEL_CHANGE) ? net_payment(foot) > 0
+                                                 : could_be_misread(totals->total, figure->value))
+                       ? line
+                       : NULL;
         if (line->label == LABEL_TOTAL
                 ? is_new || (is_scanned && !is_money)
                 : is_new && line->label != LABEL_TAX && line->label != LABEL_DETAILS &&

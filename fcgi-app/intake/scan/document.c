@@ -41,9 +41,9 @@ static GBytes *convert_heic(GBytes *file, GError **error)
     if (!folder)
         return NULL;
 
-    g_autofree char *target = g_build_filename(folder, "page.jpg", NULL);
-    const char *const argv[] = {"heif-convert", "-q", "90", "/dev/stdin", target, NULL};
-    g_autofree char *said = confine_text(argv, file, document_page_deadline(G_MAXINT64), error);
+    static const char *const argv[] = {"heif-convert", "-q", "90", "/dev/stdin", "page.jpg", NULL};
+    const struct confined child = {argv, .deadline = document_page_deadline(G_MAXINT64), folder};
+    g_autoptr(GBytes) said = confine_run(&child, file, error);
     g_autoptr(GDir) written = g_dir_open(folder, 0, NULL);
     GBytes *jpeg = NULL;
 

@@ -190,21 +190,33 @@ static PIX *even_out(PIX *grey)
     return even;
 }
 
-/* Faded thermal print is grey on white. Typical ink becomes dark, whatever a pen or a border is. */
+/* The grey level that this share of the pixels is darker than. */
+static int level_at(NUMA *histogram, float share)
+{
+    float level = 255;
+
+    numaHistogramGetValFromRank(histogram, share, &level);
+    return (int)level;
+}
+
+/*
+ * Faded thermal print is grey on white. Typical ink becomes dark, whatever a pen or a border is,
+ * and the grain of the paper becomes white. Most of a page is paper, so its quartiles show the
+ * grain.
+ */
 static PIX *darken_ink(PIX *even)
 {
     NUMA *histogram = pixGetGrayHistogram(even, 2);
-    float counts[PAPER] = {0}, inked = 0;
-    int typical = PAPER;
+    int median = level_at(histogram, 0.55f), grain = level_at(histogram, 0.8f) - median;
+    int white = CLAMP(median - 3 * grain, INK + 10, 245), paper = MIN(PAPER, white - grain);
+    float inked = 0;
 
-    for (int level = 0; level < PAPER; level++) {
-        numaGetFValue(histogram, level, &counts[level]);
-        inked += counts[level];
-    }
+    numaHistogramGetRankFromVal(histogram, (float)paper, &inked);
+
+    int typical = level_at(histogram, inked * 0.4f);
+
     numaDestroy(&histogram);
-    for (float seen = 0; typical > 0 && seen < inked * 0.6f;)
-        seen += counts[--typical];
-    return pixGammaTRC(NULL, even, 1, MAX(255 - (255 - typical) * 3 / 2, 0), 245);
+    return pixGammaTRC(NULL, even, 1, CLAMP(255 - (255 - typical) * 3 / 2, 0, white - 40), white);
 }
 
 /*

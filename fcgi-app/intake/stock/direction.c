@@ -139,8 +139,8 @@ static void note_phrase(struct scene *scene, const Token *opener, enum role part
 
 static bool is_before_verb(Span span, const Token *token)
 {
-    while (token < span.end &&
-           (is_in_noun_phrase(token->role) || token->role == ROLE_BE || token->role == ROLE_HAVE))
+    while (token < span.end && (is_in_noun_phrase(token->role) || token->role == ROLE_BE ||
+                                token->role == ROLE_HAVE || token->role == ROLE_FROM))
         token++;
     return token < span.end && role_moves(token->role);
 }
@@ -156,7 +156,10 @@ static struct scene read_scene(Span span)
         if (token->role == ROLE_EMPTY && g_str_equal(token->word->text, "out") &&
             span_find(span, ROLE_TAKE))
             note_particle(&scene, OUT);
-        if (opens_phrase(token->role)) {
+        /* The "in" of "a customer came in" is the customer's. */
+        if (opens_phrase(token->role) &&
+            !(token->role == ROLE_IN && span_near(span, token, -1)->role == ROLE_ARRIVE &&
+              span_near(span, token, 1)->role == ROLE_BREAK && token + 1 < span.end)) {
             const Token *end = read_phrase(&scene, token, &party);
 
             note_phrase(&scene, token, party);
@@ -233,6 +236,9 @@ static enum way judge_giving(const struct scene *scene, const Token *token, stru
     enum role target = scene->to ?: find_recipient(scene->span, token) ?: (agent.is_passive ? agent.party : ROLE_UNKNOWN);
     bool is_back = token->role == ROLE_RETURN || span_find(scene->span, ROLE_BACK);
 
+    /* "The warehouse sent 9" may be to this shop or from it. */
+    if (!source && !agent.is_passive && span_near(scene->span, token, -1)->role == ROLE_PLACE)
+        source = ROLE_SOMEONE;
     if (verb->is_ours && source == ROLE_SOMEONE && target != ROLE_WE)
         source = ROLE_WE;
     /* "We brought 5 from the supplier": the subject only carried them. */
@@ -523,6 +529,29 @@ static bool picks_out_some(Span span)
            span_find((Span){all, span.end}, ROLE_PRODUCT);
 }
 
+/*
+ * Whether the verb is about something other than the goods, or is yet to happen: "sent an invoice
+ * for 3 mice", "lost a sale of 3 mice", "we have 3 mice to ship".
+ */
+static bool misses_the_goods(Span span)
+{
+    const Token *product = span_find(span, ROLE_PRODUCT), *verb = NULL;
+
+    SPAN_FOREACH(token, span)
+    {
+        enum role before = span_near(span, token, -1)->role;
+        bool is_goods = token == product || (token < product && token->role == ROLE_NUMBER);
+
+        if ((is_goods && before == ROLE_FOR && verb) ||
+            (role_moves(token->role) && before == ROLE_TO && token > product) ||
+            (verb && verb->role == ROLE_LOSE && role_moves(token->role) &&
+             token->role != ROLE_LOSE && token < product))
+            return true;
+        verb = role_moves(token->role) ? token : verb;
+    }
+    return false;
+}
+
 struct action direction_read(Span span, enum role *subject)
 {
     struct scene scene = read_scene(span);
@@ -531,15 +560,17 @@ struct action direction_read(Span span, enum role *subject)
     bool is_booking =
         span_find(span, ROLE_ADD) || span_find(span, ROLE_REMOVE) || span_find(span, ROLE_DROP);
 
-    if (scene.has_stray_word || picks_out_some(span))
+    if (scene.has_stray_word || picks_out_some(span) || misses_the_goods(span))
         return (struct action){0};
     if (empties(&scene, way))
         return (struct action){"set", cause, .empties = true};
     if (span_find(span, ROLE_EXCEPT))
-        return (struct action){
-            way == OUT && span_find(span, ROLE_ALL) && !is_before_number(span, ROLE_ALL) ? "set"
-                                                                                         : NULL,
-            cause};
+        return (struct action){(way == OUT || (way == SILENT && span_find(span, ROLE_EMPTY))) &&
+                                       span_find(span, ROLE_ALL) &&
+                                       !is_before_number(span, ROLE_ALL)
+                                   ? "set"
+                                   : NULL,
+                               cause};
     if (way == SILENT)
         return read_state(&scene);
     /* "Reduce mice to 5", but not "sold mice to 5 customers". */

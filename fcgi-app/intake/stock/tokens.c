@@ -89,15 +89,21 @@ static void find_suppliers(GArray *tokens, json_object *suppliers)
     }
 }
 
-/* The "but" of "all but 2" joins no clauses. */
-static void find_exceptions(GArray *tokens)
+/* The "but" of "all but 2" joins no clauses, and "left" is a count only after the goods. */
+static void read_in_context(GArray *tokens)
 {
+    Span all = {(Token *)tokens->data, (Token *)tokens->data + tokens->len};
     bool has_all = false;
 
     for (Token *token = (Token *)tokens->data; token < (Token *)tokens->data + tokens->len;
          token++) {
         if (has_all && token->role == ROLE_BREAK && g_str_equal(token->word->text, "but"))
             token->role = ROLE_EXCEPT;
+        if (token->role == ROLE_LEFT && span_near(all, token, -1)->role == ROLE_SUPPLIER)
+            token->role = ROLE_DELIVER;
+        else if (token->role == ROLE_LEFT && span_near(all, token, -1)->role == ROLE_PRODUCT &&
+                 span_near(all, token, 1)->role == ROLE_PLACE)
+            token->role = ROLE_REMOVE;
         has_all = token->role == ROLE_ALL || (has_all && token->role != ROLE_BREAK);
     }
 }
@@ -119,8 +125,10 @@ GArray *command_tokens(const GArray *words, const GPtrArray *catalogue, json_obj
         add_token(tokens, words, i, done, token);
     }
     add_grammar(tokens, words, done, words->len);
-    find_suppliers(tokens, suppliers);
-    find_exceptions(tokens);
+    if (tokens->len > 0) {
+        find_suppliers(tokens, suppliers);
+        read_in_context(tokens);
+    }
     return tokens;
 }
 

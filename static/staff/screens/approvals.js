@@ -20,8 +20,9 @@ import {
   useApi,
 } from '../../lib/ui.js';
 import { Lazy } from '../lazy.js';
+import { unsavedEdits } from './stock/edits.js';
 import { Proposal } from './stock/proposal.js';
-import { changeOf, hasRows, iconOf, isDoubtful, STATUS_TONES, titleOf } from './stock/wording.js';
+import { changeOf, costChangeOf, hasRows, iconOf, isDoubtful, statusOf, titleOf } from './stock/wording.js';
 
 export const stylesheet = 'stock/stock.css';
 
@@ -46,13 +47,14 @@ function Summary({ proposal, user, onDone }) {
     user.role === 'owner' &&
     warnings.length === 0 &&
     !rows.some(isDoubtful) &&
+    !unsavedEdits(proposal) &&
     rows.length <= ROWS_SHOWN;
   const footer = html`<${Button} href=${href(`approvals/${id}`)}>${isPending ? 'Review' : 'Details'}<//>
     ${isPlain && html`<${Button} kind="primary" icon="check" busy=${busy} onClick=${approve}>Approve<//>`}`;
   const badge = isPending
     ? warnings.length > 0 &&
       html`<${Badge} tone="warning" icon="triangle-alert">${format.plural(warnings.length, 'warning')}<//>`
-    : html`<${Badge} dot tone=${STATUS_TONES[status]}>${format.label(status)}<//>`;
+    : html`<${Badge} dot tone=${statusOf(proposal).tone}>${statusOf(proposal).label}<//>`;
 
   return html`<${Card} class="proposal-summary" footer=${footer} actions=${badge}
     title=${html`<${Icon} name=${iconOf(proposal)} /> ${titleOf(proposal)}`}
@@ -62,7 +64,8 @@ function Summary({ proposal, user, onDone }) {
         .slice(0, ROWS_SHOWN)
         .map(
           (row) =>
-            html`<li><span>${row.product ?? row.new_product ?? row.description}</span><strong>${changeOf(row)}</strong></li>`,
+            html`<li><span>${row.product ?? row.new_product ?? row.description}
+              ${isPending && costChangeOf(row) && html`<span class="hint">${costChangeOf(row)}</span>`}</span><strong>${changeOf(row)}</strong></li>`,
         )}
       ${rows.length > ROWS_SHOWN && html`<li class="hint">and ${rows.length - ROWS_SHOWN} more</li>`}
     </ul>

@@ -31,8 +31,8 @@ function upload(path, name, file) {
   return api(path, { body });
 }
 
-function PasteDialog({ onSend, onClose }) {
-  const [text, setText] = useState('');
+function PasteDialog({ unread, onSend, onClose }) {
+  const [text, setText] = useState(unread);
   return html`<${Dialog} wide title="Paste a bill" onClose=${onClose} onSubmit=${() => onSend(text)}
     footer=${html`<${Button} kind="primary" type="submit">Read the bill<//>`}>
     <${Field} label="Text of the bill" class="mono" rows="12" required value=${text} onValue=${setText} />
@@ -49,19 +49,23 @@ function VoiceSetupDialog({ onClose }) {
   <//>`;
 }
 
-function Outcome({ outcome, user, onProposal }) {
-  const { doing, error, transcript, question, proposal, trace } = outcome;
+function Outcome({ outcome, user, onProposal, onChoice, onEditBill }) {
+  const { doing, error, transcript, question, choices, proposal, trace } = outcome;
   return html`
     ${doing && html`<p class="row muted" role="status"><span class="spinner" />${doing}</p>`}
     ${error && html`<${Notice} tone="danger">${error}<//>`}
     ${transcript && html`<${Notice} tone="neutral" icon="mic">I heard: “${transcript}”<//>`}
-    ${question && html`<${Notice} icon="circle-question-mark">${question}<//><${Trace} lines=${trace} />`}
+    ${question && html`<${Notice} icon="circle-question-mark">${question}<//>`}
+    ${choices && html`<div class="stockroom-choices">${choices.map(({ op, label }) => html`<${Button} onClick=${() => onChoice(op)}>${label}<//>`)}</div>`}
+    ${(question || error) && onEditBill && html`<div><${Button} icon="file-text" onClick=${onEditBill}>Edit the pasted text<//></div>`}
+    ${question && html`<${Trace} lines=${trace} />`}
     ${proposal && html`<${Proposal} key=${proposal.id} proposal=${{ ...proposal, trace }} user=${user} onChange=${onProposal} />`}`;
 }
 
 export default function Stockroom({ user }) {
   const setup = useApi('api/staff/stockroom');
   const [text, setText] = useState('');
+  const [unread, setUnread] = useState('');
   const [dialog, setDialog] = useState('');
   const [outcome, setOutcome] = useState(/** @type {Record<string, any>} */ ({}));
   const recording = useRef(/** @type {{stop: () => void} | null} */ (null));
@@ -72,14 +76,18 @@ export default function Stockroom({ user }) {
     return () => recording.current?.stop();
   }, []);
 
-  const ask = async (doing, send) => {
+  const ask = async (doing, send, asked = {}) => {
     close();
     setOutcome({ doing });
     const reply = await send().catch((error) => ({ error: error.message }));
-    setOutcome(reply);
+    setOutcome({ ...asked, ...reply });
+    if (asked.bill) setUnread(reply.proposal ? '' : asked.bill);
     // After a question the words stay in the box, to be completed.
     setText((typed) => (reply.proposal ? '' : reply.transcript || typed));
   };
+  const sendCommand = (command, op) =>
+    ask('Reading…', () => post('api/stock/command', { text: command, op }), { command });
+  const sendBill = (bill) => ask('Reading the bill…', () => post('api/stock/receipt', { text: bill }), { bill });
   const sendFile = (file) => ask('Reading the bill…', () => upload('api/photo', 'image', file));
   const listen = async () => {
     const { stop, audio } = await record();
@@ -98,7 +106,7 @@ export default function Stockroom({ user }) {
 
   return html`<${Page} title="Stockroom" subtitle="Say what came in or went out. Stock changes only when an owner approves.">
     <${Card}>
-      <${Form} class="stockroom-command" onSubmit=${() => ask('Reading…', () => post('api/stock/command', { text }))}>
+      <${Form} class="stockroom-command" onSubmit=${() => sendCommand(text)}>
         <${Input} aria-label="Stock command" placeholder="Received 12 keyboards" required
           maxlength="1000" enterkeyhint="send" autocomplete="off" value=${text} onValue=${setText} />
         <${Button} kind="primary" type="submit" icon="arrow-right" label="Send" disabled=${busy} />
@@ -107,15 +115,17 @@ export default function Stockroom({ user }) {
         <${FileButton} icon="camera" accept="image/jpeg,image/png" capture="environment" disabled=${busy} onFile=${sendFile}>Photograph a bill<//>
         <${Button} icon=${outcome.isRecording ? 'square' : 'mic'} class=${outcome.isRecording && 'recording'}
           disabled=${busy && !outcome.isRecording} onClick=${speak}>${outcome.isRecording ? 'Stop' : 'Speak'}<//>
-        <${FileButton} icon="upload" accept="image/jpeg,image/png,image/webp,image/tiff,application/pdf" disabled=${busy} onFile=${sendFile}>Upload a file<//>
+        <${FileButton} icon="upload" accept="image/jpeg,image/png,image/heic,image/heif,.heic,image/webp,image/tiff,application/pdf" disabled=${busy} onFile=${sendFile}>Upload a file<//>
         <${Button} icon="file-text" disabled=${busy} onClick=${() => setDialog('paste')}>Paste a bill<//>
       </div>
     <//>
-    <${Outcome} outcome=${outcome} user=${user} onProposal=${(proposal) => setOutcome((old) => ({ ...old, proposal }))} />
+    <${Outcome} outcome=${outcome} user=${user} onChoice=${(op) => sendCommand(outcome.command ?? outcome.transcript, op)}
+      onEditBill=${outcome.bill && (() => setDialog('paste'))}
+      onProposal=${(proposal) => setOutcome((old) => ({ ...old, proposal }))} />
     ${dialog === 'voice' && html`<${VoiceSetupDialog} onClose=${close} />`}
     ${
       dialog === 'paste' &&
-      html`<${PasteDialog} onClose=${close} onSend=${(bill) => ask('Reading the bill…', () => post('api/stock/receipt', { text: bill }))} />`
+      html`<${PasteDialog} onClose=${close} unread=${unread} onSend=${sendBill} />`
     }
   <//>`;
 }

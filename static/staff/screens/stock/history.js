@@ -102,7 +102,7 @@ function Terms({ product, isOwner, onSaved }) {
         <${Field} label="Unit cost" ...${DECIMAL} ...${field('unit_cost')} />
         <${Field} label="Reorder at" placeholder=${`${buying.rules.reorder_at} (the shop’s default)`} ...${DECIMAL} ...${field('reorder_at')} />
         <${Field} label="Units in a case" ...${DECIMAL} ...${field('case_size')} />
-        <${Field} label="Counted in" options=${UNITS} ...${field('unit')} />
+        <${Field} label="Counted in" options=${UNITS} hint=${product.unit && 'Changing it converts the stock and the cost.'} ...${field('unit')} />
       </div>
       ${
         product.aliases.length > 0 &&
@@ -137,7 +137,7 @@ export function History({ id, before, isOwner }) {
         )}</ul>
         <${Pager} onPrevious=${before && (() => history.back())} onNext=${product.next && (() => navigate(`stock/${id}`, { before: product.next }))} />
       <//>
-      <${Terms} product=${product} isOwner=${isOwner} onSaved=${one.reload} />
+      <${Terms} key=${product.unit} product=${product} isOwner=${isOwner} onSaved=${one.reload} />
       ${counting && html`<${CountDialog} product=${product} onSaved=${one.reload} onClose=${() => setCounting(false)} />`}`}<//>
   <//>`;
 }

@@ -16,9 +16,10 @@ import {
   useAction,
   useState,
 } from '../../../lib/ui.js';
+import { useEdits } from './edits.js';
 import { Rows } from './rows.js';
 import { Trace } from './trace.js';
-import { DECIMAL, numberOrNull, STATUS_TONES, titleOf } from './wording.js';
+import { DECIMAL, statusOf, titleOf } from './wording.js';
 
 function Source({ proposal }) {
   const file = url(`api/staff/proposals/${proposal.id}/file`);
@@ -50,30 +51,66 @@ function BillHead({ bill, locked, onBill }) {
     <${Field} label="Number" maxlength="120" ...${bind('number')} />
     <${Field} label="Date" maxlength="120" ...${bind('date')} />
     <${Field} label="Tax and charges" type="number" step="any" ...${bind('extras')} />
-    <${Field} label="Total" ...${DECIMAL} ...${bind('total')} />
+    <${Field} label="Total" type="number" step="any" ...${bind('total')} />
   </div>`;
 }
 
-function editsOf({ revision, kind }, { rows, bill }) {
-  return {
-    revision,
-    rows: rows.map((row) => ({
-      line_no: row.line_no,
-      product_id: row.product_id,
-      new_product: row.new_product,
-      op: row.op,
-      quantity: numberOrNull(row.quantity),
-      unit_cost: numberOrNull(row.unit_cost),
-      amount: kind === 'bill' ? numberOrNull(row.amount) : null,
-    })),
-    bill: {
-      supplier: bill.supplier || null,
-      number: bill.number || null,
-      date: bill.date || null,
-      extras: numberOrNull(bill.extras),
-      total: numberOrNull(bill.total),
-    },
+/** What approving a bill may do to stock. The first is the likeliest to be right. */
+function stockChoices({ kind, match }, rows) {
+  if (kind !== 'bill') return [];
+  const isAllIn = rows.every((row) => row.op === 'add' && row.booked >= Number(row.quantity));
+  const all = { value: 'all', label: match ? 'Add all again: this is a new delivery' : 'Change stock by these rows' };
+  const rest = { value: 'rest', label: isAllIn ? 'Add nothing: it is in stock already' : 'Add only what is not in stock yet' };
+  const none = { value: 'none', label: 'File it without changing stock' };
+  if (!match) return [all, none];
+  return isAllIn ? [rest, all] : [rest, all, none];
+}
+
+/** The warnings stand beside the buttons, so that nobody can reach one without seeing the other. */
+function Decision({ proposal, rows, isOwner, isEdited, act }) {
+  const choices = stockChoices(proposal, rows);
+  const [chosen, setChosen] = useState('');
+  const [problem, setProblem] = useState('');
+  const stock = (choices.find(({ value }) => value === chosen) ?? choices[0])?.value;
+  const inline = (action) => () => {
+    setProblem('');
+    return action().catch((error) => setProblem(error.message));
   };
+  const [save, saving] = useAction(inline(act.save));
+  const [reject, rejecting] = useAction(inline(act.reject));
+  const [approve, approving] = useAction(inline(() => act.approve(stock)));
+  const warnings = proposal.warnings.filter((warning) => warning !== problem);
+
+  return html`
+    ${
+      (problem || warnings.length > 0) &&
+      html`<div class="proposal-warnings" tabindex="0" role="group" aria-label="Warnings">
+        ${problem && html`<${Notice} tone="danger">${problem}<//>`}
+        ${warnings.length > 2 && html`<p class="hint">${warnings.length} warnings</p>`}
+        ${warnings.map((warning) => html`<${Notice} tone="warning">${warning}<//>`)}
+      </div>`
+    }
+    ${isOwner && stock && html`<${Field} label="Stock" options=${choices} value=${stock} onValue=${setChosen} />`}
+    ${isEdited && html`<${Button} busy=${saving} onClick=${save}>Save<//>`}
+    ${
+      isOwner
+        ? html`<${Button} busy=${rejecting} onClick=${reject}>Reject<//>
+            <${Button} kind="primary" icon="check" busy=${approving} onClick=${approve}>${stock === 'none' ? 'File it' : 'Approve'}<//>`
+        : html`<p class="hint">Nothing changes until an owner approves this.</p>`
+    }`;
+}
+
+function Verdict({ proposal: { status, decided_by, decided_at, note, reversed, detail } }) {
+  const who = decided_by ? ` by ${decided_by}, ${format.dateTime(decided_at)}` : '';
+  const after = { all: 'It has since been reversed.', some: 'Some of it has since been reversed.' };
+  const filed = detail?.stock === 'none' && 'Stock was not changed.';
+  return html`<p class="hint grow">${[`${format.label(status)}${who}.`, filed, after[reversed], note].filter(Boolean).join(' ')}</p>`;
+}
+
+function approvalText({ kind, detail }) {
+  if (kind === 'reorder') return 'Approved. The orders are under Purchasing.';
+  const texts = { none: 'Filed. Stock is unchanged.', rest: 'Approved. Nothing was added twice.' };
+  return texts[detail.stock] ?? 'Approved. Stock is updated.';
 }
 
 /**
@@ -82,65 +119,45 @@ function editsOf({ revision, kind }, { rows, bill }) {
  */
 export function Proposal({ proposal, user, onChange }) {
   const path = `api/staff/proposals/${proposal.id}`;
-  const [draft, setDraft] = useState(/** @type {any} */ (null));
-  const shown = draft ?? { rows: proposal.rows, bill: proposal.detail };
+  const { edits, change, save } = useEdits(proposal);
+  const shown = edits ?? { rows: proposal.rows, bill: proposal.detail };
   const locked = proposal.status !== 'pending';
   const accept = (fresh) => {
-    setDraft(null);
+    change(null);
     onChange(fresh);
     return fresh;
   };
   // After a conflict the owner must see the proposal as it now is.
-  const orReload = (action) => () =>
-    action().catch(async (error) => {
+  const orReload = (action) => (argument) =>
+    action(argument).catch(async (error) => {
       if (error.status === 409) accept(await api(path));
       throw error;
     });
-  const store = async () =>
-    accept(await api(path, { method: 'PUT', body: editsOf(proposal, draft) }));
-
-  const [save, saving] = useAction(orReload(store), 'Changes saved');
-  const [reject, rejecting] = useAction(
-    orReload(async () => accept(await post(`${path}/reject`))),
-    'Rejected',
-  );
-  const [approve, approving] = useAction(
-    orReload(async () => {
-      const { revision, warnings } = draft ? await store() : proposal;
+  const act = {
+    save: orReload(async () => accept(await save())),
+    reject: orReload(async () => accept(await post(`${path}/reject`))),
+    approve: orReload(async (stock) => {
+      const { revision, warnings } = edits ? accept(await save()) : proposal;
       if (warnings.some((warning) => !proposal.warnings.includes(warning))) {
-        throw new Error(
-          'Your changes are saved, but they raise a new warning. Check it, then approve.',
-        );
+        throw new Error('Your changes are saved, but they raise a new warning. Check it, then approve.');
       }
-      accept(await post(`${path}/approve`, { revision }));
-      toast(
-        proposal.kind === 'reorder'
-          ? 'Approved. The orders are under Purchasing.'
-          : 'Approved. Stock is updated.',
-      );
+      toast(approvalText(accept(await post(`${path}/approve`, { revision, stock }))));
     }),
-  );
-
+  };
   const footer = locked
-    ? html`<p class="hint grow">${format.label(proposal.status)}${proposal.decided_by && ` by ${proposal.decided_by}, ${format.dateTime(proposal.decided_at)}`}. ${proposal.note}</p>`
-    : html`${draft && html`<${Button} busy=${saving} onClick=${save}>Save<//>`}
-        ${
-          user.role === 'owner'
-            ? html`<${Button} busy=${rejecting} onClick=${reject}>Reject<//>
-                <${Button} kind="primary" icon="check" busy=${approving} onClick=${approve}>Approve<//>`
-            : html`<p class="hint">Nothing changes until an owner approves this.</p>`
-        }`;
+    ? html`<${Verdict} proposal=${proposal} />`
+    : html`<${Decision} proposal=${proposal} rows=${shown.rows} isOwner=${user.role === 'owner'} isEdited=${Boolean(edits)} act=${act} />`;
+  const status = statusOf(proposal);
+  const editor = proposal.detail?.edited_by && ` · edited by ${proposal.detail.edited_by}`;
 
   return html`<div class=${proposal.kind === 'bill' ? 'proposal with-source' : 'proposal'}>
     ${proposal.kind === 'bill' && html`<${Source} proposal=${proposal} />`}
     <div class="stack">
-      ${proposal.warnings.slice(0, 8).map((warning) => html`<${Notice} tone="warning">${warning}<//>`)}
-      ${proposal.warnings.length > 8 && html`<p class="hint">${proposal.warnings.length - 8} more warnings follow these.</p>`}
       <${Card} flush class="proposal-card" title=${titleOf(proposal)} footer=${footer}
-        subtitle=${html`${format.label(proposal.source)} · ${proposal.proposed_by} · <${Time} value=${proposal.created_at} />`}
-        actions=${html`<${Badge} dot tone=${STATUS_TONES[proposal.status]}>${format.label(proposal.status)}<//>`}>
-        ${proposal.kind === 'bill' && html`<${BillHead} bill=${shown.bill} locked=${locked} onBill=${(bill) => setDraft({ ...shown, bill })} />`}
-        <${Rows} rows=${shown.rows} kind=${proposal.kind} locked=${locked} onRows=${(rows) => setDraft({ ...shown, rows })} />
+        subtitle=${html`${format.label(proposal.source)} · ${proposal.proposed_by} · <${Time} value=${proposal.created_at} />${editor}`}
+        actions=${html`<${Badge} dot tone=${status.tone}>${status.label}<//>`}>
+        ${proposal.kind === 'bill' && html`<${BillHead} bill=${shown.bill} locked=${locked} onBill=${(bill) => change({ ...shown, bill })} />`}
+        <${Rows} rows=${shown.rows} kind=${proposal.kind} locked=${locked} onRows=${(rows) => change({ ...shown, rows })} />
       <//>
       <${Trace} lines=${proposal.trace} />
     </div>

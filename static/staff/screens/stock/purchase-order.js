@@ -4,8 +4,6 @@ import {
   Badge,
   Button,
   Card,
-  confirmDialog,
-  Field,
   Form,
   format,
   href,
@@ -23,6 +21,7 @@ import {
   useRef,
   useState,
 } from '../../../lib/ui.js';
+import { isAwaited, MailButton, Terms } from './order-terms.js';
 import { amountOf, DECIMAL } from './wording.js';
 
 const TONES = { open: 'info', partly_received: 'warning', received: 'success' };
@@ -31,14 +30,12 @@ export function OrderStatus({ order }) {
   return html`<${Badge} dot tone=${TONES[order.status]}>${format.label(order.status)}<//>`;
 }
 
-const isAwaited = (order) => order.status === 'open' || order.status === 'partly_received';
-
 const dueOf = (row) => Number((row.quantity - row.received).toFixed(6));
 const allDue = (order) => Object.fromEntries(order.rows.map((row) => [row.product_id, dueOf(row)]));
 
 function Delivery({ order, currency, isOwner, onSaved }) {
   // Filled in for a first delivery only: after one is booked, a second tap must find nothing to book.
-  const [counts, setCounts] = useState(order.status === 'open' ? allDue(order) : {});
+  const [counts, setCounts] = useState(order.status === 'open' && order.waiting.length === 0 ? allDue(order) : {});
   const countOf = (row) => counts[row.product_id] ?? '';
   const isBlank = order.rows.every((row) => countOf(row) === '');
   // Kept until its approval is answered, so that trying again approves the same proposal.
@@ -53,8 +50,8 @@ function Delivery({ order, currency, isOwner, onSaved }) {
       const proposal = await post(`api/staff/purchase-orders/${order.id}/receive`, { rows });
       proposed.current = { ...proposal, rows: JSON.stringify(rows) };
     }
-    const { id, revision } = proposed.current;
-    if (!isOwner) return navigate(`approvals/${id}`);
+    const { id, revision, warnings } = proposed.current;
+    if (!isOwner || warnings.length > 0) return navigate(`approvals/${id}`);
     await post(`api/staff/proposals/${id}/approve`, { revision }).catch((refusal) => {
       if (refusal.status >= 400 && refusal.status < 500) proposed.current = null;
       throw refusal;
@@ -74,7 +71,7 @@ function Delivery({ order, currency, isOwner, onSaved }) {
         (row) => html`<li key=${row.product_id}>
           <div class="grow">
             <strong>${row.product}</strong>
-            <p class="hint">${amountOf(row.received)} of ${amountOf(row.quantity, row.unit)} received
+            <p class="hint">${amountOf(row.received)} of ${amountOf(row.quantity, row.unit)} received, ${amountOf(row.billed)} billed
               ${row.unit_cost != null && ` · ${format.money(row.unit_cost, currency)} each`}</p>
           </div>
           ${
@@ -90,25 +87,11 @@ function Delivery({ order, currency, isOwner, onSaved }) {
   <//>`;
 }
 
-function Terms({ order, onSaved }) {
-  const path = `api/staff/purchase-orders/${order.id}`;
-  const [date, setDate] = useState(order.expected_on ?? '');
-  const [save, busy] = useAction(
-    () => post(path, { expected_on: date || null }).then(onSaved),
-    'Date saved',
+function Waiting({ ids }) {
+  return ids.map(
+    (id) => html`<${Notice} key=${id} action=${html`<${Button} small href=${href(`approvals/${id}`)}>Review<//>`}>
+      A delivery for this order is waiting for approval. Do not enter it again.<//>`,
   );
-  const [close] = useAction(async () => {
-    const text = 'What has not come will no longer count as on order.';
-    if (await confirmDialog({ title: `Close ${order.number}?`, text, action: 'Close the order' })) {
-      await post(path, { is_closed: true }).then(onSaved);
-    }
-  });
-  return html`<${Form} onSubmit=${save}>
-    <${Card} footer=${html`<${Button} onClick=${close}>Close the order<//><${Button} type="submit" busy=${busy}>Save the date<//>`}>
-      <${Field} label="Expected on" type="date" value=${date} onValue=${setDate}
-        hint="Customers who ask for something sold out are told this date." />
-    <//>
-  <//>`;
 }
 
 function MailState({ mail }) {
@@ -121,10 +104,6 @@ function MailState({ mail }) {
 export function PurchaseOrder({ id, currency, isOwner }) {
   const path = `api/staff/purchase-orders/${id}`;
   const one = useApi(path, { every: 5000 });
-  const [mail, mailing] = useAction(
-    () => post(`${path}/mail`).then(one.reload),
-    'The order is on its way',
-  );
   const subtitle =
     one.data &&
     [
@@ -136,12 +115,13 @@ export function PurchaseOrder({ id, currency, isOwner }) {
       .filter(Boolean)
       .join(' · ');
   const actions = html`<${Button} icon="download" href=${url(`${path}/export`)}>Export<//>
-    ${isOwner && html`<${Button} icon="mail" busy=${mailing} onClick=${mail}>Mail to supplier<//>`}`;
+    ${isOwner && one.data && html`<${MailButton} order=${one.data} onSaved=${one.reload} />`}`;
 
   return html`<${Page} narrow title="PO-${id}" subtitle=${subtitle} back=${href('purchasing')} actions=${actions}>
     <${Loaded} of=${one}>${(order) => html`
       <${MailState} mail=${order.mail} />
+      <${Waiting} ids=${order.waiting} />
       <${Delivery} order=${order} currency=${currency} isOwner=${isOwner} onSaved=${one.reload} />
-      ${isOwner && isAwaited(order) && html`<${Terms} order=${order} onSaved=${one.reload} />`}`}<//>
+      ${isOwner && html`<${Terms} order=${order} onSaved=${one.reload} />`}`}<//>
   <//>`;
 }
