@@ -44,7 +44,7 @@ def open_tickets(shop, count):
 def an_hour_passes(shop):
     shop.sql("update data.digest_line set created_at = now() - interval '61 minutes'")
     shop.sql("select jobs.run_timer('send_digests')")
-    eventually(lambda: not shop.sql("select from data.digest_line"))
+    eventually(lambda: not shop.sql("select 1 from data.digest_line"))
 
 
 def test_many_tickets_make_one_digest_of_what_is_still_open(shop, smtp):

@@ -100,7 +100,7 @@ as $$
            address = null, imap_url = null, smtp_url = null, login = null, password = null,
            oauth_tenant = null, oauth_client = null, device_code = null, refresh_token = null,
            access_token = null, access_until = null, read_error = null, failing_since = null,
-           paused_until = null, send_error = null;
+           paused_until = null, send_error = null, due_at = now();
     select internal.clear_alert('reading mail'), internal.clear_alert('sending mail');
     select staff.get_mailbox(p_session);
 $$;
