@@ -107,13 +107,15 @@ void dialogue_offer_ticket(Turn *turn, const char *issue)
     dialogue_await(turn, "ticket_consent", json_texts("issue", issue, NULL));
 }
 
-/* Behind another question it is not put again, or a yes could mean either. */
+/* It is not put again as it lapses, nor behind another question: a yes could then mean either. */
 void dialogue_remind(Turn *turn)
 {
     json_object *question = dialogue_question(turn), *behind = json_get(turn->state, "behind");
     const char *gap = turn->answer->len ? "\n\n" : "";
 
-    if (json_get(question, "reminder") && json_get_int(question, "age") > 0)
+    if (json_get(question, "reminder") && json_get_int(question, "age") == QUESTION_LIFE)
+        g_string_append_printf(turn->answer, "%s%s", gap, json_get_text(question, "reminder"));
+    else if (json_get(question, "reminder") && json_get_int(question, "age") > 0)
         g_string_append_printf(turn->answer, "%s%s %s", gap, json_get_text(question, "reminder"),
                                json_get_text(question, "again"));
     else if (json_get(behind, "reminder"))

@@ -8,11 +8,12 @@ static json_object *get_settings(struct request *req, GError **error)
 
 static json_object *set_settings(struct request *req, GError **error)
 {
-    return db_call(req->db, "select staff.set_settings($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+    return db_call(req->db, "select staff.set_settings($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
                    DB_ARGS(req->session, request_field(req, "name"), request_field(req, "colour"),
                            request_field(req, "currency"), request_field(req, "time_zone"),
                            request_field(req, "return_days"), request_field(req, "shows_traces"),
-                           request_field(req, "widget_origins"), request_field(req, "web_address")),
+                           request_field(req, "widget_origins"), request_field(req, "web_address"),
+                           request_field(req, "return_instructions")),
                    error);
 }
 
@@ -40,6 +41,7 @@ static const struct field settings_fields[] = {
     {"currency", FIELD_TEXT},
     {"time_zone", FIELD_TEXT, .max_chars = 80},
     {"return_days", FIELD_INTEGER},
+    {"return_instructions", FIELD_TEXT, .max_chars = 2000},
     {"shows_traces", FIELD_FLAG},
     {"widget_origins", FIELD_LIST},
     {"web_address", FIELD_TEXT, .max_chars = 200},

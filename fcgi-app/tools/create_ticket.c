@@ -25,7 +25,7 @@ static bool continues(const Turn *turn, const char *issue)
         return true;
     if (!g_str_equal(issue, turn->message) || phrases_occur(issue, "another"))
         return false;
-    if (reading_find(turn, INTENT_COMPLAINT))
+    if (reading_find(turn, INTENT_COMPLAINT) || assent_read(issue, NULL) == ASSENT_YES_AND)
         return true;
     return !phrases_occur(issue, "mine") &&
            (phrases_occur(issue, "refers back") || dialogue_age(turn, "ticket") == 1);
@@ -82,8 +82,8 @@ static bool takes_offer(const Turn *turn, json_object *offer)
         return false;
     if (assent == ASSENT_CLEAR_YES || address)
         return true;
-    if (json_get_int(offer, "age") > 1)
-        return email && !phrases_have_subject(turn->message, "report");
+    if (json_get_int(offer, "age") > 1 || json_get_bool(offer, "needs_yes"))
+        return email && (assent != ASSENT_NONE || !phrases_have_subject(turn->message, "report"));
     if (assent != ASSENT_NONE || email)
         return !first->is_question || email;
     return (reading_find(turn, INTENT_PROBLEM) || phrases_occur(turn->message, "ticket")) &&
@@ -111,10 +111,11 @@ static json_object *recognise(const Turn *turn)
     bool is_awaited = dialogue_asks(turn, "ticket_details") && says_more && !first->is_question &&
                       !reading_find(turn, INTENT_PERSON) && !intent_is_small_talk(first->intent) &&
                       assent_read(turn->message, NULL) != ASSENT_NO;
-    bool names_order = dialogue_age(turn, "ticket") == 1 && order && !first->is_question &&
-                       !phrases_have_subject(turn->message, "numbering");
+    bool goes_on = dialogue_age(turn, "ticket") == 1 && !first->is_question &&
+                   ((order && !phrases_have_subject(turn->message, "numbering")) ||
+                    assent_read(turn->message, NULL) == ASSENT_YES_AND);
 
-    return is_awaited || names_order ? arguments(turn->message) : NULL;
+    return is_awaited || goes_on ? arguments(turn->message) : NULL;
 }
 
 static bool plan(Plan *plan, const Clause *request)

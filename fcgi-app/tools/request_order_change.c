@@ -208,6 +208,8 @@ static bool plan(Plan *plan, const Clause *request)
         !json_get_bool(turn->context, "is_proven")) {
         plan_search_aside(plan, request->text);
     } else if (order) {
+        if (request->is_question && (is_return || !named))
+            plan_search_aside(plan, request->text);
         plan_call(plan, NAME, arguments(order, change, address),
                   "The customer wants an order changed, so I will draft the request.");
     } else if (request->is_question && !phrases_occur(turn->message, "own")) {

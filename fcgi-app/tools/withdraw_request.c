@@ -24,8 +24,11 @@ static json_object *recognise(const Turn *turn)
     const char *change = change_named(turn->message);
     g_autofree char *order = order_number(turn->message, ORDER_IN_MIND);
     bool chooses = dialogue_asks(turn, "request_to_withdraw") && (order || change);
+    /* A bare "never mind" is about the request only straight after it was filed. */
+    bool is_about_it =
+        dialogue_age(turn, "request") == 1 || phrases_have_subject(turn->message, "refusing");
 
-    if (!chooses && !reading_find(turn, INTENT_WITHDRAW))
+    if (!chooses && !(is_about_it && reading_find(turn, INTENT_WITHDRAW)))
         return NULL;
     return json_texts("order_id", order, "change", change, NULL);
 }

@@ -102,6 +102,38 @@ def test_conversation(shop, name):
         assert words in turn.answer, message
 
 
+@pytest.mark.parametrize(
+    ("messages", "words", "email"),
+    [
+        (["Are you hiring?", "yes please greg@example.com"], ["hiring"], "greg@example.com"),
+        (["teapot arrived in bits. order 482910"], ["teapot"], None),
+        (
+            ["I need to report a broken product", "al@example.com", "the lid of the blender"],
+            ["lid of the blender"],
+            "al@example.com",
+        ),
+        (
+            ["ORD-482910 is going to my old address", "Rose Cottage, Little Snoring"],
+            ["address of order ORD-482910", "Rose Cottage"],
+            None,
+        ),
+        (["I want to cancel my order", "482910", "yes"], ["cancel order 482910"], None),
+        (["Wie lange dauert der Versand?", "ja bitte"], ["Versand"], None),
+    ],
+)
+def test_one_ticket_says_what_the_customer_wants(shop, messages, words, email):
+    session = None
+    for message in messages:
+        session = shop.chat(message, session).session_id
+    [ticket] = shop.sql(
+        """select issue, t.email from data.ticket t
+             join data.conversation c on c.id = t.conversation_id where session_id = %s""",
+        session,
+    )
+    assert [word for word in words if word not in ticket["issue"]] == []
+    assert ticket["email"] == email
+
+
 def test_five_questions_get_four_calls_and_an_answer(shop):
     things = ["laptop", "phone", "monitor", "mouse", "charger"]
     turn = shop.chat(" ".join(f"How much is the {thing}?" for thing in things))

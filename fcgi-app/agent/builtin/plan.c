@@ -185,6 +185,20 @@ static void plan_small_talk(Plan *plan, enum intent intent)
     plan_say(plan, reply);
 }
 
+/* Nothing in the shop is near. In case it is a question for the shop, a yes passes it on. */
+static void plan_refusal(Plan *plan, const Clause *request)
+{
+    if (request->is_sure || !phrases_have_subject(request->text, "courtesy")) {
+        plan_small_talk(plan, INTENT_OFF_TOPIC);
+        return;
+    }
+
+    json_object *offer = json_texts("issue", plan->turn->message, NULL);
+
+    json_set_bool(offer, "needs_yes", true);
+    plan_ask(plan, "talk.maybe_off_topic", "ticket_consent", offer);
+}
+
 static void plan_request(Plan *plan, const Clause *request)
 {
     bool is_alone = reading_of(plan->turn)->len == 1;
@@ -208,7 +222,7 @@ static void plan_request(Plan *plan, const Clause *request)
     } else if (!plan_search(plan, request->text,
                             is_small_talk || request->intent == INTENT_OFF_TOPIC) &&
                plan->actions->len == 0 && (request->is_question || !ask_again(plan))) {
-        plan_small_talk(plan, INTENT_OFF_TOPIC);
+        plan_refusal(plan, request);
     }
 }
 

@@ -82,7 +82,7 @@ static bool is_superseded(const struct builtin *self, const Turn *turn, guint po
     return position < self->inherited && position + 1 < turn->steps->len;
 }
 
-static void word_steps(const struct builtin *self, Turn *turn, GString *answer)
+static void word_steps(const struct builtin *self, const Turn *turn, GString *answer)
 {
     for (guint i = 0; i < turn->steps->len; i++) {
         const Step *step = turn->steps->pdata[i];
@@ -90,8 +90,6 @@ static void word_steps(const struct builtin *self, Turn *turn, GString *answer)
 
         if (!has_failed(step) || !(is_aside(self, step) || is_superseded(self, turn, i)))
             tool_word(turn, step, text);
-        else if (json_get(step->result, "confident"))
-            dialogue_settle(turn, "ticket_consent");
         add_paragraph(answer, g_strchomp(text->str));
     }
 }
@@ -164,11 +162,21 @@ static bool decide_call(const Action *action, Decision *decision)
     return action != NULL;
 }
 
+/* A failed aside goes unmentioned, and so does the ticket that it offered. */
+static void drop_unsaid_offer(const struct builtin *self, Turn *turn)
+{
+    const Step *last = turn->steps->len ? turn->steps->pdata[turn->steps->len - 1] : NULL;
+
+    if (last && has_failed(last) && is_aside(self, last))
+        dialogue_settle(turn, "ticket_consent");
+}
+
 static void decide(struct planner *planner, Turn *turn, Decision *decision)
 {
     struct builtin *self = (struct builtin *)planner;
 
     take_up_turn(self, turn);
+    drop_unsaid_offer(self, turn);
     if (turn->steps->len < MAX_TOOL_CALLS && decide_call(next_call(self, turn, false), decision))
         return;
     answer(self, turn);

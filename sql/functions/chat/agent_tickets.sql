@@ -31,7 +31,7 @@ begin
                                or tsvector_to_array(to_tsvector('english', issue))
                                   && tsvector_to_array(to_tsvector('english', p_subject))) s (fits)
          where resolved_at is null and (fits or p_continues)
-           and (order_id <> internal.mentioned_order(p_issue)) is not true
+           and (p_subject <> '' and order_id <> internal.mentioned_order(p_issue)) is not true
          order by fits desc nulls last, created_at desc limit 1);
 end;
 $$;

@@ -12,17 +12,18 @@ as $$
 $$;
 
 -- The first order that the text names, with or without the shop's prefix. Digits in an e-mail
--- address name none.
+-- address name none, and two digits only if they are written as an order's number.
 create or replace function internal.mentioned_order(p_text text)
 returns bigint
 language sql stable
 as $$
     select id
       from (select m, n from regexp_matches(regexp_replace(p_text, '\S+@\S+', '', 'g'),
-                                            '([[:alpha:]]*)[-# ]*(\d[\d-]{2,30})', 'g')
+                                            '([[:alpha:]]*)([-# ]*)(\d[\d-]{1,30})', 'g')
                              with ordinality as typed (m, n) limit 20) numbers,
-           coalesce(internal.find_order(m[1] || m[2]), internal.find_order(m[2])) id
+           coalesce(internal.find_order(m[1] || m[3]), internal.find_order(m[3])) id
      where id is not null
+       and (length(m[3]) > 2 or m[1] ~* '^(ord|order|number|no)$' or m[2] ~ '#')
      order by n limit 1;
 $$;
 

@@ -15,7 +15,7 @@ as $$
     select internal.require_owner(p_session);
     select to_jsonb(s)
       from (select name, colour, currency, time_zone, return_days, shows_traces, widget_origins,
-                   web_address
+                   web_address, return_instructions
               from data.shop) s;
 $$;
 
@@ -66,7 +66,8 @@ $$;
 -- Changes whichever settings are given.
 create or replace function staff.set_settings(
     p_session text, p_name text, p_colour text, p_currency text, p_time_zone text,
-    p_return_days numeric, p_shows_traces boolean, p_origins jsonb, p_web_address text)
+    p_return_days numeric, p_shows_traces boolean, p_origins jsonb, p_web_address text,
+    p_return_instructions text)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
@@ -94,6 +95,7 @@ begin
            currency = coalesce(upper(p_currency), currency),
            time_zone = coalesce(p_time_zone, time_zone),
            return_days = coalesce(p_return_days, return_days),
+           return_instructions = nullif(trim(coalesce(p_return_instructions, return_instructions)), ''),
            shows_traces = coalesce(p_shows_traces, shows_traces),
            widget_origins = case when p_origins is null then widget_origins else array(
                select distinct internal.to_origin(address)

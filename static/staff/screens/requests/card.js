@@ -16,11 +16,17 @@ import {
 } from '../../../lib/ui.js';
 import { STATUS_TONES } from '../stock/wording.js';
 
-const TITLES = { cancel: 'Cancel order', address: 'New address for', return: 'Return from' };
+const TITLES = {
+  cancel: 'Cancel order',
+  address: 'New address for',
+  return: 'Return from',
+  exchange: 'Exchange from',
+};
 const NEXT_STEP = {
   cancel: 'Approving tells the customer. Cancel and refund the order in your shop’s platform too.',
   address: 'Approving tells the customer. Change the address in your shop’s platform too.',
-  return: 'Approving tells the customer, so say here how to send it back. It refunds nothing.',
+  return:
+    'Approving sends this note and the return instructions from Settings. It refunds nothing.',
 };
 
 /** @param {{proposal: any, onDone: () => unknown}} props */
@@ -41,6 +47,8 @@ export default function RequestCard({ proposal, onDone }) {
     ['Items', detail.items?.map((item) => `${item.quantity} × ${item.name}`).join(', ')],
     ['New address', detail.address],
     ['They wrote', html`<span class="prewrap">${proposal.input}</span>`],
+    ['Reason', detail.reason === proposal.input ? null : detail.reason],
+    ['Your policy', detail.policy && html`<span class="prewrap">${detail.policy}</span>`],
     ['Decided by', proposal.decided_by],
     ['Note', proposal.note],
   ];
@@ -49,7 +57,7 @@ export default function RequestCard({ proposal, onDone }) {
     html`<${Button} disabled=${busy} onClick=${() => decide('reject')}>Refuse<//>
       <${Button} kind="primary" icon="check" busy=${busy} onClick=${() => decide('approve')}>Approve<//>`;
 
-  return html`<${Card} title="${TITLES[detail.change]} ${detail.order}" footer=${footer}
+  return html`<${Card} title="${TITLES[detail.is_exchange ? 'exchange' : detail.change]} ${detail.order}" footer=${footer}
     subtitle=${html`Asked in the chat · <${Time} value=${proposal.created_at} />`}
     actions=${html`<${Badge} tone=${STATUS_TONES[status]}>${format.label(status)}<//>`}>
     <${Facts} items=${facts} />

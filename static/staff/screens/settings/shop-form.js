@@ -13,7 +13,16 @@ function currencies(current) {
 export function ShopForm({ settings, onSaved }) {
   const { name, colour, currency, time_zone, return_days } = settings;
   const web_address = settings.web_address ?? '';
-  const { values, bind } = useForm({ name, colour, web_address, currency, time_zone, return_days });
+  const return_instructions = settings.return_instructions ?? '';
+  const { values, bind } = useForm({
+    name,
+    colour,
+    web_address,
+    currency,
+    time_zone,
+    return_days,
+    return_instructions,
+  });
   const currencyOptions = useMemo(() => currencies(currency), [currency]);
   const zones = [...new Set(['UTC', time_zone, ...Intl.supportedValuesOf('timeZone')])];
   const [save, busy] = useAction(async () => {
@@ -36,6 +45,8 @@ export function ShopForm({ settings, onSaved }) {
       <${Field} label="Return window, in days" type="number" required min="0" max="3650"
         ...${bind('return_days')} hint="Say the same in your FAQ." />
     </div>
+    <${Field} label="Return instructions" rows="3" maxlength="2000" ...${bind('return_instructions')}
+      hint="Sent to the customer when a return is approved: where to send it, and how." />
     <div class="row end"><${Button} type="submit" kind="primary" busy=${busy}>Save<//></div>
   <//>`;
 }
