@@ -1,7 +1,7 @@
 #include "agent/services.h"
 
-#include "agent/faq_library.h"
 #include "agent/planner.h"
+#include "agent/search/library.h"
 #include "text/replies.h"
 
 #define WHAT_IS_LOST                                                                               \
@@ -28,7 +28,8 @@ Services *services_new(const Settings *settings, Db *db, GError **error)
 
     *services = (Services){.settings = settings, .db = db, .http = http_new()};
     open_encoder(services);
-    services->faq = faq_library_new();
+    if (!(services->library = library_new(services, error)))
+        return NULL;
     if (!replies_load(error) || !(services->builtin = builtin_planner_new(services, error)))
         return NULL;
     services->planner = model_planner_new(settings, services->builtin);
@@ -41,7 +42,7 @@ void services_free(Services *services)
         services->planner->free(services->planner);
     if (services->builtin)
         services->builtin->free(services->builtin);
-    faq_library_free(services->faq);
+    library_free(services->library);
     encoder_free(services->encoder);
     http_free(services->http);
     g_free(services->no_encoder);

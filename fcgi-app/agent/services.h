@@ -12,7 +12,7 @@ typedef struct services {
     Http *http;
     Encoder *encoder; /* NULL if it is off, or its files are missing */
     char *no_encoder; /* why, and what is lost by that */
-    struct faq_library *faq;
+    struct library *library;
     struct planner *builtin;
     struct planner *planner; /* for customers: the model's if one is set up, else `builtin` */
     gint64 warm_after;       /* monotonic time before which this worker wakes no endpoint again */

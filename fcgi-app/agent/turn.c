@@ -56,6 +56,7 @@ void turn_free(Turn *turn)
         turn->planner_state_free(turn->planner_state);
     g_ptr_array_unref(turn->history);
     g_ptr_array_unref(turn->steps);
+    json_object_put(turn->findings);
     g_string_free(turn->answer, true);
     g_string_free(turn->trace, true);
     json_object_put(turn->state);

@@ -1,5 +1,5 @@
 /* Searching the FAQ, by the ranking that search_faq uses. */
-#include "agent/faq_library.h"
+#include "agent/search/finding.h"
 #include "base/text.h"
 #include "server/route.h"
 
@@ -20,9 +20,7 @@ static json_object *search(struct request *req, GError **error)
                     MAX_QUERY_CHARS);
     if (limit_text && !g_ascii_string_to_unsigned(limit_text, 10, 1, G_MAXUINT64, &limit, NULL))
         return fail(error, ERROR_INVALID, "The parameter limit must be a whole number above 0.");
-    if (!faq_library_refresh(req->services, error))
-        return NULL;
-    return faq_library_search(req->services, query, MIN(limit, MAX_LIMIT));
+    return finding_in_faq(req->services, query, MIN(limit, MAX_LIMIT), error);
 }
 
 const struct route faq_routes[] = {

@@ -3,7 +3,10 @@
 #include "server/route.h"
 #include "server/sse.h"
 #include "shop/load.h"
+#include "shop/shelf.h"
 #include "shop/spool.h"
+
+#define INDEX_PATIENCE_S 25
 
 #define PROGRESS_EVERY_US (200 * G_TIME_SPAN_MILLISECOND)
 
@@ -72,6 +75,17 @@ static json_object *field_choices(const struct import_kind *kind)
     return choices;
 }
 
+/* A file's rows can be asked about once its import has returned. */
+static bool load_and_await(struct request *req, const struct load *load, int fd,
+                           json_object *report, GError **error)
+{
+    if (!load_file(req->db, load, fd, report, error))
+        return false;
+    if (request_path(req, "kind") && !g_str_equal(load->kind->name, "orders") && !load->dry_run)
+        shelf_await(req->db, INDEX_PATIENCE_S, NULL);
+    return true;
+}
+
 /* The last event carries the report even after a refusal, so that the columns can be mapped. */
 static bool load_with_progress(struct request *req, struct load *load, int fd, json_object *report,
                                GError **error)
@@ -81,7 +95,7 @@ static bool load_with_progress(struct request *req, struct load *load, int fd, j
     load->progress = send_progress;
     load->data = &stream;
 
-    bool loaded = load_file(req->db, load, fd, report, error);
+    bool loaded = load_and_await(req, load, fd, report, error);
     json_set_text(report, "type", loaded ? "done" : "error");
     json_set(report, "fields", field_choices(load->kind));
     if (loaded) {
@@ -120,7 +134,7 @@ static json_object *load_body(struct request *req, const char *kind_name, const 
         return load_with_progress(req, &load, fileno(file), report, error)
                    ? g_steal_pointer(&report)
                    : NULL;
-    if (load_file(req->db, &load, fileno(file), report, error))
+    if (load_and_await(req, &load, fileno(file), report, error))
         return g_steal_pointer(&report);
     if (json_get(report, "needs"))
         g_prefix_error(error, "The query parameter “%s” can settle this. ",

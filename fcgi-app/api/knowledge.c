@@ -1,11 +1,10 @@
 /* The console's side of the FAQ. An imported id may be any text, so ids travel in the body. */
-#include "search/faq_index.h"
+#include "agent/search/finding.h"
+#include "agent/search/library.h"
 #include "search/grouping.h"
 #include "server/route.h"
 
 #define MOST_GROUPS 100
-/* Below this, the nearest entry is not worth suggesting. */
-#define NEAR_SCORE 0.15
 
 static json_object *list_entries(struct request *req, GError **error)
 {
@@ -67,34 +66,22 @@ static json_object *group_questions(json_object *questions)
     return groups;
 }
 
-static void suggest_entries(json_object *groups, json_object *entries)
-{
-    g_autoptr(FaqIndex) index = faq_index_new(entries);
-
-    JSON_FOREACH (group, groups) {
-        const char *question = json_get_text(json_at(json_get(group, "questions"), 0), "question");
-        g_autoptr(json_object) found = faq_index_search(index, question, NULL, 1);
-        json_object *nearest = json_at(json_get(found, "results"), 0);
-
-        json_set(group, "nearest",
-                 json_get_double(nearest, "score") >= NEAR_SCORE ? json_object_get(nearest) : NULL);
-    }
-}
-
 static json_object *list_unanswered(struct request *req, GError **error)
 {
     g_autoptr(json_object) unanswered =
         db_call(req->db, "select staff.list_unanswered($1)", DB_ARGS(req->session), error);
-    g_autoptr(json_object) faq = unanswered ? list_entries(req, error) : NULL;
 
-    if (!faq)
+    if (!unanswered || !library_refresh(req->services, error))
         return NULL;
 
     json_object *reply = json_object_new_object();
     json_object *groups = group_questions(json_get(unanswered, "questions"));
 
-    if (json_length(groups) > 0)
-        suggest_entries(groups, json_get(faq, "entries"));
+    JSON_FOREACH (group, groups) {
+        const char *question = json_get_text(json_at(json_get(group, "questions"), 0), "question");
+
+        json_set(group, "nearest", finding_nearest_entry(req->services, question));
+    }
     json_set(reply, "groups", groups);
     return reply;
 }

@@ -79,3 +79,14 @@ void text_append_literal(GString *markdown, const char *text)
         g_string_append_c(markdown, *text);
     }
 }
+
+void text_append_link(GString *markdown, const char *text, const char *url)
+{
+    g_string_append(markdown, url ? "[" : "");
+    text_append_literal(markdown, text);
+    if (url) {
+        g_string_append(markdown, "](");
+        g_string_append_uri_escaped(markdown, url, "%:/?#@!$&+,;=", FALSE);
+        g_string_append_c(markdown, ')');
+    }
+}

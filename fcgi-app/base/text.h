@@ -35,3 +35,6 @@ char *text_find_email(const char *text);
 
 /* Appends text so that a Markdown renderer shows it letter for letter. */
 void text_append_literal(GString *markdown, const char *text);
+
+/* The same, as a link to an http(s) address, unless that is NULL. */
+void text_append_link(GString *markdown, const char *text, const char *url);

@@ -77,8 +77,11 @@ static bool evaluate(const Settings *live, const char *model, json_object *conve
 
     int signals = signals_open(SIGNALS(SIGINT, SIGTERM, SIGHUP, SIGPIPE));
     g_autoptr(Scratch) scratch = scratch_new(&settings, error);
-    g_autoptr(Services) services =
-        scratch ? services_new(&settings, scratch_agent(scratch), error) : NULL;
+    if (!scratch)
+        return false;
+
+    settings.jobs_database_url = scratch_jobs_url(scratch);
+    g_autoptr(Services) services = services_new(&settings, scratch_agent(scratch), error);
     g_autofree const struct tool **tools = tools_for(AGENT_SUPPORT);
 
     return services && play(&(struct stage){services, tools, scratch, signals}, conversations,

@@ -5,7 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/import_pages.h"
-#include "jobs/faq_embeddings.h"
+#include "cli/indexing.h"
 #include "shop/load.h"
 #include "shop/spool.h"
 
@@ -119,10 +119,8 @@ static bool import(const Settings *settings, const struct load *load, const char
         return false;
     if (load_file(db, load, fileno(file), report, &cause)) {
         print_report(report);
-        if (g_str_equal(load->kind->name, "faq") && !load->dry_run &&
-            !faq_embeddings_fill(settings, db, &cause))
-            fprintf(stderr, "Search will do without embeddings until their server answers. %s\n",
-                    cause->message);
+        if (!g_str_equal(load->kind->name, "orders") && !load->dry_run)
+            indexing_await(db);
         return true;
     }
 

@@ -1,4 +1,5 @@
 #include "cli/import_pages.h"
+#include "cli/indexing.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -150,5 +151,7 @@ bool import_pages(const Settings *settings, char **places, bool dry_run, bool re
            (int)json_get_int(counts, "unchanged"), (int)json_get_int(end, "removed"),
            (int)json_get_int(counts, "failed"),
            dry_run ? " This was a dry run: nothing was saved." : "");
+    if (!dry_run)
+        indexing_await(db);
     return !failures || fail(error, ERROR_UNREADABLE, "Not everything could be imported.");
 }

@@ -3,6 +3,7 @@
 
 #include "base/signals.h"
 #include "cli/command.h"
+#include "jobs/indexer.h"
 #include "jobs/jobs.h"
 
 extern const struct command command_jobs;
@@ -15,7 +16,7 @@ static void stop_jobs(int number G_GNUC_UNUSED)
     jobs_must_stop = true;
 }
 
-void jobs_run_until_stopped(const Settings *settings)
+void jobs_run_until_stopped(Services *services)
 {
     const struct sigaction action = {.sa_handler = stop_jobs, .sa_flags = SA_RESTART};
 
@@ -23,7 +24,11 @@ void jobs_run_until_stopped(const Settings *settings)
     sigaction(SIGINT, &action, NULL);
     signal(SIGHUP, SIG_IGN);
     signals_unblock_all();
-    jobs_run(settings, &jobs_must_stop);
+
+    G_GNUC_UNUSED g_autoptr(Indexer) indexer =
+        indexer_start(services->settings, services->encoder, &jobs_must_stop);
+
+    jobs_run(services->settings, &jobs_must_stop);
 }
 
 static bool run(const Settings *settings, int argc, char **argv, GError **error)
@@ -39,9 +44,14 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
         return command_misused(&command_jobs, error);
 
     signal(SIGPIPE, SIG_IGN);
+
+    g_autoptr(Services) services = services_new(settings, NULL, error);
+    if (!services)
+        return false;
     if (once)
-        return jobs_run_once(settings, error);
-    jobs_run_until_stopped(settings);
+        return jobs_run_once(settings, error) &&
+               indexer_run_once(settings, services->encoder, error);
+    jobs_run_until_stopped(services);
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* The jobs process, which `serve` forks and `jobs` runs by itself. */
 #pragma once
 
-#include "base/settings.h"
+#include "agent/services.h"
 
 /* Returns after SIGTERM or SIGINT. */
-void jobs_run_until_stopped(const Settings *settings);
+void jobs_run_until_stopped(Services *services);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "agent/faq_library.h"
+#include "agent/search/library.h"
 #include "api/routes.h"
 #include "base/log.h"
 #include "cli/command.h"
@@ -57,24 +57,9 @@ static bool open_listeners(const Settings *settings, int *listeners, GError **er
     return listeners[POOL_AGENT] >= 0;
 }
 
-/* Loaded here the index is shared by all later workers; failing that, each loads its own. */
-static bool share_faq(const struct site *site)
+static void run_jobs(const struct site *site)
 {
-    bool loaded = faq_library_refresh(site->pools[POOL_AGENT].services, NULL);
-
-    for (int pool = 0; pool < POOL_COUNT; pool++)
-        db_disconnect(site->pools[pool].db);
-    return loaded;
-}
-
-/* Only once a worker has met the change, so that the supervisor never polls the database. */
-static bool catch_up(const struct site *site)
-{
-    if (!faq_library_was_overtaken(site->pools[POOL_AGENT].services->faq))
-        return false;
-    if (share_faq(site))
-        log_info("New workers share the edited FAQ's index.");
-    return true;
+    jobs_run_until_stopped(site->pools[POOL_AGENT].services);
 }
 
 static bool supervise(const struct site *site, GError **error)
@@ -90,14 +75,17 @@ static bool supervise(const struct site *site, GError **error)
     if (!open_listeners(site->settings, listeners, error))
         return false;
 
-    share_faq(site);
+    for (int pool = 0; pool < POOL_COUNT; pool++)
+        db_disconnect(site->pools[pool].db);
+    site->pools[POOL_AGENT].services->library->is_kept = true;
+    if (site->pools[POOL_AGENT].services->no_encoder)
+        log_info("%s", site->pools[POOL_AGENT].services->no_encoder);
     log_info("shopdesk " VERSION " serves up to %d turns at once.", site->settings->chat_workers);
     const struct supervision plan = {
         .site = site,
         .listeners = listeners,
         .owns_listeners = g_getenv(OWN_SOCKETS) != NULL,
-        .run_jobs = jobs_run_until_stopped,
-        .catch_up = catch_up,
+        .run_jobs = run_jobs,
         .may_reload = may_reload,
         .data = argv,
     };

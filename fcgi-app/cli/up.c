@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "cli/command.h"
+#include "cli/indexing.h"
 #include "cli/user.h"
 #include "jobs/model_files.h"
 #include "stack/stack.h"
@@ -20,6 +21,7 @@ static bool greet(const Stack *stack, const Settings *settings, GError **error)
     if (!user_first_link(db, stack_url(stack), &link, error))
         return false;
 
+    indexing_await(db);
     printf("\nshopdesk is up. Press Ctrl-C to stop it.\n\n  Chat     %s/\n", stack_url(stack));
     if (link)
         printf("  Console  %s\n           Open this one-time link to sign in as the owner.\n",

@@ -14,6 +14,7 @@ struct scratch {
     State *state;
     Child *postgres;
     Db *owner, *agent;
+    char *jobs_url;
 };
 
 static Db *connect_as(const char *sockets, const char *login, const char *name)
@@ -41,6 +42,7 @@ Scratch *scratch_new(const Settings *settings, GError **error)
     }
     scratch->owner = connect_as(sockets, "shopdesk", "shopdesk-admin");
     scratch->agent = connect_as(sockets, "shopdesk_agent", "shopdesk-agent");
+    scratch->jobs_url = postgres_url(sockets, "shopdesk_jobs", POSTGRES_PORT);
     return migrate(scratch->owner, NULL, true, error) ? g_steal_pointer(&scratch) : NULL;
 }
 
@@ -59,6 +61,7 @@ void scratch_free(Scratch *scratch)
     g_clear_pointer(&scratch->state, state_free);
     if (scratch->folder)
         nftw(scratch->folder, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    g_free(scratch->jobs_url);
     g_free(scratch->folder);
     g_free(scratch);
 }
@@ -71,4 +74,9 @@ Db *scratch_owner(const Scratch *scratch)
 Db *scratch_agent(const Scratch *scratch)
 {
     return scratch->agent;
+}
+
+char *scratch_jobs_url(const Scratch *scratch)
+{
+    return scratch->jobs_url;
 }

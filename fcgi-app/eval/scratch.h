@@ -17,3 +17,6 @@ Db *scratch_owner(const Scratch *scratch);
 
 /* Under the login that a chat worker has. */
 Db *scratch_agent(const Scratch *scratch);
+
+/* Borrowed. The search index is read under this login. */
+char *scratch_jobs_url(const Scratch *scratch);

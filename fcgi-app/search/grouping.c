@@ -1,61 +1,41 @@
 /* One pass: a text joins the group that it is on average most like, or founds its own. */
 #include "search/grouping.h"
 
-#include "search/vocabulary.h"
+#include "search/wording.h"
 #include "search/words.h"
 
 #define ALIKE 0.25F
 
 /* "Do you have a" makes no two questions alike. */
-static char *subject_of(const char *text)
+static Wording *subject_of(const char *text)
 {
     g_auto(GStrv) words = words_split(text);
-    GString *subject = g_string_new(NULL);
+    g_autofree const char **telling = g_new0(const char *, g_strv_length(words) + 1);
+    size_t count = 0;
 
     for (char **word = words; *word; word++)
         if (!words_is_common(*word))
-            g_string_append_printf(subject, "%s ", *word);
-    return g_string_free(subject, FALSE);
+            telling[count++] = *word;
+    return wording_of(telling, NULL);
 }
 
-static void spread(const GArray *vector, float *dense, float factor)
+guint *grouping_by_likeness(const char *const *texts, size_t count)
 {
-    for (guint i = 0; i < vector->len; i++) {
-        struct feature feature = g_array_index(vector, struct feature, i);
-
-        dense[feature.id] = factor * feature.weight;
-    }
-}
-
-static float dot(const GArray *vector, const float *dense)
-{
-    float sum = 0;
-
-    for (guint i = 0; i < vector->len; i++) {
-        struct feature feature = g_array_index(vector, struct feature, i);
-
-        sum += feature.weight * dense[feature.id];
-    }
-    return sum;
-}
-
-static guint *group_vectors(const GPtrArray *vectors, size_t features)
-{
-    g_autofree float *dense = g_new0(float, features);
-    g_autofree guint *sizes = g_new0(guint, vectors->len);
-    guint *groups = g_new(guint, vectors->len);
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autofree float *table = g_malloc_n(count, count * sizeof *table);
+    g_autofree guint *sizes = g_new0(guint, count);
+    guint *groups = g_new(guint, count);
     guint group_count = 0;
 
-    for (guint text = 0; text < vectors->len; text++) {
+    for (size_t text = 0; text < count; text++)
+        g_ptr_array_add(subjects, subject_of(texts[text]));
+    wording_compare((Wording **)subjects->pdata, count, table);
+    for (size_t text = 0; text < count; text++) {
         g_autofree float *likeness = g_new0(float, group_count + 1);
         guint best = group_count;
 
-        spread(vectors->pdata[text], dense, 1);
-        for (guint other = 0; other < text; other++)
-            likeness[groups[other]] +=
-                dot(vectors->pdata[other], dense) / (float)sizes[groups[other]];
-        spread(vectors->pdata[text], dense, 0);
-
+        for (size_t other = 0; other < text; other++)
+            likeness[groups[other]] += table[text * count + other] / (float)sizes[groups[other]];
         likeness[group_count] = ALIKE;
         for (guint group = 0; group < group_count; group++)
             if (likeness[group] > likeness[best])
@@ -65,21 +45,4 @@ static guint *group_vectors(const GPtrArray *vectors, size_t features)
         group_count += best == group_count;
     }
     return groups;
-}
-
-guint *grouping_by_likeness(const char *const *texts, size_t count)
-{
-    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) vectors = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_autofree struct phrase *phrases = g_new(struct phrase, count);
-
-    /* All under one label, so that a subject does not weigh less for being often asked about. */
-    for (size_t i = 0; i < count; i++) {
-        g_ptr_array_add(subjects, subject_of(texts[i]));
-        phrases[i] = (struct phrase){.text = subjects->pdata[i]};
-    }
-
-    g_autoptr(Vocabulary) vocabulary = vocabulary_new(phrases, count, vectors);
-
-    return group_vectors(vectors, vocabulary_size(vocabulary));
 }

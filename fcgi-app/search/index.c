@@ -1,6 +1,7 @@
 #include "search/index.h"
 
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* The next part of the file. Each starts at a multiple of eight bytes. */
@@ -55,11 +56,25 @@ void index_free(Index *index)
     g_free(index);
 }
 
+bool index_is_at(const Index *index, const char *path)
+{
+    struct stat mapped, named;
+
+    return index && fstat(index->file, &mapped) == 0 && stat(path, &named) == 0 &&
+           mapped.st_ino == named.st_ino && mapped.st_dev == named.st_dev;
+}
+
 char *index_unit_text(const char *heading, const char *text)
 {
     const char *joint = !*heading ? "" : g_str_has_suffix(heading, "?") ? " " : ": ";
 
     return g_strconcat(heading, joint, text, NULL);
+}
+
+char *index_read_unit(const Index *index, guint32 unit)
+{
+    return index_unit_text(index_text(index, index->units[unit].heading),
+                           index_text(index, index->units[unit].text));
 }
 
 struct vector index_vector(const Index *index, guint32 unit)

@@ -28,6 +28,7 @@ enum unit_kind {
 struct source {
     enum source_kind kind;
     guint32 key, title, url;
+    guint32 body; /* an FAQ entry's answer as it was written */
     guint32 first_unit, end_unit;
     float least_price, most_price; /* NAN if it has none */
     guint32 is_on_sale;
@@ -47,7 +48,6 @@ struct index_stamp {
     gint64 version;
     guint32 model; /* a hash of the name of whatever makes the vectors */
     guint32 width; /* of those */
-    guint32 build_ms;
 };
 
 struct index_head {
@@ -83,11 +83,14 @@ Index *index_map(int file);
 void index_free(Index *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Index, index_free)
 
+/* Whether the path still names the file of this index, which may be NULL. */
+bool index_is_at(const Index *index, const char *path);
+
 /* Points the members at their parts of a file that starts at `head`, and returns its size. */
 size_t index_lay_out(Index *index, const struct index_head *head);
 
 /* A stamp for `format`, which changes with the layout and with the way that texts are cut up. */
-#define INDEX_FORMAT 0x3130584449445353U
+#define INDEX_FORMAT 0x3230584449445353U
 
 static inline const char *index_text(const Index *index, guint32 offset)
 {
@@ -96,6 +99,8 @@ static inline const char *index_text(const Index *index, guint32 offset)
 
 /* The unit under its heading, as the models read it. */
 char *index_unit_text(const char *heading, const char *text);
+
+char *index_read_unit(const Index *index, guint32 unit);
 
 struct vector index_vector(const Index *index, guint32 unit);
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "search/terms.h"
@@ -37,13 +38,13 @@ void index_writer_free(IndexWriter *writer)
     g_free(writer);
 }
 
-static guint32 keep(IndexWriter *self, const char *text)
+guint32 index_writer_keep(IndexWriter *writer, const char *text)
 {
-    guint32 offset = self->texts->len;
+    guint32 offset = writer->texts->len;
 
     if (!text || !*text)
         return 0;
-    g_string_append_len(self->texts, text, (gssize)strlen(text) + 1);
+    g_string_append_len(writer->texts, text, (gssize)strlen(text) + 1);
     return offset;
 }
 
@@ -58,9 +59,9 @@ struct source *index_writer_begin_source(IndexWriter *writer, enum source_kind k
     struct source source = {kind, .first_unit = writer->units->len, .end_unit = writer->units->len,
                             .least_price = NAN, .most_price = NAN};
 
-    source.key = keep(writer, key);
-    source.title = keep(writer, title);
-    source.url = keep(writer, url);
+    source.key = index_writer_keep(writer, key);
+    source.title = index_writer_keep(writer, title);
+    source.url = index_writer_keep(writer, url);
     g_array_append_val(writer->sources, source);
     index_writer_begin_block(writer, NULL);
     return last_source(writer);
@@ -70,7 +71,7 @@ void index_writer_begin_block(IndexWriter *writer, const char *heading)
 {
     writer->block++;
     if (g_strcmp0(heading, writer->texts->str + writer->heading) != 0)
-        writer->heading = keep(writer, heading);
+        writer->heading = index_writer_keep(writer, heading);
 }
 
 static GArray *postings_of(IndexWriter *self, guint32 term)
@@ -124,7 +125,7 @@ void index_writer_add(IndexWriter *writer, enum unit_kind kind, const char *text
                         .block = writer->block,
                         .heading = writer->heading};
 
-    unit.text = keep(writer, text);
+    unit.text = index_writer_keep(writer, text);
     g_array_append_val(writer->units, unit);
     g_array_index(writer->units, struct unit, last_source(writer)->end_unit++).word_count =
         post(writer, text, 0);
@@ -231,6 +232,14 @@ Index *index_writer_finish(IndexWriter *writer, struct index_stamp stamp, const 
         !inherit_vectors(index, previous, error))
         return NULL;
     return g_steal_pointer(&index);
+}
+
+Index *index_new_empty(GError **error)
+{
+    g_autoptr(IndexWriter) writer = index_writer_new();
+
+    return index_writer_finish(writer, (struct index_stamp){0}, NULL,
+                               memfd_create("index", MFD_CLOEXEC), error);
 }
 
 bool index_set_vector(Index *index, guint32 unit, struct vector vector, GError **error)

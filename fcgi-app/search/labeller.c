@@ -99,11 +99,11 @@ float labeller_judge(const Labeller *labeller, const char *text, float *chances)
     const Index *index = labeller->index;
     size_t labels = index->head->source_count;
     g_autoptr(Query) query = query_new(text, (const Index *[]){index, NULL});
-    g_autoptr(GBytes) packed = labeller->encoder ? encoder_embed(labeller->encoder, text) : NULL;
     g_autofree float *words = query_match_words(query, index);
     float sum = 0;
 
-    query->meaning = vector_of(packed);
+    if (labeller->encoder)
+        query_set_meaning(query, encoder_embed(labeller->encoder, text));
     memset(chances, 0, labels * sizeof *chances);
 
     float nearest = vote(query, index, words, chances);

@@ -5,6 +5,7 @@
 #include "search/speller.h"
 #include "search/terms.h"
 #include "search/words.h"
+#include "text/wordlist.h"
 
 #define MOST_WORDS 60
 #define COMMON_WEIGHT 0.15F /* of a word like "the" */
@@ -46,12 +47,22 @@ Query *query_new(const char *text, const Index *const *indexes)
     g_auto(GStrv) typed = words_split(text);
     g_autoptr(GPtrArray) meant = g_ptr_array_new();
     Query *query = g_new0(Query, 1);
+    GString *plain = g_string_new(" ");
 
     for (char **word = typed; *word && meant->len < MOST_WORDS; word++) {
-        if (words_is_common(*word) || knows_term(indexes, term_of(*word)))
+        g_autofree char *joined = g_strconcat(word[0], word[1], NULL);
+
+        /* "Pro book" and "key board" may be one word to the shop. */
+        if (word[1] && !words_is_common(word[0]) && !words_is_common(word[1]) &&
+            knows_spelling(joined, indexes) &&
+            !(knows_term(indexes, term_of(word[0])) && knows_term(indexes, term_of(word[1])))) {
+            g_ptr_array_add(meant, g_steal_pointer(&joined));
+            word++;
+        } else if (words_is_common(*word) || wordlist_group_of("search", *word) ||
+                   knows_term(indexes, term_of(*word)))
             g_ptr_array_add(meant, g_strdup(*word));
         else
-            speller_mend_by(*word, knows_spelling, indexes, meant);
+            speller_mend(*word, knows_spelling, indexes, meant);
     }
     query->text = g_strdup(text);
     query->words = g_array_new(FALSE, FALSE, sizeof(struct query_word));
@@ -62,13 +73,73 @@ Query *query_new(const char *text, const Index *const *indexes)
                                   words_is_common(meant->pdata[i]), knows_term(indexes, term)};
 
         g_array_append_val(query->words, word);
+        g_string_append_printf(plain, "%s ", word.word);
     }
+    query->plain = g_string_free(plain, FALSE);
     return query;
+}
+
+static bool has_phrase(const Query *query, const char *phrase)
+{
+    for (const char *at = query->plain; (at = strstr(at + 1, phrase));)
+        if (at[-1] == ' ' && at[strlen(phrase)] == ' ')
+            return true;
+    return false;
+}
+
+bool query_has(const Query *query, const char *group)
+{
+    const char *const *phrase = wordlist_phrases("search", group);
+
+    while (*phrase && !has_phrase(query, *phrase))
+        phrase++;
+    return *phrase != NULL;
+}
+
+void query_spend(Query *query, const char *word)
+{
+    guint32 term = term_of(word);
+
+    for (guint i = 0; i < query->words->len; i++)
+        query_word(query, i)->is_spent |= query_word(query, i)->term == term;
+}
+
+bool query_spend_group(Query *query, const char *group)
+{
+    for (const char *const *phrase = wordlist_phrases("search", group); *phrase; phrase++) {
+        g_auto(GStrv) words = has_phrase(query, *phrase) ? words_split(*phrase) : NULL;
+
+        for (char **word = words; word && *word; word++)
+            query_spend(query, *word);
+    }
+    return query_has(query, group);
+}
+
+bool query_is_open(const struct query_word *word)
+{
+    return !word->is_spent && !word->is_common && !wordlist_has("search", "shopping", word->word);
+}
+
+guint query_count_open(const Query *query)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < query->words->len; i++)
+        count += query_is_open(query_word(query, i));
+    return count;
+}
+
+void query_set_meaning(Query *query, GBytes *packed)
+{
+    query->packed = packed;
+    query->meaning = vector_of(packed);
 }
 
 void query_free(Query *query)
 {
+    g_clear_pointer(&query->packed, g_bytes_unref);
     g_array_unref(query->words);
+    g_free(query->plain);
     g_free(query->text);
     g_free(query);
 }
@@ -98,6 +169,33 @@ float *query_match_words(const Query *query, const Index *index)
                 *at & POSTING_IN_HEADING ? HEADING_WEIGHT * share : share;
     }
     return shares;
+}
+
+static bool has_unit_in(struct postings postings, guint32 first, guint32 end)
+{
+    size_t low = 0, high = postings.count;
+
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+
+        if ((postings.units[middle] & ~POSTING_IN_HEADING) < first)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < postings.count && (postings.units[low] & ~POSTING_IN_HEADING) < end;
+}
+
+float query_match_range(const Query *query, const Index *index, guint32 first, guint32 end)
+{
+    float found = 0, total = FLT_MIN;
+
+    for (guint i = 0; i < query->words->len; i++) {
+        total += weight_of(query, i);
+        if (has_unit_in(index_postings(index, query_word(query, i)->term), first, end))
+            found += weight_of(query, i);
+    }
+    return found / total;
 }
 
 float query_blend(const Query *query, const Index *index, guint32 unit, float words)

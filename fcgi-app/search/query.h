@@ -8,12 +8,15 @@ struct query_word {
     guint32 term;
     float rarity; /* from near 0 for a word in every unit to 1 for one in none */
     bool is_common, is_known;
+    bool is_spent; /* it has been read as part of a name, a variant or a wish */
 };
 
 typedef struct query {
     char *text;
-    GArray *words;         /* of struct query_word */
-    struct vector meaning; /* for the caller to set */
+    char *plain;   /* its words, each between spaces */
+    GArray *words; /* of struct query_word */
+    GBytes *packed;
+    struct vector meaning;
 } Query;
 
 /* Mends and weighs the words by the indexes, which are ended by NULL. */
@@ -21,16 +24,35 @@ Query *query_new(const char *text, const Index *const *indexes);
 void query_free(Query *query);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, query_free)
 
+/* Takes over the packed vector, which may be NULL. */
+void query_set_meaning(Query *query, GBytes *packed);
+
 static inline struct query_word *query_word(const Query *query, guint number)
 {
     return &g_array_index(query->words, struct query_word, number);
 }
+
+/* Whether it has a phrase from that group of data/words/search.txt. */
+bool query_has(const Query *query, const char *group);
+
+/* The same, and marks the words of those phrases as spent. */
+bool query_spend_group(Query *query, const char *group);
+
+void query_spend(Query *query, const char *word);
+
+/* Whether the word may be what the question is about: it is not spent, and not mere shopping talk.
+ */
+bool query_is_open(const struct query_word *word);
+guint query_count_open(const Query *query);
 
 /* How rare a term is in the indexes. */
 float query_rarity(const Index *const *indexes, guint32 term);
 
 /* For each unit, the share of the query's words that it has, by their rarity. From 0 to 1. */
 float *query_match_words(const Query *query, const Index *index);
+
+/* The same for some units taken together. */
+float query_match_range(const Query *query, const Index *index, guint32 first, guint32 end);
 
 /* One score from that share and the unit's meaning. */
 float query_blend(const Query *query, const Index *index, guint32 unit, float words);

@@ -1,37 +1,11 @@
 /* Tries each small edit of a word, the likeliest slips first. */
 #include "search/speller.h"
 
-#include <stdbool.h>
-
 /* A shorter word that is unknown is more likely another word than a slip. */
 #define SHORTEST_MENDED 5
 #define SHORTEST_WITH_WRONG_LETTER 7
 #define LONGEST_MENDED 24
 #define SHORTEST_PART 3
-
-struct speller {
-    GHashTable *known;
-};
-
-Speller *speller_new(void)
-{
-    Speller *speller = g_new(Speller, 1);
-
-    speller->known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    return speller;
-}
-
-void speller_free(Speller *speller)
-{
-    g_hash_table_unref(speller->known);
-    g_free(speller);
-}
-
-void speller_learn(Speller *speller, const char *word)
-{
-    if (!g_hash_table_contains(speller->known, word))
-        g_hash_table_add(speller->known, g_strdup(word));
-}
 
 struct attempt {
     const char *word;
@@ -80,7 +54,7 @@ static bool split(struct attempt *attempt, size_t length, GPtrArray *words)
     return false;
 }
 
-void speller_mend_by(const char *word, speller_knows_fn *knows, const void *data, GPtrArray *words)
+void speller_mend(const char *word, speller_knows_fn *knows, const void *data, GPtrArray *words)
 {
     struct attempt attempt = {word, knows, data};
     size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz");
@@ -91,14 +65,4 @@ void speller_mend_by(const char *word, speller_knows_fn *knows, const void *data
         g_ptr_array_add(words, g_strdup(attempt.edited));
     else if (!is_suspect || !split(&attempt, length, words))
         g_ptr_array_add(words, g_strdup(word));
-}
-
-static bool in_table(const char *word, const void *table)
-{
-    return g_hash_table_contains((GHashTable *)table, word);
-}
-
-void speller_mend(const Speller *speller, const char *word, GPtrArray *words)
-{
-    speller_mend_by(word, in_table, speller->known, words);
 }

@@ -28,7 +28,6 @@ struct supervisor {
     pid_t jobs;
     gint64 jobs_started;
     int signals, doorbell;
-    void **plugs;
 };
 
 /* Like fork(). The child bears a name that ps and top show, and does not outlive its parent. */
@@ -101,7 +100,7 @@ static void start_jobs(struct supervisor *self)
     if (self->jobs == 0) {
         for (int pool = 0; pool < POOL_COUNT; pool++)
             close(self->plan->listeners[pool]);
-        self->plan->run_jobs(self->plan->site->settings);
+        self->plan->run_jobs(self->plan->site);
         exit(0);
     }
 }
@@ -201,10 +200,6 @@ static enum supervisor_end supervise(struct supervisor *self)
 {
     for (;;) {
         reap(self);
-        if (self->plan->catch_up(self->plan->site)) {
-            unplug_heap(self->plugs);
-            self->plugs = plug_heap();
-        }
         for (enum pool pool = 0; pool < POOL_COUNT; pool++)
             fill_pool(self, pool);
         start_jobs(self);
@@ -234,9 +229,9 @@ enum supervisor_end supervisor_run(const struct supervision *plan)
         .doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
     };
 
-    self.plugs = plug_heap();
+    void **plugs = plug_heap();
     enum supervisor_end end = supervise(&self);
-    unplug_heap(self.plugs);
+    unplug_heap(plugs);
     signal_children(&self, SIGTERM);
     if (end == SUPERVISOR_STOPPED)
         await_children(&self);

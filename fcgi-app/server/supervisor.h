@@ -7,9 +7,7 @@ struct supervision {
     const struct site *site; /* with every pool filled in; a worker sees only its own */
     const int *listeners;    /* one a pool */
     bool owns_listeners;     /* if not, they are left listening for a successor */
-    void (*run_jobs)(const Settings *settings);
-    /* Brings what new workers inherit up to date. Returns whether there was anything to do. */
-    bool (*catch_up)(const struct site *site);
+    void (*run_jobs)(const struct site *site);
     /* Asked on SIGHUP, while the workers still serve. */
     bool (*may_reload)(void *data);
     void *data;

@@ -1,4 +1,4 @@
--- Loading the FAQ, and when an embedding goes stale.
+-- Loading the FAQ.
 select no_plan();
 
 create function pg_temp.load(p_entries jsonb, p_replace boolean default false) returns jsonb
@@ -23,16 +23,6 @@ select throws_ok($$ select pg_temp.load('[{"id": "a", "question": "A", "answer":
                                           {"id": "a", "question": "C", "answer": "D"}]') $$,
                  'PT400', null, 'two entries cannot share an id');
 
-select jobs.store_embeddings('m', '[{"id": "7", "revision": 9, "vector": "AQI="}]');
-select is_empty('select from data.faq_embedding', 'an embedding of another revision is dropped');
-select jobs.store_embeddings('m', '[{"id": "7", "revision": 1, "vector": "AQI="}]');
-update data.faq_entry set answer = 'Sometimes.' where id = '7';
-select isnt_empty('select 1 from data.faq_embedding', 'a new answer keeps the embedding');
-update data.faq_entry set examples = '{bun}' where id = '7';
-select is_empty('select 1 from data.faq_embedding', 'new examples do not');
-
-select ok(not common.faq((select faq_version from data.shop), null) ? 'entries',
-          'a worker that is up to date is sent no entries');
 select is(pg_temp.load('[{"question": "Tea?", "answer": "Yes."}]', true) -> 'removed', '1',
           'replacing removes what the list lacks');
 

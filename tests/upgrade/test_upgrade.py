@@ -16,6 +16,8 @@ KNOWN = json.loads(Path(__file__).with_name("0.1.0.json").read_text())
 
 # What an upgrade may change, as a table or view or one of its columns, with the reason.
 MAY_CHANGE = {
+    "data.shop.faq_version": "told workers to rebuild an index that they no longer build",
+    "data.faq_embedding": "is computed anew, for each sentence",
     "data.shop.schema_version": "names the schema",
     "report.sla_breaches.late_seconds": "follows the clock",
 }

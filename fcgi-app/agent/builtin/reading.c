@@ -3,6 +3,7 @@
 #include "agent/builtin/clauses.h"
 #include "agent/phrases.h"
 #include "base/text.h"
+#include "search/query.h"
 #include "search/words.h"
 #include "text/order_number.h"
 
@@ -137,6 +138,16 @@ static bool is_own_question(const Clause *part)
            phrases_have_subject(part->text, "report");
 }
 
+/* "Do you deliver to Jersey, what's the cost?" is one question, and must be searched as one. */
+static bool continues_question(const Clause *part, const GPtrArray *requests)
+{
+    const Clause *last = requests->len > 0 ? requests->pdata[requests->len - 1] : NULL;
+    g_autoptr(Query) query = query_new(part->text, (const Index *[]){NULL});
+
+    return last && !intent_is_action(last->intent) && is_own_question(part) &&
+           query_count_open(query) <= 2 && !query_has(query, "asks another");
+}
+
 static bool is_own_action(const Clause *part, const float *chances_of_whole)
 {
     g_autofree char *number = order_number(part->text, ORDER_UNEXPECTED);
@@ -172,6 +183,12 @@ static GPtrArray *read_parts(const Labeller *intents, char **parts, const float 
 
         if (is_own_action(part, chances_of_whole)) {
             g_ptr_array_add(requests, part);
+        } else if (continues_question(part, requests) && scene->len == 0) {
+            Clause *question = requests->pdata[requests->len - 1];
+            g_autofree char *before = question->text;
+
+            question->text = g_strjoin(" ", before, part->text, NULL);
+            clause_free(part);
         } else if (is_own_question(part)) {
             append_part(scene, part->text);
             g_free(part->text);

@@ -1,27 +1,22 @@
 /* Everything that is neither an action nor small talk is looked up. */
 #include "agent/builtin/plan.h"
-#include "agent/faq_library.h"
-#include "agent/phrases.h"
+#include "agent/search/finding.h"
 
 bool plan_search(Plan *plan, const char *text, bool may_be_off_topic)
 {
-    g_auto(GStrv) words = phrases_subject(text, NULL);
-    g_autofree char *subject = g_strjoinv(" ", words);
-    g_autoptr(json_object) catalogue = db_call(
-        plan->turn->services->db, "select agent.catalogue_share($1)", DB_ARGS(subject), NULL);
+    /* If this fails, the tool meets the same failure and reports it. */
+    json_object *found = finding_for(plan->turn, text, NULL);
+    bool has_product = json_length(json_get(found, "offers")) > 0;
+    bool has_passage = json_length(json_get(found, "passages")) > 0;
 
-    faq_library_refresh_for(plan->turn, NULL);
-
-    g_autoptr(json_object) faq = faq_library_match(plan->turn->services->faq, text);
-    double fit = json_get_double(json_at(json_get(faq, "results"), 0), "score");
-
-    if (json_get_double(catalogue, "share") > fit / 2)
+    if (found && may_be_off_topic && !json_get_bool(found, "is_near"))
+        return false;
+    if (has_product ? !json_get_bool(found, "leads_with_passage")
+                    : !has_passage && json_get_bool(found, "asks_for_product"))
         plan_call(plan, "get_product_info", json_texts("product_name", text, NULL),
                   "This is about a product, so I will check the catalogue.");
-    else if (may_be_off_topic)
-        return false;
     else
         plan_call(plan, "search_faq", json_texts("query", text, NULL),
-                  "This is about how the shop works, so I will search the FAQ.");
+                  "This is about how the shop works, so I will search what it has written.");
     return true;
 }

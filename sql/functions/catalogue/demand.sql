@@ -23,7 +23,7 @@ end;
 $$;
 
 create or replace trigger note_missed_sale after insert on data.tool_call for each row
-when (new.tool = 'get_product_info' and new.result @? '$.products[*] ? (@.stock <= 0)')
+when (new.result ? 'offers' and new.result @? '$.products[*] ? (@.stock <= 0)')
 execute function internal.note_missed_sale();
 
 -- In how many conversations of the last 90 days a product was asked for while it was out.

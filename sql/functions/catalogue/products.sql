@@ -1,4 +1,5 @@
--- Finding products by whole words, so "headphones" is not "phone", and forgiving one typo a word.
+-- Matching a product's name for the stockroom and for stock alerts: by whole words, so "headphones"
+-- is not "phone", and forgiving one typo a word. Customers' questions go through the search index.
 
 create or replace function internal.words_of(p_text text)
 returns setof text
@@ -59,21 +60,14 @@ create or replace trigger learn_changed_spellings after update on data.product
     referencing new table as new_rows old table as old_rows
     execute function internal.learn_spellings();
 
--- The catalogue's stem for a customer's word: its own, or that of a synonym.
+-- The word's stem, if the catalogue has it.
 create or replace function internal.known_stem(p_word text)
 returns text
 language plpgsql stable
 as $$
-declare
-    v_stem text := internal.stem(p_word);
-    v_synonym text := '{"mice": "mous", "headset": "headphon", "earphon": "headphon",
-                        "earbud": "headphon", "notebook": "laptop", "mobil": "phone",
-                        "cell": "phone", "cellphon": "phone", "screen": "monitor",
-                        "comput": "laptop", "pc": "laptop", "adapt": "charger"}'::jsonb ->> v_stem;
 begin
-    return coalesce(
-        (select stem from data.product_spelling where spelling = v_stem and stem = v_stem),
-        (select stem from data.product_spelling where spelling = v_synonym and stem = v_synonym));
+    return (select stem from data.product_spelling
+             where spelling = internal.stem(p_word) and stem = spelling);
 end;
 $$;
 
@@ -140,9 +134,6 @@ begin
         v_skip := found;
         if not found then
             continue when coalesce(internal.is_shopping_word(internal.stem(v_words[i])), true);
-            -- A "computer mouse" is no computer.
-            continue when v_words[i] in ('computer', 'pc')
-                      and internal.known_stem(v_words[i + 1]) is not null;
             v_stem := internal.known_stem(v_words[i]);
         end if;
         if v_stem is null then
@@ -166,59 +157,12 @@ as $$
     select string_agg(quote_literal(s) || ':' || p_weights, p_join)::tsquery from unnest(p_stems) s;
 $$;
 
--- What a query says of price: "under $100", "the cheapest". `direction` is 1 for the lowest price
--- first, -1 for the highest, else null. `subject` is the query without the amounts.
-create or replace function internal.price_wish(
-    p_query text, out subject text, out prices numrange, out direction int)
-language plpgsql immutable
-as $$
-declare
-    -- A bare number is a price only at the end: "under 30 inches" is not.
-    v_amount constant text := ' (?:[$€£₹] ?(?=\d)|(?=[\d,.]+ ?(?:[$€£₹?!]|dollar|euro|$)))'
-                              '(\d+(?:,\d{3})*(?:\.\d\d?)?)';
-    v_under constant text := '\m(?:under|below|(?:less|cheaper) than|up to|at most)' || v_amount;
-    v_over constant text := '\m(?:over|above|more than|at least)' || v_amount;
-    v_query text := lower(p_query);
-    v_least numeric := replace(substring(v_query from v_over), ',', '');
-    v_most numeric := replace(substring(v_query from v_under), ',', '');
-begin
-    subject := regexp_replace(p_query, v_under || '|' || v_over, '', 'gi');
-    if coalesce(v_least <= v_most, coalesce(v_least, v_most) is not null) then
-        prices := numrange(v_least, v_most, '[]');
-    end if;
-    direction := case
-        when v_query ~ '\m(most expensive|more expensive|priciest|highest price)' then -1
-        when v_query ~ '\m(cheap|le(ast|ss) expensive|lowest price)' or prices is not null then 1
-    end;
-end;
-$$;
-
 create or replace function internal.products_matching(p_query tsquery, p_most int)
 returns bigint[]
 language plpgsql stable set enable_seqscan = off
 as $$
 begin
     return array(select id from data.product where is_active and words @@ p_query limit p_most);
-end;
-$$;
-
--- Here a null `p_query` matches every product. Ordering by price has to read all the matches, so
--- it is done only when asked for.
-create or replace function internal.products_priced(
-    p_query tsquery, p_most int, p_prices numrange, p_direction int)
-returns bigint[]
-language plpgsql stable
-as $$
-begin
-    if p_direction is not null then
-        return array(select id from data.product
-                      where is_active and (p_query is null or words @@ p_query)
-                        and (p_prices is null or price <@ p_prices)
-                      order by price * p_direction, id limit p_most);
-    elsif p_query is null then
-        return array(select id from data.product where is_active order by id limit p_most);
-    end if;
-    return internal.products_matching(p_query, p_most);
 end;
 $$;
 
@@ -240,8 +184,7 @@ $$;
 
 -- The products that a query describes, and whether they fit all of it or are only the closest.
 create or replace function internal.match_words(
-    p_query text, p_prices numrange, p_direction int,
-    out ids bigint[], out stems text[], out exact boolean)
+    p_query text, out ids bigint[], out stems text[], out exact boolean)
 language plpgsql stable
 as $$
 declare
@@ -254,15 +197,13 @@ begin
     stems := v_terms.stems;
     exact := not (v_terms.missed or v_terms.corrected);
     ids := '{}';
-    if v_telling = '{}' and v_terms.missed then
+    if stems = '{}' or (v_telling = '{}' and v_terms.missed) then
         return;
     end if;
 
-    ids := internal.products_priced(
-        internal.terms_query(stems, 'AB', '&'), v_most, p_prices, p_direction);
+    ids := internal.products_matching(internal.terms_query(stems, 'AB', '&'), v_most);
     if ids = '{}' then
-        ids := internal.products_priced(
-            internal.terms_query(stems, 'ABC', '&'), v_most, p_prices, p_direction);
+        ids := internal.products_matching(internal.terms_query(stems, 'ABC', '&'), v_most);
         -- A phone that has a camera is not a camera.
         exact := exact and exists (select from data.product
                                     where id = any (ids)
@@ -270,9 +211,9 @@ begin
     end if;
     if ids = '{}' then
         ids := array(select distinct id
-                       from unnest(case when stems = '{}' then '{null}' else v_telling[:6] end) s,
-                            unnest(internal.products_priced(
-                                internal.terms_query(array[s], 'AB', ''), 20, null, p_direction)) id);
+                       from unnest(v_telling[:6]) s,
+                            unnest(internal.products_matching(
+                                internal.terms_query(array[s], 'AB', ''), 20)) id);
     end if;
 end;
 $$;
@@ -280,8 +221,7 @@ $$;
 -- The products that a query names or describes. "A keyboard and a mouse" is two things, unless
 -- one product is both. `stems` is null for a whole name or a SKU.
 create or replace function internal.match_products(
-    p_query text, p_prices numrange default null, p_direction int default null,
-    out ids bigint[], out stems text[], out exact boolean)
+    p_query text, out ids bigint[], out stems text[], out exact boolean)
 language plpgsql stable
 as $$
 declare
@@ -295,7 +235,7 @@ begin
         return;
     end if;
 
-    select * into ids, stems, exact from internal.match_words(p_query, p_prices, p_direction);
+    select * into ids, stems, exact from internal.match_words(p_query);
     if exact or cardinality(v_parts) not between 2 and 8 then
         return;
     end if;
@@ -303,79 +243,10 @@ begin
     ids := '{}';
     exact := true;
     foreach v_part in array v_parts loop
-        v_match := internal.match_words(v_part, p_prices, p_direction);
+        v_match := internal.match_words(v_part);
         continue when v_match.exact and v_match.stems = '{}';
         ids := array(select unnest(ids) union select unnest(v_match.ids));
         exact := exact and v_match.exact;
     end loop;
-end;
-$$;
-
--- What "what is sold out?" or "anything in stock under $50?" asks for. Null if it is neither.
-create or replace function internal.products_by_availability(
-    p_query text, p_prices numrange, p_direction int)
-returns bigint[]
-language plpgsql stable
-as $$
-declare
-    v_wanted boolean := case
-        when p_query ~* '\m(out of stock|sold out|unavailable|not (in stock|available))\M' then false
-        when p_query ~* '\m(in stock|available)\M' then true
-    end;
-begin
-    return case when v_wanted is not null then array(
-        select id from data.product
-         where is_active and coalesce(stock > 0, is_available) = v_wanted
-           and (p_prices is null or price <@ p_prices)
-         order by price * p_direction, id limit 100) end;
-end;
-$$;
-
--- {query, exact, by_price, by_availability, total, products}, best first; `total` stops counting at
--- about 100. With no match, `categories` names some of what the shop does sell.
-create or replace function agent.find_products(p_query text, p_limit int)
-returns jsonb
-language plpgsql stable security definer set search_path = pg_catalog, pg_temp
-as $$
-declare
-    v_wish record := internal.price_wish(p_query);
-    v_match record := internal.match_products(v_wish.subject, v_wish.prices, v_wish.direction);
-    -- A shopping word may be part of a name, as in "stock pot".
-    v_rank tsquery := internal.terms_query(
-        v_match.stems || tsvector_to_array(to_tsvector('english', v_wish.subject)), 'ABC', '|');
-    -- A "phone charger" is a charger.
-    v_noun tsquery := internal.terms_query(v_match.stems[cardinality(v_match.stems):], 'AB', '');
-    v_available bigint[];
-begin
-    -- "Is the tablet in stock?" is about the tablet, whatever the answer.
-    if v_match.exact and v_match.stems = '{}' then
-        v_available := internal.products_by_availability(p_query, v_wish.prices, v_wish.direction);
-        v_match.ids := coalesce(v_available, v_match.ids);
-    end if;
-
-    return jsonb_build_object(
-        'query', p_query,
-        'exact', v_match.exact,
-        'by_price', v_wish.direction,
-        'by_availability', v_available is not null,
-        'total', cardinality(v_match.ids),
-        'products', array(
-            select jsonb_build_object(
-                'id', id, 'sku', sku, 'name', name, 'category', category, 'price', price,
-                'price_text', internal.money(price), 'stock', trim_scale(stock), 'unit', unit,
-                'in_stock', coalesce(stock > 0, is_available), 'warranty', warranty,
-                'specs', coalesce(specs, regexp_replace(
-                    description, '^(.{200,}?[.!?])\s.*', '\1')),
-                'restock_on', case when stock <= 0
-                                   then internal.day_name(internal.restock_date(id)) end)
-              from (select * from data.product where id = any (v_match.ids)
-                     order by price * v_wish.direction, is_demo, ts_rank(words, v_rank) desc,
-                              words @@ v_noun desc, id
-                     limit p_limit) p),
-        'categories', array(
-            select distinct category
-              from (select category from data.product
-                     where v_match.ids = '{}' and is_active and category is not null limit 200) p
-             order by category limit 10));
 end;
 $$;

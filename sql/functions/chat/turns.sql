@@ -132,7 +132,7 @@ begin
         'history', internal.history(v_conversation.id, v_turn.question_id),
         'state', (select state from data.turn where id = v_conversation.last_turn_id),
         'shop', json_build_object('name', v_shop.name, 'currency', v_shop.currency,
-                                  'faq_version', v_shop.faq_version, 'time_zone', v_shop.time_zone,
+                                  'time_zone', v_shop.time_zone,
                                   'shows_traces', v_shop.shows_traces,
                                   'sends_mail', v_shop.sends_mail),
         'models', internal.model_states(),

@@ -1,27 +1,10 @@
--- The FAQ: loading it, and handing it to the workers that search it.
-
-create or replace function internal.raise_faq_version()
-returns trigger
-language plpgsql
-as $$
-begin
-    update data.shop set faq_version = faq_version + 1;
-    return null;
-end;
-$$;
-
-create or replace trigger raise_faq_version
-after insert or update or delete or truncate on data.faq_entry
-for each statement execute function internal.raise_faq_version();
+-- Checking and loading the FAQ.
 
 create or replace function internal.revise_faq_entry()
 returns trigger
 language plpgsql
 as $$
 begin
-    if (new.question, new.examples) is distinct from (old.question, old.examples) then
-        delete from data.faq_embedding where entry_id = old.id;
-    end if;
     new.revision := old.revision + 1;
     new.updated_at := now();
     return new;
@@ -158,26 +141,5 @@ begin
     return jsonb_build_object(
         'added', v_added, 'updated', v_updated, 'removed', v_removed,
         'unchanged', cardinality(v_entries) - v_added - v_updated);
-end;
-$$;
-
--- The FAQ's version and, unless the caller already has that version, its entries.
-create or replace function common.faq(p_known_version bigint, p_embeddings_model text)
-returns jsonb
-language plpgsql stable security definer set search_path = pg_catalog, pg_temp
-as $$
-declare
-    v_version bigint := (select faq_version from data.shop);
-begin
-    if v_version = p_known_version then
-        return jsonb_build_object('version', v_version);
-    end if;
-    return jsonb_build_object('version', v_version, 'entries', (
-        select coalesce(jsonb_agg(jsonb_build_object(
-                   'id', e.id, 'question', e.question, 'answer', e.answer,
-                   'keywords', e.keywords, 'examples', e.examples,
-                   'embedding', encode(m.vector, 'base64')) order by e.id), '[]')
-          from data.faq_entry e
-          left join data.faq_embedding m on m.entry_id = e.id and m.model = p_embeddings_model));
 end;
 $$;

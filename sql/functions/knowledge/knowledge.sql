@@ -1,22 +1,31 @@
 -- The console's side of the FAQ: editing it, and learning from what it could not answer.
 
-create or replace function internal.note_unanswered()
+create or replace function agent.note_unanswered(p_turn bigint, p_question text)
+returns void
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    insert into data.unanswered_question (turn_id, question)
+    values (p_turn, left(regexp_replace(p_question, '\s+', ' ', 'g'), 500))
+        on conflict do nothing;
+$$;
+
+-- "Not helpful" lists the question too, if the answer came from a search.
+create or replace function internal.note_unhelpful()
 returns trigger
 language plpgsql
 as $$
 begin
-    insert into data.unanswered_question (turn_id, question)
-    values (new.turn_id, left(regexp_replace(new.input ->> 'query', '\s+', ' ', 'g'), 500))
-        on conflict do nothing;
+    perform agent.note_unanswered(t.id, m.content)
+       from data.turn t
+       join data.message m on m.conversation_id = t.conversation_id and m.id = t.question_id
+      where t.conversation_id = new.conversation_id and t.answer_id = new.message_id
+        and exists (select from data.tool_call c where c.turn_id = t.id and c.result ? 'sureness');
     return null;
 end;
 $$;
 
-create or replace trigger note_unanswered
-after insert on data.tool_call
-for each row
-when (new.tool = 'search_faq' and new.result -> 'confident' = 'false' and new.input ? 'query')
-execute function internal.note_unanswered();
+create or replace trigger note_unhelpful after insert or update of helpful on data.answer_rating
+for each row when (not new.helpful) execute function internal.note_unhelpful();
 
 create or replace function staff.list_faq(p_session text)
 returns jsonb

@@ -1,0 +1,221 @@
+#include "agent/search/finding.h"
+
+#include "agent/search/search.h"
+#include "base/text.h"
+
+#define LONGEST_QUESTION 500
+#define SHORTEST_QUESTION 20
+#define POLICY_WORDS 90
+#define MOST_VARIANTS_KEPT 8 /* of a product, in `products` */
+
+static void search_clear(Search *search)
+{
+    g_clear_pointer(&search->query, query_free);
+    g_clear_pointer(&search->naming, naming_free);
+    g_clear_pointer(&search->subject, g_array_unref);
+    g_clear_error(&search->error);
+    json_object_put(search->result);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
+
+GArray *search_rank(const Search *search, const Query *query, const GArray *subject)
+{
+    return ranking_find(&(struct inquiry){
+        .query = query,
+        .texts = search->texts,
+        .products = search->products,
+        .reranker = search->is_for_model ? NULL : search->turn->services->encoder,
+        .shopping = search->shopping,
+        .named = search->naming ? search->naming->strengths : NULL,
+        .subject = subject,
+        .wish = &search->wish,
+        .last = search->last,
+    });
+}
+
+const struct candidate *search_best_of(const GArray *candidates, const Index *index)
+{
+    static const struct candidate none;
+
+    for (guint i = 0; i < candidates->len; i++)
+        if (candidate_at(candidates, i)->index == index)
+            return candidate_at(candidates, i);
+    return &none;
+}
+
+bool search_is_close(const struct candidate *candidate, const struct candidate *best, float ratio)
+{
+    return candidate->chance > 0 &&
+           (candidate == best || ratio * candidate->chance * (1 - best->chance) >=
+                                     best->chance * (1 - candidate->chance));
+}
+
+void search_set_chance(Search *search, float chance)
+{
+    json_set_text(search->result, "sureness",
+                  chance >= SURE       ? "sure"
+                  : chance >= LIKELY   ? "likely"
+                  : chance >= DOUBTFUL ? "doubtful"
+                                       : "none");
+    json_set_bool(search->result, "confident",
+                  chance >= (search->is_for_model ? DOUBTFUL : LIKELY));
+    json_set_bool(search->result, "is_near", chance >= SURE || search->is_subject_sure);
+}
+
+static bool begin(Search *self, Turn *turn, const char *question, GError **error)
+{
+    Library *library = turn->services->library;
+    g_autofree char *shortened = text_shorten(question, LONGEST_QUESTION);
+
+    if (!turn->findings && !library_refresh(turn->services, error))
+        return false;
+    turn->findings = turn->findings ?: json_object_new_object();
+    *self = (Search){
+        .turn = turn,
+        .texts = library->indexes[SHELF_TEXTS],
+        .products = library->indexes[SHELF_PRODUCTS],
+        .is_for_model = turn->model && !g_str_equal(turn->model, BUILTIN_MODEL),
+        .is_part = strlen(question) + SHORTEST_QUESTION < strlen(turn->message),
+        .query = library_query(turn->services, shortened),
+        .result = json_texts("query", shortened, NULL),
+    };
+    json_set(self->result, "passages", json_object_new_array());
+    json_set(self->result, "offers", json_object_new_array());
+    return true;
+}
+
+static bool only_browses(const Search *self)
+{
+    const Query *query = self->query;
+
+    return query_count_open(query) == 0 &&
+           (wish_has_budget(&self->wish) || self->wish.on_sale || query_has(query, "asks range") ||
+            (self->subject->len == 0 && !self->last &&
+             (self->wish.order != 0 || query_has(query, "sold out") ||
+              query_has(query, "in stock")))) &&
+           (self->subject->len == 0 || (!self->is_subject_new && !query_has(query, "refers back")));
+}
+
+static void decide(Search *self)
+{
+    bool wants_other = (query_has(self->query, "similar") && query_count_open(self->query) <= 3) ||
+                       (self->wish.order != 0 && !self->is_subject_new && self->subject->len == 1 &&
+                        query_has(self->query, "something"));
+
+    if (self->subject->len > 0 && self->is_subject_sure && wants_other) {
+        search_for_similar(self);
+    } else if (only_browses(self)) {
+        search_browse(self);
+    } else if (self->repeats_last) {
+        search_show_passage(self, self->last - self->texts->units, &(int){POLICY_WORDS}, false);
+        search_set_chance(self, 1);
+    } else if (self->subject->len > 0) {
+        search_about_subject(self);
+    } else {
+        search_openly(self);
+    }
+}
+
+static void list_variants(json_object *result)
+{
+    json_object *products = json_object_new_array();
+
+    JSON_FOREACH (offer, json_get(result, "offers"))
+        JSON_FOREACH (variant, json_get(offer, "variants"))
+            if (variant_index < MOST_VARIANTS_KEPT)
+                json_object_array_add(products, json_object_get(variant));
+    json_set(result, "products", products);
+}
+
+json_object *finding_for(Turn *turn, const char *question, GError **error)
+{
+    g_auto(Search) search = {0};
+    float topics[TOPIC_COUNT];
+
+    if (json_get(turn->findings, question))
+        return json_get(turn->findings, question);
+    if (!begin(&search, turn, question, error))
+        return NULL;
+    labeller_judge(turn->services->library->topics, search.query->text, topics);
+    search.shopping = topics[TOPIC_PRODUCTS];
+    search.wish = wish_read(search.query);
+    search_find_subject(&search);
+    if (!search.error)
+        decide(&search);
+    if (search.error) {
+        g_propagate_error(error, g_steal_pointer(&search.error));
+        return NULL;
+    }
+    list_variants(search.result);
+    json_set_bool(search.result, "exact", search.is_subject_sure);
+    json_set_bool(search.result, "asks_for_product", search.shopping >= 0.5F);
+    search_remember(&search);
+    json_set(turn->findings, question, json_object_get(search.result));
+    return search.result;
+}
+
+json_object *finding_of_policy(Turn *turn, const char *text, GError **error)
+{
+    g_auto(Search) search = {0};
+
+    if (!begin(&search, turn, text, error))
+        return NULL;
+    search.products = NULL;
+
+    g_autoptr(GArray) candidates = search_rank(&search, search.query, NULL);
+    const struct candidate *best = search_best_of(candidates, search.texts);
+
+    if (best->chance < DOUBTFUL)
+        return json_object_new_object();
+    search_show_passage(&search, best->unit, &(int){POLICY_WORDS}, false);
+    return json_object_get(json_at(json_get(search.result, "passages"), 0));
+}
+
+static json_object *find_entries(Services *services, const char *question, size_t limit,
+                                 const Encoder *reranker)
+{
+    const Index *texts = services->library->indexes[SHELF_TEXTS];
+    g_autoptr(Query) query = library_query(services, question);
+    g_autoptr(GArray) candidates = ranking_find(&(struct inquiry){
+        .query = query, .texts = texts, .reranker = reranker, .most_entries = limit});
+    json_object *results = json_object_new_array();
+
+    for (guint i = 0; i < MIN(candidates->len, limit); i++) {
+        const struct source *entry = candidate_source(candidate_at(candidates, i));
+        json_object *result = json_texts("id", index_text(texts, entry->key), "question",
+                                         index_text(texts, entry->title), "answer",
+                                         index_text(texts, entry->body), NULL);
+
+        json_set_double(result, "score", candidate_at(candidates, i)->chance);
+        json_object_array_add(results, result);
+    }
+    return results;
+}
+
+json_object *finding_in_faq(Services *services, const char *question, size_t limit, GError **error)
+{
+    if (!library_refresh(services, error))
+        return NULL;
+
+    json_object *reply = json_object_new_object();
+    json_object *results = find_entries(services, question, limit, services->encoder);
+
+    json_set(reply, "results", results);
+    json_set_bool(reply, "confident", json_get_double(json_at(results, 0), "score") >= LIKELY);
+    return reply;
+}
+
+json_object *finding_nearest_entry(Services *services, const char *question)
+{
+    g_autoptr(json_object) results = find_entries(services, question, 1, NULL);
+
+    return json_get_double(json_at(results, 0), "score") >= DOUBTFUL / 2
+               ? json_object_get(json_at(results, 0))
+               : NULL;
+}
+
+bool finding_note_unanswered(Turn *turn, const char *question, GError **error)
+{
+    return !turn->id || db_run(turn->services->db, "select agent.note_unanswered($1, $2)",
+                               DB_ARGS(turn->id, question), error);
+}

@@ -1,0 +1,377 @@
+/* Decides which products an answer shows, what it says of each, and which passages go with them. */
+#include <math.h>
+
+#include "agent/search/offer.h"
+#include "agent/search/search.h"
+#include "search/excerpt.h"
+
+#define ANSWER_WORDS 98
+#define HEDGED_WORDS 80  /* leaves room for the offer of a ticket */
+#define PART_WORDS 66    /* for one of several questions */
+#define DOUBTED_WORDS 24 /* one sentence */
+#define OFFER_WORDS 14   /* a product's name, price and stock */
+#define FACT_WORDS 48
+#define DESCRIPTION_WORDS 72
+#define REASON_WORDS 22 /* for each product of several */
+#define MOST_SUGGESTED 3
+#define MOST_LISTED 8
+#define CLOSE_RATIO 9
+
+static json_object *find_offer(Search *self, const char *title)
+{
+    g_autoptr(json_object) offer = self->error
+                                       ? NULL
+                                       : offer_of(self->turn->services->db, title, self->query,
+                                                  &self->wish, self->choice, &self->error);
+
+    return json_length(json_get(offer, "variants")) > 0 ? g_steal_pointer(&offer) : NULL;
+}
+
+static const char *title_of(const Search *self, guint32 product)
+{
+    return index_text(self->products, self->products->sources[product].title);
+}
+
+/* Borrowed from the result; NULL if the product has gone. */
+static json_object *show(Search *self, const char *title)
+{
+    json_object *offer = find_offer(self, title);
+
+    if (offer)
+        json_object_array_add(json_get(self->result, "offers"), offer);
+    return offer;
+}
+
+static size_t count_shown(const Search *self)
+{
+    return json_length(json_get(self->result, "offers"));
+}
+
+/* Quotes the product's candidates, and then its description from the start, as far as `words` go.
+ */
+static void quote(const Search *self, json_object *offer, guint32 product, const GArray *candidates,
+                  int words)
+{
+    const struct source *source = &self->products->sources[product];
+    g_autoptr(GArray) units = g_array_new(FALSE, FALSE, sizeof(guint32));
+
+    for (guint i = 0; candidates && i < candidates->len; i++)
+        if (candidate_source(candidate_at(candidates, i)) == source)
+            g_array_append_val(units, candidate_at(candidates, i)->unit);
+    for (guint32 unit = source->first_unit; unit < source->end_unit; unit++)
+        g_array_append_val(units, unit);
+
+    g_autofree char *text = excerpt_of_product(self->products, product, units,
+                                               self->is_for_model ? MAX(words, FACT_WORDS) : words);
+
+    if (offer && *text)
+        json_set_text(offer, "quote", text);
+}
+
+static void set_manner(Search *self, const char *manner)
+{
+    json_set_text(self->result, "manner", manner);
+}
+
+static int by_price(const void *a, const void *b, void *data)
+{
+    const Search *self = data;
+    const struct source *first = &self->products->sources[*(const guint32 *)a];
+    const struct source *second = &self->products->sources[*(const guint32 *)b];
+    float more = self->wish.order < 0 ? second->most_price - first->most_price
+                                      : first->least_price - second->least_price;
+
+    return (more > 0) - (more < 0);
+}
+
+static void list(Search *self, GArray *products, bool describes)
+{
+    bool is_few = products->len <= MOST_SUGGESTED;
+
+    if (self->wish.order != 0 && products->len > 1) {
+        g_array_sort_with_data(products, by_price, self);
+        set_manner(self, self->wish.order > 0 ? "cheapest" : "dearest");
+    }
+    for (guint i = 0; i < MIN(products->len, self->wish.order ? MOST_SUGGESTED : MOST_LISTED);
+         i++) {
+        guint32 product = g_array_index(products, guint32, i);
+        json_object *offer = show(self, title_of(self, product));
+
+        if (offer && is_few)
+            json_set_bool(offer, "in_full",
+                          products->len == 1 || json_get_bool(offer, "is_chosen"));
+        if (is_few && (describes || self->is_for_model))
+            quote(self, offer, product, NULL,
+                  products->len == 1 ? FACT_WORDS : 2 * FACT_WORDS / (int)products->len);
+    }
+    if (products->len > MOST_LISTED && self->wish.order == 0)
+        json_set_int(self->result, "total", products->len);
+    search_set_chance(self, count_shown(self) > 0);
+}
+
+/* Leaves those that meet the wish; or all, if none does, and then the answer says so. */
+static void apply_wish(Search *self)
+{
+    guint32 *products = (guint32 *)self->subject->data;
+    guint kept = 0;
+
+    for (guint i = 0; i < self->subject->len; i++)
+        if (wish_allows(&self->wish, &self->products->sources[products[i]]))
+            products[kept++] = products[i];
+    if (kept > 0) {
+        g_array_set_size(self->subject, kept);
+        return;
+    }
+    if (!self->is_subject_sure)
+        return;
+    if (wish_has_budget(&self->wish))
+        set_manner(self, "none_in_budget");
+    self->wish = (struct wish){-INFINITY, INFINITY, self->wish.order};
+}
+
+/* "The 8 cup" is a size of some of the products that were named, and so picks them. */
+static bool choose_variants(Search *self)
+{
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(guint32));
+
+    for (guint i = 0; self->subject->len <= MOST_LISTED && i < self->subject->len; i++) {
+        guint32 product = g_array_index(self->subject, guint32, i);
+        g_autoptr(json_object) offer = find_offer(self, title_of(self, product));
+
+        if (offer && !json_object_equal(json_get(offer, "choice"), self->choice) &&
+            json_object_object_length(json_get(offer, "choice")) > 0)
+            g_array_append_val(chosen, product);
+    }
+    if (chosen->len > 0 && self->naming->groups <= 1 && query_count_open(self->query) == 0) {
+        g_array_set_size(self->subject, 0);
+        g_array_append_vals(self->subject, chosen->data, chosen->len);
+    }
+    return chosen->len > 0;
+}
+
+/* The products of the candidates that are close to the best of them, each with its reason. */
+static void suggest(Search *self, const GArray *candidates, guint most, float ratio)
+{
+    const struct candidate *best = search_best_of(candidates, self->products);
+    g_autoptr(GArray) products = g_array_new(FALSE, FALSE, sizeof(guint32));
+
+    for (guint i = 0; i < candidates->len; i++) {
+        const struct candidate *candidate = candidate_at(candidates, i);
+        bool is_new = candidate->index == self->products && search_is_close(candidate, best, ratio);
+
+        for (guint other = 0; is_new && other < products->len; other++)
+            is_new = g_array_index(products, guint32, other) != candidate_unit(candidate)->source;
+        if (is_new)
+            g_array_append_val(products, candidate_unit(candidate)->source);
+    }
+    if (self->wish.order != 0)
+        g_array_sort_with_data(products, by_price, self);
+    for (guint i = 0; i < MIN(products->len, most); i++) {
+        guint32 product = g_array_index(products, guint32, i);
+
+        quote(self, show(self, title_of(self, product)), product, candidates,
+              products->len == 1 && most > 1 ? FACT_WORDS : REASON_WORDS);
+    }
+}
+
+static int words_for(const Search *self, float chance)
+{
+    int words = chance >= SURE ? ANSWER_WORDS : chance >= LIKELY ? HEDGED_WORDS : DOUBTED_WORDS;
+
+    return self->is_part ? MIN(words, PART_WORDS) : words;
+}
+
+static void answer_from(Search *self, const GArray *candidates)
+{
+    const struct candidate *passage = search_best_of(candidates, self->texts);
+    const struct candidate *product = search_best_of(candidates, self->products);
+    float chance = MAX(passage->chance, product->chance);
+    int words = words_for(self, chance);
+
+    search_set_chance(self, chance);
+    if (chance < (self->is_for_model ? DOUBTFUL / 2 : DOUBTFUL))
+        return;
+    /* A product that is put forward on a slim chance is more often a nuisance than a help. */
+    if (chance < LIKELY && passage->chance < DOUBTFUL && self->shopping < 0.5F) {
+        search_set_chance(self, 0);
+        return;
+    }
+    if (product->chance > passage->chance) {
+        bool has_passage = chance >= LIKELY && search_is_close(passage, product, 4);
+        int most = chance < LIKELY ? 1 : has_passage || self->is_part ? 2 : MOST_SUGGESTED;
+
+        suggest(self, candidates, most, CLOSE_RATIO);
+        search_show_passages(self, candidates,
+                             words - (int)count_shown(self) * (OFFER_WORDS + REASON_WORDS - 8),
+                             has_passage);
+        return;
+    }
+
+    bool has_product =
+        search_is_close(product, passage, 3) && (chance >= LIKELY || self->is_for_model);
+
+    json_set_bool(self->result, "leads_with_passage", true);
+    search_show_passages(self, candidates, has_product ? words - OFFER_WORDS - REASON_WORDS : words,
+                         chance < LIKELY ? 1 : 3);
+    if (has_product)
+        suggest(self, candidates, 1, 1);
+}
+
+void search_openly(Search *search)
+{
+    g_autoptr(GArray) candidates = search_rank(search, search->query, NULL);
+
+    answer_from(search, candidates);
+}
+
+/* With its name in the question, every sentence of a product would seem to answer. */
+static GArray *rank_within_subject(const Search *self)
+{
+    g_autoptr(Query) query = library_query(self->turn->services, self->naming->unnamed);
+
+    return search_rank(self, query, self->subject);
+}
+
+static bool has_few_variants(json_object *offer)
+{
+    return json_length(json_get(offer, "variants")) <= MOST_SUGGESTED;
+}
+
+static void answer_about_one(Search *self, bool asks_offer)
+{
+    g_autoptr(GArray) candidates = rank_within_subject(self);
+    const struct candidate *passage = search_best_of(candidates, self->texts);
+    const struct candidate *fact = search_best_of(candidates, self->products);
+    guint32 product = g_array_index(self->subject, guint32, 0);
+    bool has_passage = passage->chance >= LIKELY && search_is_close(passage, fact, 3);
+    bool has_fact = !has_passage || search_is_close(fact, passage, 25);
+    float chance = MAX(passage->chance, fact->chance);
+    int words = words_for(self, asks_offer ? 1 : MAX(chance, LIKELY)) - OFFER_WORDS;
+
+    if (has_passage && !has_fact && !asks_offer && !self->is_subject_new) {
+        answer_from(self, candidates);
+        return;
+    }
+
+    json_object *offer = show(self, title_of(self, product));
+
+    words -=
+        search_show_passages(self, candidates, has_fact ? words / 2 : words, has_passage ? 2 : 0);
+    if (has_fact)
+        quote(self, offer, product, candidates,
+              MIN(words, fact->chance >= 0.8F || asks_offer ? FACT_WORDS : DESCRIPTION_WORDS));
+    if (offer)
+        json_set_bool(offer, "in_full", asks_offer || (chance < LIKELY && has_few_variants(offer)));
+    search_set_chance(self, !offer ? 0 : asks_offer ? 1 : MAX(chance, LIKELY));
+    if (chance < LIKELY && !asks_offer)
+        set_manner(self, "not_described");
+}
+
+void search_about_subject(Search *search)
+{
+    apply_wish(search);
+
+    bool is_chosen = choose_variants(search);
+    bool asks_offer = query_has(search->query, "asks offer");
+    guint open = query_count_open(search->query);
+
+    if (open == 0 || (search->naming->groups > 1 && query_has(search->query, "compare"))) {
+        list(search, search->subject, !asks_offer && !is_chosen && search->wish.order == 0);
+    } else if (!search->is_subject_sure) {
+        search_openly(search);
+    } else if (search->subject->len == 1) {
+        answer_about_one(search, asks_offer || (is_chosen && open <= 1));
+    } else {
+        g_autoptr(GArray) candidates = search_rank(search, search->query, search->subject);
+
+        answer_from(search, candidates);
+        if (count_shown(search) == 0 && json_length(json_get(search->result, "passages")) == 0) {
+            list(search, search->subject, false);
+            search_set_chance(search, asks_offer ? 1 : LIKELY);
+        }
+    }
+}
+
+static float likeness_of_products(const Index *index, const struct source *a,
+                                  const struct source *b)
+{
+    float sum = 0;
+
+    /* Title with title, labels with labels, and the first sentences. */
+    for (guint32 i = 0; i < 3 && a->first_unit + i < a->end_unit && b->first_unit + i < b->end_unit;
+         i++)
+        sum += vector_likeness(index_vector(index, a->first_unit + i),
+                               index_vector(index, b->first_unit + i));
+    return sum / 3;
+}
+
+void search_for_similar(Search *search)
+{
+    const Index *index = search->products;
+    const struct source *like = &index->sources[g_array_index(search->subject, guint32, 0)];
+    g_autofree char *labels = index_read_unit(index, MIN(like->first_unit + 1, like->end_unit - 1));
+    g_autoptr(Query) query = query_new(labels, (const Index *[]){index, NULL});
+    struct hit hits[MOST_LISTED];
+    size_t count = 0;
+    g_autofree float *words = query_match_words(query, index);
+
+    for (guint32 product = 0; product < index->head->source_count; product++) {
+        const struct source *other = &index->sources[product];
+        float score = likeness_of_products(index, like, other) +
+                      words[MIN(other->first_unit + 1, other->end_unit - 1)];
+        bool is_priced = search->wish.order == 0 ||
+                         (other->least_price - like->least_price) * (float)search->wish.order < 0;
+
+        if (other != like && score > 0.1F && is_priced && wish_allows(&search->wish, other))
+            hits_offer(hits, &count, MOST_LISTED, (struct hit){product, score});
+    }
+    search->choice = NULL;
+    for (size_t i = 0; i < count && count_shown(search) < MOST_SUGGESTED; i++) {
+        g_autoptr(json_object) offer = find_offer(search, title_of(search, hits[i].unit));
+
+        if (offer && offer_can_be_had(offer) && hits[i].score >= 0.6F * hits[0].score) {
+            quote(search, offer, hits[i].unit, NULL, REASON_WORDS);
+            json_object_array_add(json_get(search->result, "offers"), g_steal_pointer(&offer));
+        }
+    }
+    set_manner(search, count_shown(search) > 0 ? "similar" : "none_such");
+    search_set_chance(search, 1);
+}
+
+static const char *bound(double amount, char digits[G_ASCII_DTOSTR_BUF_SIZE])
+{
+    return isfinite(amount) ? g_ascii_dtostr(digits, G_ASCII_DTOSTR_BUF_SIZE, amount) : NULL;
+}
+
+void search_browse(Search *search)
+{
+    const struct wish *wish = &search->wish;
+    const char *in_stock = query_has(search->query, "sold out")   ? "false"
+                           : query_has(search->query, "in stock") ? "true"
+                                                                  : NULL;
+    char least[G_ASCII_DTOSTR_BUF_SIZE], most[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autoptr(json_object) found =
+        db_call(search->turn->services->db, "select agent.browse_products($1, $2, $3, $4, $5)",
+                DB_ARGS(bound(wish->least, least), bound(wish->most, most), DB_INT(wish->order),
+                        DB_FLAG(wish->on_sale), in_stock),
+                &search->error);
+
+    JSON_FOREACH (title, json_get(found, "titles")) {
+        json_object *offer = wish->order == 0 || title_index < MOST_SUGGESTED
+                                 ? show(search, json_object_get_string(title))
+                                 : NULL;
+
+        if (offer && g_strcmp0(in_stock, "false") == 0)
+            json_set_bool(offer, "names_sold_out", true);
+    }
+    if (count_shown(search) == 0)
+        set_manner(search, "none_such");
+    else if (wish->order != 0)
+        set_manner(search, wish->order > 0 ? "cheapest" : "dearest");
+    else if (json_get_int(found, "total") > MOST_LISTED)
+        json_set_int(search->result, "total", json_get_int(found, "total"));
+    if (query_has(search->query, "asks range"))
+        json_set(search->result, "categories", json_object_get(json_get(found, "categories")));
+    json_set_bool(search->result, "by_availability", in_stock != NULL);
+    search_set_chance(search, 1);
+}

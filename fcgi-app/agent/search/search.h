@@ -1,0 +1,67 @@
+/* One search in progress. Private to this folder: see finding.h. */
+#pragma once
+
+#include "agent/search/library.h"
+#include "agent/turn.h"
+#include "search/naming.h"
+#include "search/ranking.h"
+
+/* The chance that the best candidate answers, from which an answer is given in each manner. */
+#define SURE 0.45F
+#define LIKELY 0.1F
+#define DOUBTFUL 0.05F
+
+typedef struct search {
+    Turn *turn;
+    const Index *texts, *products;
+    bool is_for_model; /* which reads more for itself, and must not wait for the reranker */
+
+    bool is_part; /* the message asks more than this */
+
+    Query *query;
+    struct wish wish;
+    float shopping; /* the chance, by its wording, that it asks for a product */
+    Naming *naming;
+
+    /* What it is about, by name or by what was said before. */
+    GArray *subject;         /* the numbers of products; may be empty */
+    bool is_subject_sure;    /* and not merely a word that some titles have */
+    bool is_subject_new;     /* named in this question */
+    json_object *choice;     /* of variants, in the question before; borrowed */
+    const struct unit *last; /* the passage that it follows up, or NULL */
+    bool repeats_last;       /* it asks nothing that another passage would answer */
+
+    json_object *result;
+    GError *error; /* the first; whatever follows it does nothing */
+} Search;
+
+/* subject.c: sets the members from `naming` to `repeats_last`. */
+void search_find_subject(Search *search);
+
+/* Notes in the dialogue's state what the result shows. */
+void search_remember(Search *search);
+
+/* passages.c: adds candidates from the texts, from the likeliest on. Returns the words it used. */
+int search_show_passages(Search *search, const GArray *candidates, int words, guint most);
+void search_show_passage(Search *search, guint32 unit, int *words, bool is_extra);
+
+/* products.c: each sets the result's `sureness`. */
+void search_about_subject(Search *search);
+void search_openly(Search *search);
+void search_for_similar(Search *search);
+void search_browse(Search *search);
+
+/* finding.c */
+GArray *search_rank(const Search *search, const Query *query, const GArray *subject);
+void search_set_chance(Search *search, float chance);
+
+static inline const struct candidate *candidate_at(const GArray *candidates, guint number)
+{
+    return &g_array_index(candidates, struct candidate, number);
+}
+
+/* The likeliest candidate from that index, or one with no chance. */
+const struct candidate *search_best_of(const GArray *candidates, const Index *index);
+
+/* Whether a candidate is likely enough beside the best to be shown with it. */
+bool search_is_close(const struct candidate *candidate, const struct candidate *best, float ratio);

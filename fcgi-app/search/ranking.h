@@ -1,0 +1,43 @@
+/* Finds the units of the indexes that may answer a question, and judges how likely each is to. */
+#pragma once
+
+#include "search/encoder.h"
+#include "search/wish.h"
+
+/* What is known before the search. All is borrowed. */
+struct inquiry {
+    const Query *query;
+    const Index *texts, *products; /* either may be NULL */
+    const Encoder *reranker;       /* may be NULL */
+
+    float shopping;        /* the chance, by its wording, that it asks for a product */
+    const float *named;    /* for each product, how surely it is named; or NULL */
+    const GArray *subject; /* the products that it is about, to the exclusion of others; or NULL */
+    const struct wish *wish; /* may be NULL */
+    const struct unit *last; /* of the texts: the answer that it follows up; or NULL */
+    size_t most_entries;     /* if set, so many FAQ entries are wanted, and no pages */
+};
+
+struct candidate {
+    const Index *index;
+    guint32 unit;
+    float meaning, words; /* how like the question it is */
+    float block_words;    /* the share of the question's words in its whole paragraph or product */
+    float vote;           /* for its FAQ entry */
+    float relevance;      /* by the reranker, or else as guessed from the above */
+    float chance;         /* that it answers */
+};
+
+/* The candidates, likeliest first. A paragraph has one at most, and so has a product not asked
+ * about. */
+GArray *ranking_find(const struct inquiry *inquiry);
+
+static inline const struct unit *candidate_unit(const struct candidate *candidate)
+{
+    return &candidate->index->units[candidate->unit];
+}
+
+static inline const struct source *candidate_source(const struct candidate *candidate)
+{
+    return &candidate->index->sources[candidate_unit(candidate)->source];
+}
