@@ -343,6 +343,111 @@ def test_retention_spares_what_is_recent_or_open(shop):
         assert shop.http.get(f"/api/session/{session_id}").status_code == 200
 
 
+def talk(shop, session_id, *messages):
+    """The answer to the last message."""
+    return [shop.chat(message, session_id).answer for message in messages][-1]
+
+
+def two_item_order(shop):
+    order, email = new_order(shop, "delivered")
+    shop.sql(
+        """insert into data.order_item (order_id, line_no, name)
+           select id, 2, 'Blue Mug' from data.customer_order where number = %s""",
+        order,
+    )
+    return order, sign_in(shop, email)
+
+
+def test_a_confirmation_outlasts_a_side_question_and_a_shrug(shop):
+    order, email = new_order(shop)
+    session_id = sign_in(shop, email)
+    answer = talk(shop, session_id, f"Cancel {order}", "How long does a refund take?")
+    assert "5 to 7" in answer and f"cancel order {order}?" in answer
+    assert talk(shop, session_id, "hmm").startswith("Nothing has been requested yet. Shall I")
+    assert requests(shop, order) == []
+    assert "asked our team" in talk(shop, session_id, "Yes, thank you very much")
+
+
+def test_a_request_is_corrected_asked_after_and_withdrawn(shop):
+    order, email = new_order(shop)
+    session_id = sign_in(shop, email)
+    address = "12 Elm St, Leeds. Please ring twice."
+    talk(shop, session_id, "I gave you the wrong delivery address", address, "yes")
+    assert "to: 14 Elm St, Leeds?" in talk(shop, session_id, "sorry, it's number 14, not 12")
+    talk(shop, session_id, "yes please")
+    assert [(row["status"], row["detail"]["address"]) for row in requests(shop, order)] == [
+        ("withdrawn", "12 Elm St, Leeds"),
+        ("pending", "14 Elm St, Leeds"),
+    ]
+
+    news = talk(shop, session_id, "has the new address been approved?")
+    assert "with our team" in news and "withdrawn" not in news
+    assert "withdrawn" in talk(shop, session_id, "on second thoughts, forget that request")
+    assert {row["status"] for row in requests(shop, order)} == {"withdrawn"}
+
+
+def test_a_return_names_its_items_and_reason_and_is_filed_once(shop):
+    order, session_id = two_item_order(shop)
+    steps = "Post it to 1 Depot Way."
+    shop.staff().post("/api/staff/settings", json={"return_instructions": steps}).raise_for_status()
+
+    assert "2. Blue Mug" in talk(shop, session_id, f"I'd like to send back part of {order}")
+    assert "reason" in talk(shop, session_id, "the mug")
+    assert "(Blue Mug)?" in talk(shop, session_id, "I don't like the colour")
+    talk(shop, session_id, "yes")
+    [request] = requests(shop, order)
+    assert [item["name"] for item in request["detail"]["items"]] == ["Blue Mug"]
+    assert request["detail"]["reason"] == "I don't like the colour"
+    assert "30 days" in request["detail"]["policy"]
+    assert "yet to decide" in talk(shop, session_id, "any news on my return?")
+
+    shop.staff().post(f"/api/staff/requests/{request['id']}/approve").raise_for_status()
+    assert steps in shop.http.get(f"/api/session/{session_id}").json()["messages"][-1]["content"]
+    again = talk(shop, session_id, f"I want to return the mug from {order}")
+    assert "was approved" in again and "Shall I" not in again
+
+
+def test_an_exchange_is_corrected_before_it_is_filed(shop):
+    order, session_id = two_item_order(shop)
+    wish = f"I want to exchange the teapot from {order} for a bigger one"
+    assert f"exchange from order {order} (Teapot)?" in talk(shop, session_id, wish)
+    assert "(Blue Mug)?" in talk(shop, session_id, "no, I meant the mug")
+    talk(shop, session_id, "yes")
+    assert [row["detail"]["is_exchange"] for row in requests(shop, order)] == [True]
+
+
+def test_an_address_alone_finds_the_orders_after_the_code(shop, smtp):
+    first, email = new_order(shop, days_ago=5)
+    second, _ = new_order(shop, email=email)
+    session_id = shop.chat("Where is my order?").session_id
+    asked = talk(shop, session_id, "I can't find the number", email)
+    assert asked == shop.chat("Where is my order? I am nobody@example.com").answer
+    listed = talk(shop, session_id, code_for(smtp, email))
+    assert first in listed and second in listed
+    assert "ZX81" in talk(shop, session_id, first)
+
+
+def test_no_code_is_promised_once_the_limit_stops_it(shop):
+    for order in new_order(shop)[0], "ORD-888888":
+        answers = [shop.chat(f"Where is {order}?").answer for _ in range(4)]
+        assert ["on its way" in answer for answer in answers] == [True, True, True, False]
+
+
+def test_a_refusal_after_the_code_becomes_a_ticket_that_says_the_wish(shop, smtp):
+    order, email = new_order(shop, "shipped")
+    session_id = shop.chat(f"Please cancel {order}").session_id
+    ticket = re.search(r"TKT-\w+", talk(shop, session_id, code_for(smtp, email), "yes"))[0]
+    [row] = shop.sql("select issue from report.tickets where id = %s", ticket)
+    assert row["issue"].startswith(f"The customer asks to cancel order {order}.")
+
+
+def test_an_order_number_may_have_two_digits(shop):
+    order, email = new_order(shop)
+    shop.sql("update data.customer_order set number = '42' where number = %s", order)
+    new_order(shop, email=email, days_ago=0)
+    assert "Order 42 is" in talk(shop, sign_in(shop, email), "where is order 42?")
+
+
 def test_without_mail_the_typed_address_gives_tracking_only(shop):
     order, email = new_order(shop)
     shop.restart(SMTP_URL=None)

@@ -6,6 +6,7 @@
 #include "agent/assent.h"
 #include "agent/dialogue.h"
 #include "agent/phrases.h"
+#include "agent/search/finding.h"
 #include "text/language.h"
 #include "text/order_number.h"
 #include "text/replies.h"
@@ -195,6 +196,8 @@ static void plan_refusal(Plan *plan, const Clause *request)
 
     json_object *offer = json_texts("issue", plan->turn->message, NULL);
 
+    /* The answer does not depend on the list. */
+    finding_note_unanswered(plan->turn, request->text, NULL);
     json_set_bool(offer, "needs_yes", true);
     plan_ask(plan, "talk.maybe_off_topic", "ticket_consent", offer);
 }

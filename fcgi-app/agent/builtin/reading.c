@@ -13,10 +13,17 @@
 #define SURE 0.5F
 #define SURE_FOR_STAFF 0.65F
 #define SURE_OF_A_PART 0.7F
-/* A report in one part of a message counts only if the whole leans that way too. */
+/* A report in one part of a message counts if it is plain, or the whole leans that way too. */
+#define PLAIN 0.95F
 #define LEANING 0.2F
 /* Below this likeness to every phrase, the chances mean little. */
 #define FAINT 0.25F
+/* The odds of off-topic talk against a question for the shop, and its likeness to some phrase. */
+#define MAYBE_OFF_TOPIC 5
+#define SURELY_OFF_TOPIC 30
+#define CLOSE 0.45F
+/* What a "you" or a "shop" in the text does to those odds. */
+#define ADDRESSED 0.25F
 /* What an order's number does to the odds of each intent that is not about an order. */
 #define AGAINST_A_NUMBER 0.05F
 #define AGAINST_A_POSSIBLE_NUMBER 0.2F
@@ -95,6 +102,18 @@ static bool only_supposes(const Clause *clause)
            clause->intent != INTENT_ORDER && clause->intent != INTENT_NEWS;
 }
 
+/* Only the search can tell "should beans go in the fridge?" from trivia, so it has the last word.
+ */
+static void weigh_topic(Clause *clause, const float *chances, float likeness)
+{
+    float odds = chances[INTENT_OFF_TOPIC] / chances[INTENT_QUESTION];
+
+    if (phrases_occur(clause->text, "the shop"))
+        odds *= ADDRESSED;
+    clause->intent = odds > MAYBE_OFF_TOPIC ? INTENT_OFF_TOPIC : INTENT_QUESTION;
+    clause->is_sure = odds > SURELY_OFF_TOPIC && likeness > CLOSE;
+}
+
 /* `chances` is left with the text's. */
 static Clause *read_clause(const Labeller *intents, const char *text, float least, float *chances)
 {
@@ -110,6 +129,8 @@ static Clause *read_clause(const Labeller *intents, const char *text, float leas
     clause->is_sure =
         likeness >= FAINT && support_for(chances, clause->intent) >=
                                  MAX(least, is_for_staff(clause->intent) ? SURE_FOR_STAFF : SURE);
+    if (clause->intent <= INTENT_QUESTION)
+        weigh_topic(clause, chances, likeness);
     return clause;
 }
 
@@ -134,8 +155,7 @@ static bool is_own_question(const Clause *part)
 {
     return part->is_question && !intent_is_action(part->intent) &&
            !(part->is_sure && intent_is_small_talk(part->intent)) &&
-           phrases_have_subject(part->text, "courtesy") &&
-           phrases_have_subject(part->text, "report");
+           phrases_have_subject(part->text, "pleading");
 }
 
 /* "Do you deliver to Jersey, what's the cost?" is one question, and must be searched as one. */
@@ -148,7 +168,7 @@ static bool continues_question(const Clause *part, const GPtrArray *requests)
            query_count_open(query) <= 2 && !query_has(query, "asks another");
 }
 
-static bool is_own_action(const Clause *part, const float *chances_of_whole)
+static bool is_own_action(const Clause *part, const float *chances, const float *chances_of_whole)
 {
     g_autofree char *number = order_number(part->text, ORDER_UNEXPECTED);
 
@@ -158,7 +178,7 @@ static bool is_own_action(const Clause *part, const float *chances_of_whole)
     if (!part->is_question && !phrases_have_subject(part->text, "numbering"))
         return false;
     return number || part->intent == INTENT_PERSON || part->is_question ||
-           support_for(chances_of_whole, part->intent) >= LEANING;
+           chances[part->intent] >= PLAIN || support_for(chances_of_whole, part->intent) >= LEANING;
 }
 
 static void append_part(GString *text, const char *part)
@@ -181,7 +201,7 @@ static GPtrArray *read_parts(const Labeller *intents, char **parts, const float 
 
         Clause *part = read_clause(intents, parts[i], SURE_OF_A_PART, chances);
 
-        if (is_own_action(part, chances_of_whole)) {
+        if (is_own_action(part, chances, chances_of_whole)) {
             g_ptr_array_add(requests, part);
         } else if (continues_question(part, requests) && scene->len == 0) {
             Clause *question = requests->pdata[requests->len - 1];

@@ -4,7 +4,9 @@
 
 #include "agent/assent.h"
 #include "agent/phrases.h"
+#include "agent/search/finding.h"
 #include "search/words.h"
+#include "text/replies.h"
 #include "text/wordlist.h"
 
 /* "mugs" is "mug", and "boxes" "box". */
@@ -123,6 +125,15 @@ static bool gives_reason(json_object *choices, const char *text)
     return others > 0;
 }
 
+/* For staff. A request is worth filing without it, so a failed search only leaves it out. */
+static void add_policy(Turn *turn, json_object *wish)
+{
+    g_autofree char *question = replies_text("issue.policy_question", wish);
+    g_autoptr(json_object) passage = finding_of_policy(turn, question, NULL);
+
+    json_set_text(wish, "policy", json_get_text(passage, "text"));
+}
+
 bool returns_complete(Turn *turn, json_object *wish, json_object *question)
 {
     json_object *choices = json_get(question, "choices");
@@ -146,5 +157,8 @@ bool returns_complete(Turn *turn, json_object *wish, json_object *question)
     json_set_bool(question, "lacks_items", lacks_items);
     json_set_bool(question, "lacks_reason", !json_get(wish, "reason"));
     json_set_text(wish, "asked_for", lacks_items ? "items" : "reason");
-    return !lacks_items && json_get(wish, "reason");
+    if (lacks_items || !json_get(wish, "reason"))
+        return false;
+    add_policy(turn, wish);
+    return true;
 }

@@ -79,9 +79,13 @@ static void await_reply(Turn *turn, json_object *result, json_object *wish)
 static void offer_ticket(Turn *turn, json_object *result, json_object *wish)
 {
     g_autofree char *issue = wish ? issue_of(wish) : g_strdup(turn->message);
+    bool lacks_address = json_get_bool(result, "lacks_address");
+    g_autofree char *again =
+        replies_text(lacks_address ? "proof.ask_address" : "ticket.offer", NULL);
 
     dialogue_offer_ticket(turn, issue);
-    json_set_bool(dialogue_question(turn), "lacks_address", json_get_bool(result, "lacks_address"));
+    json_set_bool(dialogue_question(turn), "lacks_address", lacks_address);
+    json_set_text(dialogue_question(turn), "again", again);
 }
 
 json_object *orders_note(Turn *turn, json_object *result, json_object *wish)

@@ -134,7 +134,7 @@ begin
         'shop', json_build_object('name', v_shop.name, 'currency', v_shop.currency,
                                   'time_zone', v_shop.time_zone,
                                   'shows_traces', v_shop.shows_traces,
-                                  'sends_mail', v_shop.sends_mail),
+                                  'sends_mail', (select smtp_url is not null from data.mailbox)),
         'models', internal.model_states(),
         'tokens_today', (select sum(tokens) from data.token_spend
                           where day = (now() at time zone v_shop.time_zone)::date));
