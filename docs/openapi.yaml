@@ -1181,6 +1181,10 @@ paths:
                 note:
                   type: [string, 'null']
                   maxLength: 2000
+                refund:
+                  type: number
+                  description: The money that the approver saw would move; 409 if it has changed.
+                address: {$ref: '#/components/schemas/AddressParts'}
       responses:
         '200':
           description: The decided proposal.
@@ -1436,6 +1440,152 @@ paths:
           description: The file.
           content:
             text/csv: {}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/platform:
+    get:
+      summary: The connection to WooCommerce or Shopify, without its keys. Owner only.
+      responses:
+        '200':
+          description: The connection.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Connection'}
+        default: {$ref: '#/components/responses/Refusal'}
+    post:
+      summary: Try these keys and keep them; 422 says what is wrong. Owner only.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name, url]
+              properties:
+                name: {enum: [woocommerce, shopify]}
+                url: {type: string, maxLength: 500}
+                key: {type: string, maxLength: 200, description: The consumer key or client ID.}
+                secret: {type: string, maxLength: 200}
+                token: {type: string, maxLength: 200, description: In place of both on Shopify.}
+      responses:
+        '200':
+          description: The connection.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Connection'}
+        default: {$ref: '#/components/responses/Refusal'}
+    delete:
+      summary: Disconnect. What was read stays. Owner only.
+      responses:
+        '200':
+          description: The connection.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Connection'}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/platform/write-back:
+    post:
+      summary: Let approvals act on the platform, or stop them. Owner only.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                orders: {type: boolean}
+                stock: {type: boolean}
+      responses:
+        '200':
+          description: The connection.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Connection'}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/platform/pull:
+    post:
+      summary: Have the jobs process pull now. Owner only.
+      responses:
+        '200':
+          description: The connection.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Connection'}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/tasks:
+    get:
+      summary: What approvals still owe the platform, at most 100.
+      responses:
+        '200':
+          description: The open tasks.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tasks]
+                properties:
+                  tasks: {type: array, items: {$ref: '#/components/schemas/Task'}}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/tasks/{id}/{verb}:
+    post:
+      summary: Mark a task done, drop it or send it again. Stock, and sending money, are the owner's.
+      parameters:
+      - {name: id, in: path, required: true, schema: {type: integer}}
+      - {name: verb, in: path, required: true, schema: {enum: [done, drop, retry]}}
+      responses:
+        '200':
+          description: The task.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Task'}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/requests/{id}/plan:
+    get:
+      summary: What approving a customer's request will do on the platform.
+      parameters:
+      - {name: id, in: path, required: true, schema: {type: integer}}
+      responses:
+        '200':
+          description: The plan. Its address is a guess, to be checked.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [platform, carries_out, moves_money, refund, currency]
+                properties:
+                  carries_out: {type: boolean}
+                  moves_money: {type: boolean}
+                  refund: {type: [number, 'null']}
+                  address: {$ref: '#/components/schemas/AddressParts'}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/orders/{id}/refunds:
+    get:
+      summary: What was refunded, what can be, and the order's tasks.
+      parameters:
+      - {name: id, in: path, required: true, schema: {type: integer}}
+      responses:
+        '200':
+          description: The order's refunds and tasks.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Refunds'}
+        default: {$ref: '#/components/responses/Refusal'}
+    post:
+      summary: Refund an amount through the platform, once. Owner only.
+      parameters:
+      - {name: id, in: path, required: true, schema: {type: integer}}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [amount, refundable]
+              properties:
+                amount: {type: number}
+                refundable: {type: number, description: As last read; 409 if it has changed.}
+      responses:
+        '200':
+          description: The order's refunds and tasks.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Refunds'}
         default: {$ref: '#/components/responses/Refusal'}
   /api/staff/sources:
     get:
@@ -2276,6 +2426,44 @@ components:
               error: {type: string}
   schemas:
     Timestamp: {type: string, format: date-time}
+    Connection:
+      type: object
+      required: [platform, is_in_settings]
+      properties:
+        is_in_settings: {type: boolean}
+        platform:
+          type: [object, 'null']
+          required: [name, url, writes_orders, writes_stock, pulled_at, failure, resources, refused]
+          properties:
+            name: {enum: [woocommerce, shopify]}
+            pulled_at: {type: [string, 'null'], description: The last pull that ended well.}
+            failure: {type: [string, 'null']}
+            resources:
+              type: array
+              items: {type: object, required: [name, held, total, is_loaded]}
+    Task:
+      type: object
+      required: [id, kind, status, title, reason, has_shipped, may_retry]
+      properties:
+        kind: {enum: [cancel, address, refund, stock]}
+        status: {enum: [sending, todo, done, dropped]}
+        reason: {type: [string, 'null'], description: Why the last attempt failed.}
+    Refunds:
+      type: object
+      required: [refunded, refundable, currency, tasks]
+      properties:
+        refunded: {type: number}
+        refundable: {type: [number, 'null'], description: Null if it cannot be refunded from here.}
+        tasks: {type: array, items: {$ref: '#/components/schemas/Task'}}
+    AddressParts:
+      type: object
+      properties:
+        address1: {type: [string, 'null']}
+        address2: {type: [string, 'null']}
+        city: {type: [string, 'null']}
+        region: {type: [string, 'null']}
+        postcode: {type: [string, 'null']}
+        country: {type: [string, 'null'], description: Two letters.}
     NodeName: {enum: [router, agent, tool_executor, responder]}
     Message:
       type: object
@@ -2813,6 +3001,7 @@ components:
         currency: {type: string, pattern: '^[A-Za-z]{3}$'}
         time_zone: {type: string, examples: [Europe/Berlin]}
         return_days: {type: integer, minimum: 0, maximum: 3650}
+        return_instructions: {type: [string, "null"]}
         web_address: {type: [string, 'null'], maxLength: 200, description: An empty text clears it.}
         shows_traces: {type: boolean}
         widget_origins:

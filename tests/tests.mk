@@ -5,7 +5,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,build/unit/%,$(wildcard tests/unit/test_
 
 test:
 	@deploy/install-packages run test
-	@$(PARALLEL) built build/shopdesk-checked $(VENV)/ready
+	@$(PARALLEL) built build/shopdesk-checked $(VENV)/ready build/shopify-schema.json.gz
 	@build/shopdesk models
 	@$(PARALLEL) unit replay
 	$(VENV)/bin/pytest -n 3 --dist loadfile tests
@@ -14,6 +14,13 @@ $(VENV)/ready: tests/requirements.txt
 	/usr/bin/python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --requirement $<
 	@touch $@
+
+# Shopify's published schema, by which its stand-in validates and runs each query.
+build/shopify-schema.json.gz:
+	@mkdir -p build
+	cd build && npm pack --silent @shopify/dev-mcp@1.16.0
+	tar -xzOf build/shopify-dev-mcp-1.16.0.tgz package/dist/data/admin_2026-10.json.gz >$@
+	@rm build/shopify-dev-mcp-1.16.0.tgz
 
 build/checked/shopdesk.a: $(filter-out %/main.o,$(CHECKED_OBJECTS))
 	@rm -f $@

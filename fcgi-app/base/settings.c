@@ -82,6 +82,13 @@ static const struct setting table[] = {
     {"MICROSOFT_LOGIN_URL", AT(microsoft_login_url), URL, "https://login.microsoftonline.com", WEB},
     {"SHOPIFY_WEBHOOK_SECRET", AT(shopify_webhook_secret), TEXT},
     {"WOOCOMMERCE_WEBHOOK_SECRET", AT(woocommerce_webhook_secret), TEXT},
+    {"WOOCOMMERCE_URL", AT(woocommerce_url), URL, WEB},
+    {"WOOCOMMERCE_KEY", AT(woocommerce_key), TEXT},
+    {"WOOCOMMERCE_SECRET", AT(woocommerce_secret), TEXT},
+    {"SHOPIFY_URL", AT(shopify_url), URL, WEB},
+    {"SHOPIFY_CLIENT_ID", AT(shopify_client_id), TEXT},
+    {"SHOPIFY_CLIENT_SECRET", AT(shopify_client_secret), TEXT},
+    {"SHOPIFY_TOKEN", AT(shopify_token), TEXT},
 
     {"RECEIPT_BACKEND", AT(receipt_backend), CHOICE, "deterministic",
      .allowed = "deterministic, hf_inference, llamacpp, modal_llm"},
@@ -254,6 +261,16 @@ static bool derive(Settings *settings, GError **error)
             return fail(error, ERROR_INVALID,
                         "TRUSTED_PROXIES must list addresses or networks, such as 10.0.0.0/8.");
     }
+    if (settings->woocommerce_url && settings->shopify_url)
+        return fail(error, ERROR_INVALID, "Set WOOCOMMERCE_URL or SHOPIFY_URL, not both.");
+    if (settings->woocommerce_url && !(settings->woocommerce_key && settings->woocommerce_secret))
+        return fail(error, ERROR_INVALID,
+                    "WOOCOMMERCE_URL needs WOOCOMMERCE_KEY and WOOCOMMERCE_SECRET.");
+    if (settings->shopify_url && !settings->shopify_token &&
+        !(settings->shopify_client_id && settings->shopify_client_secret))
+        return fail(
+            error, ERROR_INVALID,
+            "SHOPIFY_URL needs SHOPIFY_CLIENT_ID and SHOPIFY_CLIENT_SECRET, or SHOPIFY_TOKEN.");
     if (settings->smtp_url && !settings->mail_from)
         return fail(error, ERROR_INVALID, "SMTP_URL needs MAIL_FROM, the address to send from.");
     return true;

@@ -61,6 +61,13 @@ typedef struct settings {
     char *microsoft_login_url;
     char *shopify_webhook_secret;
     char *woocommerce_webhook_secret;
+    char *woocommerce_url;
+    char *woocommerce_key;
+    char *woocommerce_secret;
+    char *shopify_url;
+    char *shopify_client_id;
+    char *shopify_client_secret;
+    char *shopify_token;
 
     char *receipt_backend;
     char *hf_receipt_model_repo;

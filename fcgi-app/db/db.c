@@ -186,7 +186,7 @@ static PGresult *execute(Db *db, const char *sql, struct db_args args, int forma
         return NULL;
 
     g_autoptr(PGresult) result =
-        db->limit_waits
+        db->limit_waits && !db->in_transaction /* which has set its limit already */
             ? execute_limited(db, sql, args, format)
             : PQexecParams(db->connection, sql, args.count, NULL, args.values, NULL, NULL, format);
     return check(db, result, args, error) ? g_steal_pointer(&result) : NULL;

@@ -28,6 +28,7 @@ int doctor_visit(const Settings *settings)
     if (check_schema(&visit)) {
         check_stream(&visit);
         check_database(&visit);
+        check_platform(&visit);
     }
     check_models(&visit);
     check_mail(&visit);

@@ -23,6 +23,7 @@ void visit_report(struct visit *visit, enum verdict verdict, const char *subject
 /* Whether the database can be examined further. */
 bool check_schema(struct visit *visit);
 void check_database(struct visit *visit);
+void check_platform(struct visit *visit);
 void check_stream(struct visit *visit);
 void check_models(struct visit *visit);
 void check_mail(struct visit *visit);

@@ -8,9 +8,10 @@
 static Chore *chore_new(const struct chore_kind *kind, const Settings *settings)
 {
     Chore *chore = g_new(Chore, 1);
+    Db *db = kind->is_desks ? db_new(settings->desk_database_url, "shopdesk-desk")
+                            : db_new(settings->jobs_database_url, "shopdesk-jobs");
 
-    *chore = (Chore){settings, db_new(settings->jobs_database_url, "shopdesk-jobs"), http_new(),
-                     .kind = kind};
+    *chore = (Chore){settings, db, http_new(), .kind = kind};
     return chore;
 }
 

@@ -10,10 +10,11 @@
 
 typedef struct chore {
     const Settings *settings;
-    Db *db; /* the chore's own, with the jobs login */
+    Db *db; /* the chore's own, with the jobs login unless it is the desk's */
     Http *http;
     void *kept; /* whatever the chore wants to keep between rounds */
     GDestroyNotify kept_free;
+    bool has_begun; /* for the chore to set, once it has done what it does only once */
 
     /* For chore.c alone. */
     const struct chore_kind *kind;
@@ -25,6 +26,7 @@ struct chore_kind {
     const char *name;
     /* Does what is due. A failure is logged once, until a round goes well again. */
     bool (*round)(Chore *chore, GError **error);
+    bool is_desks; /* it imports or moves stock, which only the desk's login may */
 };
 
 /* Runs a round every second or so, until `*stop`. */

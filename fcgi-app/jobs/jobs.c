@@ -6,6 +6,7 @@
 #include "jobs/mailbox.h"
 #include "jobs/outbox.h"
 #include "jobs/pages.h"
+#include "jobs/sync.h"
 
 #define POLL_MS 500
 #define TIMER_GAP_US (2 * G_USEC_PER_SEC)
@@ -34,7 +35,8 @@ bool jobs_run_once(const Settings *settings, GError **error)
         return false;
     while (outbox_send_due(settings, db, courier, error)) {
         if (courier_is_idle(courier))
-            return pages_refresh(settings, error) && faq_embeddings_fill(settings, db, error);
+            return pages_refresh(settings, error) && faq_embeddings_fill(settings, db, error) &&
+                   chore_run_once(&sync_chore, settings, error);
         courier_work(courier, POLL_MS);
     }
     return false;
@@ -47,6 +49,7 @@ void jobs_run(const Settings *settings, const volatile sig_atomic_t *stop)
     G_GNUC_UNUSED g_autoptr(Embedder) embedder = embedder_start(settings, stop);
     G_GNUC_UNUSED g_autoptr(PageRefresher) refresher = page_refresher_start(settings, stop);
     G_GNUC_UNUSED g_autoptr(Chore) mailbox = chore_start(&mailbox_chore, settings, stop);
+    G_GNUC_UNUSED g_autoptr(Chore) sync = chore_start(&sync_chore, settings, stop);
     bool was_well = true;
 
     for (gint64 timers_due = 0; !*stop; courier_work(courier, POLL_MS)) {

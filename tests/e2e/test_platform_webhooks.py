@@ -93,7 +93,7 @@ def test_simultaneous_deliveries_make_one_order(shop):
     with ThreadPoolExecutor(6) as pool:
         replies = pool.map(lambda state: deliver(shop, "woocommerce", state).status_code, states)
     assert set(replies) == {200}
-    assert stored(shop, "W-1") == ("shipped",)
+    eventually(lambda: stored(shop, "W-1") == ("shipped",))
 
 
 def test_a_platform_withdraws_only_its_own_parcels(shop):
@@ -143,13 +143,103 @@ def test_odd_values_that_a_platform_holds_do_not_cost_the_order(shop):
     assert stored(shop, "WEB 2025 / 12") == ("processing",)
 
 
-def test_a_delivery_waits_for_an_import_and_is_then_applied(shop):
-    deliver(shop, "woocommerce", woo_order("W-9", 1, "processing"))
-    with ThreadPoolExecutor() as pool, shop.connect() as importer, importer.transaction():
-        importer.execute("update data.customer_order set total = 1 where number = 'W-9'")
-        reply = pool.submit(deliver, shop, "woocommerce", woo_order("W-9", 2, "completed"))
-        eventually(lambda: shop.sql("select 1 from pg_locks where not granted"))
-    assert (reply.result().status_code, stored(shop, "W-9")) == (200, ("shipped",))
+@pytest.mark.parametrize("is_file", [True, False])
+def test_a_delivery_is_answered_during_an_import_and_applied_after_it(shop, is_file):
+    number = f"W-9{is_file:d}"
+    deliver(shop, "woocommerce", woo_order(number, 1, "processing"))
+    with shop.connect() as importer, importer.transaction():
+        if is_file:
+            importer.execute("select admin.begin_import('orders', false)")
+        importer.execute("update data.customer_order set total = 1 where number = %s", [number])
+        assert deliver(shop, "woocommerce", woo_order(number, 2, "completed")).status_code == 200
+        assert stored(shop, number) == ("processing",)
+    eventually(lambda: stored(shop, number) == ("shipped",))
+    assert not shop.sql("select 1 from data.platform_delivery")
+
+
+def items(shop, number):
+    rows = shop.sql(
+        """select name, quantity from data.order_item i join data.customer_order o on o.id = order_id
+            where number = %s order by line_no""",
+        number,
+    )
+    return [tuple(row.values()) for row in rows]
+
+
+def test_an_edited_order_shows_what_is_left_of_it(shop):
+    lines = [
+        {"name": "Scarf", "quantity": 1, "current_quantity": 0},
+        {"name": "Hat", "quantity": 3, "current_quantity": 2},
+    ]
+    refund = {"transactions": [{"kind": "refund", "status": "success", "amount": "4.5"}]}
+    edit = {"line_items": lines, "current_total_price": "8", "refunds": [refund]}
+    deliver(shop, "shopify", shopify_order("#40", 1, **edit))
+    assert items(shop, "#40") == [("Hat", 2)]
+    sums = shop.sql("select total, refunded from data.customer_order where number = '#40'")
+    assert sums == [{"total": 8, "refunded": 4.5}]
+
+    lines[1]["current_quantity"] = 0
+    edit.update(current_total_price="0.00", cancelled_at="2025-03-14T10:00:00Z")
+    deliver(shop, "shopify", shopify_order("#40", 2, **edit))
+    assert items(shop, "#40") == [("Scarf", 1), ("Hat", 3)]
+
+
+def test_woocommerces_legacy_payload_and_a_variations_options(shop):
+    options = [{"key": "pa_colour", "value": "Olive"}, {"key": "size", "value": "L"}]
+    legacy = {
+        "id": 41,
+        "order_number": "W-41",
+        "order_key": "wc_order_1",
+        "status": "processing",
+        "billing_address": {"email": "ada@example.com"},
+        "line_items": [{"name": "Jacket", "meta": [*options, {"key": "_reduced", "value": "1"}]}],
+    }
+    deliver(shop, "woocommerce", {"order": legacy})
+    assert items(shop, "W-41") == [("Jacket - Olive, L", 1)]
+    assert shop.sql("select 1 from data.customer_order where number = 'W-41' and email ~ '^ada@'")
+
+    named = {"name": "Jacket - Olive, L", "variation_id": 7, "meta_data": options}
+    deliver(shop, "woocommerce", woo_order("W-42", 1, "processing", id=42, line_items=[named]))
+    assert items(shop, "W-42") == [("Jacket - Olive, L", 1)]
+    deliver(shop, "woocommerce", {"id": 42}, topic="order.deleted")
+    assert stored(shop, "W-42") is None
+
+
+def test_tracking_comes_from_the_common_extensions(shop):
+    meta = {
+        "_aftership_tracking_items": [{"tracking_number": "A1", "slug": "royal-mail"}],
+        "wcshipping_labels": [{"tracking": "B2"}, {"tracking": "C3", "refund": {"status": "ok"}}],
+        "ywot_tracking_code": "D4",
+        "_wc_shipment_tracking_items": [
+            {"tracking_number": "E5", "custom_tracking_link": "https://t.example/%1$s/%2$s"}
+        ],
+    }
+    meta_data = [{"key": key, "value": value} for key, value in meta.items()]
+    deliver(shop, "woocommerce", woo_order("W-43", 1, "completed", meta_data=meta_data))
+    assert stored(shop, "W-43") == ("shipped", "A1", "B2", "D4", "E5")
+    assert not shop.sql("select 1 from data.shipment where tracking_url ~ '[$]'")
+
+
+def test_a_product_follows_its_webhooks_whatever_their_order(shop):
+    def news(second, price, count):
+        variant = {"id": 2, "sku": "LIN-S", "option1": "S", "inventory_item_id": 3}
+        return {
+            "id": 1,
+            "title": "Linen shirt",
+            "status": "active",
+            "updated_at": f"2025-03-14T09:00:{second:02}Z",
+            "options": [{"name": "Size"}],
+            "variants": [{**variant, "price": price, "inventory_quantity": count}],
+        }
+
+    def shirt():
+        return shop.sql("select name, price, stock from report.products where sku = 'LIN-S'")
+
+    for state in [(1, "55.00", 6), (3, "49.00", 0), (2, "55.00", 1)]:
+        deliver(shop, "shopify", news(*state), topic="products/update")
+    assert shirt() == [{"name": "Linen shirt - S", "price": 49, "stock": 0}]
+    deliver(shop, "shopify", {"id": 1}, topic="products/delete")
+    assert shirt() == []
 
 
 def test_what_is_not_a_placed_order_is_acknowledged(shop):

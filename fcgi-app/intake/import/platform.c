@@ -105,6 +105,7 @@ static json_object *from_shopify(json_object *order)
 {
     json_object *plain = json_texts("snapshot_of", "shopify", NULL);
 
+    COPY(plain, json_get(order, "shipping_address"), "customer_name", "name");
     COPY(plain, json_get(order, "billing_address"), "customer_name", "name");
     COPY(plain, json_get(order, "customer"), "email", "email", "first_name", "first_name",
          "last_name", "last_name");

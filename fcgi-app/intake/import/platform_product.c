@@ -17,7 +17,8 @@ static void set_option(json_object *row, size_t index, const char *name, const c
     g_autofree char *value_key = g_strdup_printf("option%zu", index + 1);
     g_autofree char *name_key = g_strconcat(value_key, "_name", NULL);
 
-    if (value && index < MOST_OPTIONS) {
+    if (value && index < MOST_OPTIONS && !g_str_equal(value, "Default Title")) {
+        COPY(row, row, "family", "name");
         json_set_text(row, value_key, value);
         json_set_text(row, name_key, name);
     }

@@ -404,6 +404,7 @@ begin
         perform internal.analyze_orders();
     end if;
     perform internal.drop_outdated_orders();
+    perform internal.keep_promises();
     perform internal.update_known_orders();
     v_changed := array(select internal.merge_order_items() union select internal.merge_shipments());
     update pg_temp.import_order set is_changed = true where code = any (v_changed);

@@ -1,7 +1,8 @@
 -- Tracking links for the common carriers.
 
--- Null unless the carrier is known, by name or by a form of number that only it uses.
-create or replace function internal.tracking_url(p_carrier text, p_number text)
+-- Null unless the carrier is known, by name or by a form of number that only it uses. DPD's
+-- British network has a site of its own, which the others know nothing of.
+create or replace function internal.tracking_url(p_carrier text, p_number text, p_is_british boolean)
 returns text
 language plpgsql immutable
 as $$
@@ -31,7 +32,10 @@ begin
             then 'https://www.canadapost-postescanada.ca/track-reperage/en#/search?searchFor='
         when v_carrier in ('australiapost', 'auspost')
             then 'https://auspost.com.au/mypost/track/#/details/'
-        when v_carrier = 'dpd' then 'https://tracking.dpd.de/status/en_US/parcel/'
+        when v_carrier like 'dpdlocal%' then 'https://track.dpdlocal.co.uk/search?reference='
+        when v_carrier in ('dpduk', 'dpdcouk') or v_carrier = 'dpd' and p_is_british
+            then 'https://track.dpd.co.uk/search?reference='
+        when v_carrier in ('dpd', 'dpdde') then 'https://tracking.dpd.de/status/en_US/parcel/'
         when v_carrier = 'gls' then 'https://gls-group.eu/EU/en/parcel-tracking?match='
         when v_carrier = 'evri' then 'https://www.evri.com/track/parcel/'
         when v_carrier in ('laposte', 'colissimo')
@@ -46,11 +50,17 @@ create or replace function internal.link_shipment()
 returns trigger
 language plpgsql
 as $$
+declare
+    v_is_british boolean := new.carrier ~* '^dpd$' and (
+        select shop.currency = 'GBP' or shop.time_zone = 'Europe/London'
+               or shipping_address ~* '\m(GB|UK|United Kingdom)$'
+          from data.customer_order o, data.shop where o.id = new.order_id);
 begin
     if new.tracking_url is null
        or new.carrier <> old.carrier and new.tracking_url = old.tracking_url
-          and old.tracking_url = internal.tracking_url(old.carrier, old.tracking_number) then
-        new.tracking_url := internal.tracking_url(new.carrier, new.tracking_number);
+          and old.tracking_url in (internal.tracking_url(old.carrier, old.tracking_number, true),
+                                   internal.tracking_url(old.carrier, old.tracking_number, false)) then
+        new.tracking_url := internal.tracking_url(new.carrier, new.tracking_number, v_is_british);
     end if;
     return new;
 end;

@@ -1,6 +1,23 @@
 -- What follows from a colleague's decision on a customer's request.
 
--- Tells the customer, in the chat and by mail, and the shop's other systems.
+-- In her chat, if there is one, and by mail.
+create or replace function internal.tell_requester(
+    p_order bigint, p_conversation bigint, p_author text, p_news text, p_more text)
+returns void
+language plpgsql
+as $$
+declare
+    v_text text := concat_ws(E'\n\n', p_news, nullif(p_more, ''));
+begin
+    perform internal.post_message(internal.lock_live_conversation(p_conversation), 'staff', v_text,
+                                  p_author)
+      where p_conversation is not null;
+    perform internal.queue_mail(o.email, p_news, v_text) from data.shop, data.customer_order o
+      where sends_mail and o.id = p_order and o.email is not null;
+end;
+$$;
+
+-- Tells the customer, and the shop's other systems.
 create or replace function internal.announce_decision(r data.order_request)
 returns void
 language plpgsql
@@ -12,12 +29,9 @@ declare
         case r.change when 'address' then 'change the address of'
                       when 'return' then 'return items from' else 'cancel' end,
         o.number, case p.status when 'approved' then 'approved' else 'declined' end);
-    v_text text := concat_ws(E'\n\n', v_news, p.note);
 begin
-    perform internal.post_message(internal.lock_live_conversation(r.conversation_id), 'staff',
-                                  v_text, p.decided_by);
-    perform internal.queue_mail(o.email, v_news, v_text) from data.shop
-      where sends_mail and o.email is not null;
+    perform internal.tell_requester(o.id, r.conversation_id, p.decided_by, v_news, concat_ws(
+        E'\n\n', p.note, internal.request_for_customer(r) ->> 'instructions'));
     perform internal.enqueue('request.' || p.status, internal.request_payload(r));
 end;
 $$;
@@ -36,6 +50,9 @@ begin
         v_refusal := internal.why_ineligible(r.order_id, r.change);
         if v_refusal is not null then
             raise sqlstate 'PT409' using message = v_refusal;
+        elsif internal.hand_to_platform(r) then
+            perform internal.enqueue('request.approved', internal.request_payload(r));
+            return;
         end if;
         update data.customer_order
            set status = case r.change when 'cancel' then 'cancelled' else status end,
@@ -67,18 +84,22 @@ $$;
 create or replace trigger withdraw after delete on data.order_request
     for each row execute function internal.withdraw_request();
 
--- Any colleague may decide a customer's request. Stock stays the owner's.
+-- Any colleague may decide a customer's request, unless it moves money.
 create or replace function staff.decide_request(
-    p_session text, p_id bigint, p_status text, p_note text)
+    p_session text, p_id bigint, p_status text, p_note text,
+    p_refund numeric default null, p_address jsonb default null)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
     v_staff bigint := internal.require_staff(p_session);
+    v_proposal data.proposal;
 begin
     if not exists (select from data.proposal where id = p_id and kind = 'order_change') then
         raise sqlstate 'PT404' using message = 'There is no such request.';
     end if;
-    return internal.decide(internal.lock_proposal(p_id, null), v_staff, p_status, p_note);
+    v_proposal := internal.lock_proposal(p_id, null);
+    perform internal.check_approval(p_session, p_id, p_refund, p_address) where p_status = 'approved';
+    return internal.decide(v_proposal, v_staff, p_status, p_note);
 end;
 $$;

@@ -39,8 +39,9 @@ on data.stock_movement for each row execute function internal.guard_ledger();
 create or replace function internal.guard_stock() returns trigger
 language plpgsql as $$
 begin
-    if new.stock is distinct from
-        (select sum(quantity) from data.stock_movement where product_id = new.id)
+    -- A ledger that sums to nothing may also stand for stock that is no longer counted.
+    if (select new.stock is distinct from sum(quantity) and (new.stock is not null or sum(quantity) <> 0)
+          from data.stock_movement where product_id = new.id)
     then
         raise insufficient_privilege
             using message = 'Stock is the sum of its ledger. Record a movement to change it.';
