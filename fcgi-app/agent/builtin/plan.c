@@ -7,6 +7,7 @@
 #include "agent/dialogue.h"
 #include "agent/phrases.h"
 #include "agent/search/finding.h"
+#include "search/words.h"
 #include "text/language.h"
 #include "text/order_number.h"
 #include "text/replies.h"
@@ -215,7 +216,12 @@ static void plan_request(Plan *plan, const Clause *request)
         !(request->is_question && phrases_have_subject(request->text, "refusing")))
         return;
 
-    if (declines && !request->is_question && request->intent != INTENT_QUESTION) {
+    g_auto(GStrv) words = words_split(request->text);
+
+    if (!*words) {
+        if (!ask_again(plan))
+            plan_small_talk(plan, INTENT_OFF_TOPIC);
+    } else if (declines && !request->is_question && request->intent != INTENT_QUESTION) {
         if (is_alone)
             plan_say(plan, "talk.no_staff");
     } else if (is_small_talk &&
