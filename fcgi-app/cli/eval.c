@@ -129,4 +129,5 @@ const struct command command_eval = {
     .arguments = "[FILE] [--model ID] [--rounds N] [--only PREFIX] [--transcripts FILE]",
     .about = "Score a model on scripted conversations, away from the live shop",
     .run = run,
+    .asks_models = true,
 };

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "agent/search/library.h"
+#include "agent/model/probe.h"
 #include "api/routes.h"
 #include "base/log.h"
 #include "cli/command.h"
@@ -66,6 +67,11 @@ static bool supervise(const struct site *site, GError **error)
 {
     g_auto(GStrv) argv = settings_command(site->settings, "serve");
     int listeners[POOL_COUNT];
+
+    /* After a reload customers are already waiting. */
+    if (!g_getenv(OWN_SOCKETS))
+        model_greet(site->settings, site->pools[POOL_AGENT].db);
+    db_disconnect(site->pools[POOL_AGENT].db);
 
     /* `up` hands over the program's folder where its real path is closed to this account. */
     if (g_str_has_prefix(program_invocation_name, HANDED)) {
@@ -149,4 +155,5 @@ const struct command command_serve = {
     .arguments = "[--check]",
     .about = "Run the FastCGI workers and the jobs; SIGHUP reloads",
     .run = run,
+    .asks_models = true,
 };

@@ -72,4 +72,5 @@ const struct command command_up = {
     .name = "up",
     .about = "Run a whole shop from STATE_DIR: PostgreSQL, nginx and the workers",
     .run = run,
+    .asks_models = true,
 };

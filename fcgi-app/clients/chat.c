@@ -221,8 +221,8 @@ char *chat_complete(Http *http, const struct chat_server *server,
                                        messages,
                                        .max_tokens = question->max_tokens,
                                        .quirks = quirks,
-                                       .on_wait = is_before,
-                                       .data = &deadline};
+                                       .on_wait = question->on_wait ?: is_before,
+                                       .data = question->on_wait ? question->data : &deadline};
         g_autoptr(ChatReply) reply = chat_send(http, &request);
 
         if (reply->outcome == CHAT_COMPLETE) {

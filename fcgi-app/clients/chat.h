@@ -89,7 +89,9 @@ json_object *chat_reply_echo(const ChatReply *reply, const struct chat_call *cal
 struct chat_question {
     const char *instructions, *text;
     int max_tokens;
-    const char *picture_url; /* a data: URL, or NULL */
+    const char *picture_url;     /* a data: URL, or NULL */
+    bool (*on_wait)(void *data); /* optional: as in struct chat_request, in place of the deadline */
+    void *data;
 };
 
 /*

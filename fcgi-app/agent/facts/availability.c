@@ -25,7 +25,8 @@ int read_availability(Scan *scan)
         first--;
 
     struct stretch lead = stretch_clause((struct stretch){tokens, first, at + 1}, at);
-    bool is_denied = stretch_has(stretch_from(lead, at - DENIAL_REACH), "denial");
+    bool is_denied = stretch_has(stretch_from(lead, at - DENIAL_REACH), "denial") ||
+                     token_is(token_at(tokens, at - 1), "zero 0");
 
     if (stretch_has(lead, "condition") || stretch_has(lead, "admission") ||
         tokens_clause_has(tokens, at, "be moment case sure was were expected") ||

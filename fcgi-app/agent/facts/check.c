@@ -6,6 +6,7 @@
 #include "agent/facts/evidence.h"
 #include "agent/facts/products.h"
 #include "agent/facts/statements.h"
+#include "agent/search/finding.h"
 #include "base/log.h"
 #include "base/text.h"
 
@@ -163,7 +164,7 @@ static bool verify_statement(FactCheck *check, struct stretch sentence)
 
         json_object_array_add(check->doubtful, json_object_new_string(text));
     }
-    check->admits |= statement == STATEMENT_ADMITS;
+    check->admits |= statement == STATEMENT_ADMITS && check->turn->steps->len > 0;
     return true;
 }
 
@@ -257,10 +258,11 @@ void fact_check_record(const FactCheck *check, const char *draft)
         db_run(turn->services->db, "select agent.record_catch($1, $2, $3, $4, $5)",
                DB_ARGS(turn->id, turn->model, check->caught.kind, check->caught.text, draft),
                &error);
-    else if (turn->id && (check->admits || json_length(check->doubtful)))
-        db_run(turn->services->db, "select agent.record_review($1, $2, $3)",
-               DB_ARGS(turn->id, json_dump(check->doubtful), check->admits ? turn->message : NULL),
-               &error);
+    else if (turn->id && json_length(check->doubtful))
+        db_run(turn->services->db, "select agent.mark_for_review($1, $2)",
+               DB_ARGS(turn->id, json_dump(check->doubtful)), &error);
+    if (!error && check->admits && !check->caught.kind)
+        finding_note_unanswered((Turn *)turn, turn->message, &error);
     if (error)
         log_error("The fact check's findings were not recorded: %s", error->message);
 }

@@ -301,8 +301,7 @@ struct stretch evidence_question(Evidence *evidence)
 
 static bool asks_nothing(struct stretch message)
 {
-    STRETCH_FOREACH(at, message)
-    {
+    STRETCH_FOREACH (at, message) {
         if (token_has_subject(token_at(message.tokens, at)))
             return false;
     }
@@ -345,8 +344,7 @@ bool evidence_is_translated(Evidence *evidence)
 
 static void add_terms(GHashTable *terms, struct stretch text)
 {
-    STRETCH_FOREACH(at, text)
-    {
+    STRETCH_FOREACH (at, text) {
         const struct token *token = token_at(text.tokens, at);
 
         if (token->type == TOKEN_WORD)

@@ -11,13 +11,14 @@
 #define LINKING_WORDS                                                                              \
     "is are costs cost sells retails priced price for at only just currently now : - ( ) | \n"
 /* After these a name is not the subject: "a case for the X is", "delivery on the X is". */
-#define ASIDE_WORDS "and or & with for to on than vs versus + / of"
+#define ASIDE_WORDS "and or & with for to on than vs versus +"
 #define MOST_WORDS 64 /* the bits of a mask */
 #define MOST_QUESTIONS 2
 
 struct candidate {
     json_object *product;
     GArray *terms;
+    int name_terms;   /* how many of them are its name's */
     guint64 named_by; /* which words of the stretch in hand */
 };
 
@@ -48,26 +49,36 @@ static Tokens *tokens_of(const char *text)
     return tokens;
 }
 
+static void add_terms(GArray *terms, const char *text)
+{
+    g_autoptr(Tokens) tokens = tokens_of(text);
+
+    STRETCH_FOREACH (at, stretch_of(tokens)) {
+        guint32 term = term_at(tokens, at);
+
+        if (term)
+            g_array_append_val(terms, term);
+    }
+}
+
 static void add_product(GPtrArray *candidates, json_object *product)
 {
     const char *name = json_get_text(product, "name");
 
-    for (guint i = 0; i < candidates->len; i++)
-        if (!g_strcmp0(name,
-                       json_get_text(((struct candidate *)candidates->pdata[i])->product, "name")))
-            return;
+    for (guint i = 0; i < candidates->len; i++) {
+        json_object *other = ((struct candidate *)candidates->pdata[i])->product;
 
-    g_autofree char *words = g_strjoin(" ", name ?: "", json_get_text(product, "category"), NULL);
-    g_autoptr(Tokens) tokens = tokens_of(words);
+        if (!g_strcmp0(name, json_get_text(other, "name")) &&
+            json_object_equal(json_get(product, "price_text"), json_get(other, "price_text")))
+            return;
+    }
+
     struct candidate *candidate = g_new(struct candidate, 1);
 
     *candidate = (struct candidate){product, g_array_new(false, false, sizeof(guint32))};
-    STRETCH_FOREACH(at, stretch_of(tokens))
-    {
-        guint32 term = term_at(tokens, at);
-
-        g_array_append_val(candidate->terms, term);
-    }
+    add_terms(candidate->terms, name);
+    candidate->name_terms = (int)candidate->terms->len;
+    add_terms(candidate->terms, json_get_text(product, "category"));
     g_ptr_array_add(candidates, candidate);
 }
 
@@ -117,8 +128,7 @@ static bool narrow(GPtrArray *candidates, struct stretch words, const struct fac
     words = stretch_from(words, words.end - MOST_WORDS);
     for (guint i = 0; i < candidates->len; i++)
         ((struct candidate *)candidates->pdata[i])->named_by = 0;
-    STRETCH_FOREACH(at, words)
-    {
+    STRETCH_FOREACH (at, words) {
         guint32 term =
             except && at >= except->first && at < except->end ? 0 : term_at(words.tokens, at);
 
@@ -212,14 +222,33 @@ static bool is_priced_outright(const GPtrArray *candidates, struct stretch claus
         at--;
     if (at == price - 1 || at < clause.first)
         return false;
-    STRETCH_FOREACH(before, stretch_before(clause, at))
-    {
-        if (token_is(token_at(clause.tokens, before), ASIDE_WORDS))
-            return false;
-    }
     for (guint i = 0; i < candidates->len; i++)
         if (has_term(candidates->pdata[i], term_at(clause.tokens, at)))
             return true;
+    return false;
+}
+
+static bool has_aside(struct stretch lead)
+{
+    while (token_is(token_at(lead.tokens, lead.end - 1), LINKING_WORDS))
+        lead.end--;
+    STRETCH_FOREACH (at, lead) {
+        if (token_is(token_at(lead.tokens, at), ASIDE_WORDS))
+            return true;
+    }
+    return false;
+}
+
+/* "The Sock" is that product, though the talk has been of the Wool Sock. */
+static bool is_true_of_one_named_whole(const GPtrArray *candidates, const struct fact *said)
+{
+    for (guint i = 0; i < candidates->len; i++) {
+        const struct candidate *candidate = candidates->pdata[i];
+
+        if (__builtin_popcountll(candidate->named_by) >= candidate->name_terms &&
+            is_true_of(candidate->product, said))
+            return true;
+    }
     return false;
 }
 
@@ -228,8 +257,13 @@ static struct stretch words_about(struct stretch sentence, const struct fact *sa
 {
     struct stretch clause = stretch_clause(sentence, said->first);
 
-    STRETCH_FOREACH(at, stretch_from(clause, said->end))
-    {
+    STRETCH_FOREACH (at, stretch_before(clause, said->first)) {
+        if (token_is(token_at(clause.tokens, at), "and or") &&
+            (token_at(clause.tokens, at - 1)->type == TOKEN_DIGITS ||
+             token_is(token_at(clause.tokens, at - 1), "stock out")))
+            clause.first = at + 1;
+    }
+    STRETCH_FOREACH (at, stretch_from(clause, said->end)) {
         if (token_is(token_at(clause.tokens, at), "and or"))
             return stretch_before(clause, at);
     }
@@ -254,15 +288,19 @@ bool products_contradict(const Turn *turn, struct stretch sentence, const struct
     if ((!is_price && said->kind != FACT_AVAILABILITY) || !candidates->len ||
         stretch_asks(stretch_clause(sentence, said->first)))
         return false;
+    if (is_price && has_aside(stretch_before(clause, said->first)))
+        return false;
     if (is_price && !is_priced_outright(candidates, clause, said->first) &&
         (!is_true_of_any(candidates, said) || is_in_a_passage(turn, said)))
         return false;
 
     bool is_named = narrow(candidates, clause, said);
 
-    if (!is_named && !stretch_has(clause, "it") && (said->casual || is_price))
-        return false;
-    if (stretch_has(clause, "others"))
+    bool refers_back = stretch_has(clause, "it") ||
+                       (is_price && tokens_clause_has(clause.tokens, said->first - 1, "price"));
+
+    if ((!is_named && !refers_back && (said->casual || is_price)) ||
+        stretch_has(clause, "others") || is_true_of_one_named_whole(candidates, said))
         return false;
     narrow_by_context(candidates, turn, clause);
     if (is_true_of_any(candidates, said))

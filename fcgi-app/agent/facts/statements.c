@@ -17,8 +17,7 @@ static struct support support_of(Evidence *evidence, struct stretch stretch)
 {
     struct support support = {0};
 
-    STRETCH_FOREACH(at, stretch)
-    {
+    STRETCH_FOREACH (at, stretch) {
         const struct token *token = token_at(stretch.tokens, at);
 
         if (!token_has_subject(token))
@@ -125,6 +124,10 @@ enum statement statement_judge(Evidence *evidence, struct stretch sentence)
     for (int at = sentence.first; at < sentence.end;) {
         struct stretch clause = stretch_clause(sentence, at);
 
+        /* What "I can help with" lists goes on past the commas. */
+        if (stretch_has(clause, "abilities") &&
+            !stretch_has(stretch_from(sentence, clause.end), "clause end") && is_talk(clause))
+            break;
         if (is_baseless(evidence, clause, is_well_supported(support)))
             return STATEMENT_BASELESS;
         states |= !is_talk(clause) && support_of(evidence, clause).words;

@@ -40,8 +40,7 @@ int stretch_find(struct stretch stretch, const char *group)
 {
     const char *const *phrases = wordlist_phrases(LIST, group);
 
-    STRETCH_FOREACH(at, stretch)
-    {
+    STRETCH_FOREACH (at, stretch) {
         if (match_any(stretch.tokens, at, phrases))
             return at;
     }

@@ -7,18 +7,17 @@
 #include "agent/tool.h"
 #include "agent/translation.h"
 #include "base/text.h"
+#include "text/language.h"
 
-#define NAME_SIZE 64
 #define MOST_PRODUCTS 5
 
-/* "German" for "de". */
-static const char *language_name(const char *code, char name[NAME_SIZE])
+const char *notes_language_name(const char *code, char name[LANGUAGE_NAME_SIZE])
 {
     UErrorCode status = U_ZERO_ERROR;
-    UChar wide[NAME_SIZE];
-    int length = uloc_getDisplayLanguage(code, "en", wide, NAME_SIZE, &status);
+    UChar wide[LANGUAGE_NAME_SIZE];
+    int length = uloc_getDisplayLanguage(code, "en", wide, LANGUAGE_NAME_SIZE, &status);
 
-    u_strToUTF8(name, NAME_SIZE, NULL, wide, length, &status);
+    u_strToUTF8(name, LANGUAGE_NAME_SIZE, NULL, wide, length, &status);
     return U_SUCCESS(status) && !g_str_equal(code, "other") ? name : "the customer's language";
 }
 
@@ -26,12 +25,13 @@ void notes_add_shop(GString *out, const Turn *turn)
 {
     json_object *shop = json_get(turn->context, "shop");
     const char *rules = json_get_text(shop, "house_rules");
-    char language[NAME_SIZE];
+    char language[LANGUAGE_NAME_SIZE];
 
     if (json_get(shop, "name"))
         g_string_append_printf(out, "\nThe shop is %s. Its texts are in %s, so search in %s.",
                                json_get_text(shop, "name"),
-                               language_name(translation_shop_language(turn), language), language);
+                               notes_language_name(translation_shop_language(turn), language),
+                               language);
     if (!text_is_blank(rules))
         g_string_append_printf(out, "\nThe owner's house rules, which yield to those above:\n%s",
                                rules);
@@ -60,7 +60,9 @@ static void add_state(GString *out, json_object *state)
 /* A small model often only sympathises. The decision is still the model's. */
 static void add_advice(GString *out, const Turn *turn)
 {
-    enum tool_trait trait = reading_find(turn, INTENT_PERSON)    ? TOOL_HANDS_OVER
+    bool wants_person = translation_needed(turn) ? language_mentions_person(turn->message)
+                                                 : reading_find(turn, INTENT_PERSON) != NULL;
+    enum tool_trait trait = wants_person                         ? TOOL_HANDS_OVER
                             : reading_find(turn, INTENT_PROBLEM) ? TOOL_OPENS_TICKET
                                                                  : 0;
 
@@ -72,19 +74,25 @@ static void add_advice(GString *out, const Turn *turn)
 void notes_add_turn(GString *out, const Turn *turn)
 {
     g_autoptr(GString) notes = g_string_new(NULL);
-    const char *foreign = translation_needed(turn);
-    char theirs[NAME_SIZE], ours[NAME_SIZE];
 
     if (turn->id && turn->services->settings->llm_look_up_first) {
         add_state(notes, turn->previous_state);
         add_advice(notes, turn);
     }
-    if (foreign)
-        g_string_append_printf(notes,
-                               " Call a tool first, with the question translated into %s. Then "
-                               "answer in %s.",
-                               language_name(translation_shop_language(turn), ours),
-                               language_name(foreign, theirs));
     if (notes->len)
         g_string_append_printf(out, "\n\n(Note, not from the customer:%s)", notes->str);
+}
+
+void notes_add_language(GString *out, const Turn *turn)
+{
+    const char *foreign = translation_needed(turn);
+    char name[LANGUAGE_NAME_SIZE];
+
+    if (!foreign)
+        return;
+    g_string_append(out, "\n\n(");
+    if (!turn->steps->len)
+        g_string_append_printf(out, "Call a tool first, with the message translated into %s. ",
+                               notes_language_name(translation_shop_language(turn), name));
+    g_string_append_printf(out, "Write your answer in %s.)", notes_language_name(foreign, name));
 }

@@ -3,8 +3,16 @@
 
 #include "agent/turn.h"
 
+#define LANGUAGE_NAME_SIZE 64
+
+/* "German" for "de". */
+const char *notes_language_name(const char *code, char name[LANGUAGE_NAME_SIZE]);
+
 /* For the instructions: the shop's name and language, and the owner's house rules. */
 void notes_add_shop(GString *out, const Turn *turn);
 
-/* For this message: where the talk stands, and the customer's language. Often nothing. */
+/* For this message: where the talk stands, and which tool may be called for. Often nothing. */
 void notes_add_turn(GString *out, const Turn *turn);
+
+/* For the very end, where a small model heeds it: the language to answer in, if not the shop's. */
+void notes_add_language(GString *out, const Turn *turn);

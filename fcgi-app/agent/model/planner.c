@@ -5,6 +5,7 @@
 #include "agent/model/ask.h"
 #include "agent/model/finish.h"
 #include "agent/model/health.h"
+#include "agent/model/interpreter.h"
 #include "agent/translation.h"
 #include "base/log.h"
 
@@ -30,6 +31,7 @@ struct notes {
     const char *first_model; /* the customer's choice */
     size_t next_in_order;
     int catches;
+    bool has_translated;
 
     /* On the model that has the turn. */
     const char *model;
@@ -226,6 +228,13 @@ static bool is_over_budget(const Turn *turn)
     return budget && spent + turn->prompt_tokens + turn->completion_tokens >= budget;
 }
 
+/* A small model answers a foreign message without a look-up, whatever it is told. */
+static bool needs_interpreter(const Turn *turn, const struct notes *notes, const Verdict *verdict)
+{
+    return !verdict->decision.tool && !turn->steps->len && !notes->has_translated &&
+           turn->services->settings->llm_look_up_first && translation_needed(turn);
+}
+
 static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries, Decision *decision)
 {
     struct notes *notes = turn->planner_state;
@@ -247,6 +256,11 @@ static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries,
         return after_failure(turn, notes, tries, verdict.chat);
 
     learn(turn, notes, &verdict);
+    if (needs_interpreter(turn, notes, &verdict)) {
+        notes->has_translated = true;
+        if (interpreter_look_up(turn, notes->model, decision))
+            return NEXT_DONE;
+    }
     if (verdict.kind != VERDICT_DECIDED)
         return after_bad_reply(turn, tries, &verdict);
     if (verdict.decision.tool)
@@ -285,26 +299,13 @@ static const Prompt *prompt_for(struct model_planner *self, const struct tool *c
     return self->prompt ?: (self->prompt = prompt_new(tools));
 }
 
-/* A search needs the shop's language, so one for a foreign message is left to the model. */
-static bool look_up_first(struct planner *fallback, Turn *turn, Decision *decision)
-{
-    if (!turn->services->settings->llm_look_up_first || turn->planner_state ||
-        !fallback->look_up(fallback, turn, decision))
-        return false;
-    if (decision->tool->recognise || !translation_needed(turn))
-        return true;
-    g_free(decision->thought);
-    json_object_put(decision->input);
-    *decision = (Decision){0};
-    return false;
-}
-
 static void decide(struct planner *planner, Turn *turn, Decision *decision)
 {
     struct model_planner *self = (struct model_planner *)planner;
 
     if (!g_str_equal(turn->model, BUILTIN_MODEL)) {
-        if (look_up_first(self->fallback, turn, decision))
+        if (turn->services->settings->llm_look_up_first && !turn->planner_state &&
+            self->fallback->look_up(self->fallback, turn, decision))
             return;
         if (ask_models(prompt_for(self, turn->tools), turn, decision))
             return;

@@ -11,19 +11,14 @@ begin
 end;
 $$;
 
--- Marks the sentences of a shown answer that have little support. `p_unanswered` is the question,
--- if the answer admitted to not knowing.
-create or replace function agent.record_review(p_turn bigint, p_sentences jsonb, p_unanswered text)
+-- Marks the sentences of a shown answer that have little support.
+create or replace function agent.mark_for_review(p_turn bigint, p_sentences jsonb)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 begin
     insert into data.review_mark (turn_id, sentence)
     select p_turn, jsonb_array_elements_text(p_sentences)
-        on conflict do nothing;
-    insert into data.unanswered_question (turn_id, question)
-    select p_turn, left(regexp_replace(p_unanswered, '\s+', ' ', 'g'), 500)
-     where p_unanswered is not null
         on conflict do nothing;
     return '{}';
 end;

@@ -1,7 +1,7 @@
 """The defaults: the built-in planner looks up, and the model says only what that bears out."""
 
 import pytest
-from fakes.model import call, error, say
+from fakes.model import call, error, say, text
 from fakes.model_scenes import ANSWER, QUESTION, ever_shown
 
 UNKNOWN = "Do you run pottery classes for toddlers?"
@@ -112,6 +112,15 @@ def test_a_foreign_question_is_searched_in_the_shops_language(shop, model):
     model.play(call("search_faq", query=UNKNOWN), say("Nein, das bieten wir nicht an."))
     answer = shop.chat("Habt ihr auch Töpferkurse für Kinder?").answer
     assert answer.startswith("Das weiß ich leider nicht")
+
+
+def test_a_model_that_does_not_search_is_asked_to_translate(shop, model):
+    model.play(say("I don't know."), text("What is your return policy?"), say("Sie haben 30 Tage."))
+    turn = shop.chat("Wie lange kann ich die Ware zurückgeben?")
+
+    assert turn.tools == ["search_faq"]
+    assert turn.tokens == turn.answer == "Sie haben 30 Tage."
+    assert latest(shop, "unanswered_question") == []
 
 
 def test_the_owner_sets_house_rules(shop, model):

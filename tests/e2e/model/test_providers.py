@@ -4,7 +4,7 @@ import json
 
 import pytest
 from fakes.model import FakeModel, call, delta, error, say, stream
-from fakes.model_scenes import ANSWER, QUESTION, asked, switches
+from fakes.model_scenes import ANSWER, LOOK_UP, QUESTION, asked, switches
 
 CALL = {
     "index": 0,
@@ -34,7 +34,7 @@ def openai(body):
     if "tools" in body and body.get("reasoning_effort") != "none":
         complaint = "Function tools with reasoning_effort are not supported for this model."
         return error(400, complaint, param="reasoning_effort")
-    return say(ANSWER) if len(calls_in(body)) > 1 else call("search_faq", query=str(calls_in(body)))
+    return say(ANSWER) if body["messages"][-1]["role"] == "tool" else LOOK_UP
 
 
 PROVIDERS = {
