@@ -1,4 +1,4 @@
-"""Stock commands, a bill and a reorder draft among 50,000 products, through nginx."""
+"""Stock commands, a bill, a scan and a reorder draft among 50,000 products, through nginx."""
 
 import random
 import statistics
@@ -6,7 +6,7 @@ import tempfile
 import time
 
 from bench_import import PRODUCTS, product_name, write_products
-from harness import Shop
+from harness import Shop, bills
 
 ROUNDS = 60
 
@@ -18,6 +18,18 @@ def mistyped(name):
 
 def bill(names):
     return "\n".join(f"{name.upper()}  2 x 5.00  10.00" for name in names)
+
+
+def time_scans(owner, text):
+    """Without a total nothing can confirm a page, so it is read as often as patience allows."""
+    for title, page in [
+        ("scan of 20 rows", f"{text}\nTotal  200.00"),
+        ("the same, no total", text),
+    ]:
+        photo = bills.encode(bills.photograph(bills.scan(page), 183))
+        started = time.perf_counter()
+        owner.post("/api/photo", files={"image": photo}).raise_for_status()
+        print(f"{title:32}{(time.perf_counter() - started) * 1000:10.1f}")
 
 
 def main(folder):
@@ -57,6 +69,7 @@ def main(folder):
             print(
                 f"{title:32}{statistics.median(times):10.1f}{slow:8.1f}{f'{proposed}/{rounds}':>10}"
             )
+        time_scans(owner, bill(name() for _ in range(20)))
     finally:
         shop.close()
 

@@ -169,7 +169,9 @@ def test_a_credit_note_takes_stock_out(office):
 def test_an_open_direction_is_asked_with_three_choices(office):
     asked = office.post("/api/stock/command", text="returned 3 monitors")
     assert [choice["op"] for choice in asked["choices"]] == ["add", "remove", "set"]
-    [row] = office.post("/api/stock/command", text="returned 3 monitors", op="remove")["proposal"]["rows"]
+    [row] = office.post("/api/stock/command", text="returned 3 monitors", op="remove")["proposal"][
+        "rows"
+    ]
     assert (row["op"], row["quantity"]) == ("remove", 3)
 
     assert office.post("/api/stock/command", text="add 3 toasters")["choices"] is None
@@ -231,7 +233,10 @@ def test_a_delivery_note_and_its_invoice_count_once(office):
     office.approve(invoice, stock="rest")
     assert office.stock("Slate Tile") == 14
 
-    filed = office.approve(office.bill("Quarry Ltd\nInvoice 9\nSlate Tile 3 x 1.00 3.00\nOdd thing 1 x 1.00 1.00"), stock="none")
+    filed = office.approve(
+        office.bill("Quarry Ltd\nInvoice 9\nSlate Tile 3 x 1.00 3.00\nOdd thing 1 x 1.00 1.00"),
+        stock="none",
+    )
     assert (filed["detail"]["stock"], office.stock("Slate Tile")) == ("none", 14)
     office.approve(office.command("add 1 slate tile"), 400, stock="none")
 
@@ -278,7 +283,9 @@ def test_a_new_cost_is_shown_and_a_reversal_restores_it(shop, office):
     office.approve(proposal)
     assert office.reverse_last(id_)["unit_cost"] == 950
     assert office.reload(proposal)["reversed"] == "all"
-    assert shop.sql("select reversed from report.proposals where id = %s", proposal["id"]) == [{"reversed": "all"}]
+    assert shop.sql("select reversed from report.proposals where id = %s", proposal["id"]) == [
+        {"reversed": "all"}
+    ]
 
 
 def test_a_new_unit_converts_what_was_counted_in_the_old(office):

@@ -93,11 +93,18 @@ def test_a_pdf_is_read_from_its_text_or_its_picture(shop):
 
 def test_a_heic_photo_and_every_page_of_a_tiff_are_read(shop, tmp_path):
     head, _, foot = BILL.replace("20417", "20490").partition("PowerBlock")
-    tiff = bills.encode(bills.scan(head), "TIFF", save_all=True, append_images=[bills.scan("PowerBlock" + foot)])
+    tiff = bills.encode(
+        bills.scan(head), "TIFF", save_all=True, append_images=[bills.scan("PowerBlock" + foot)]
+    )
     assert rows_of(send_photo(shop, tiff)) == ROWS
 
     bills.scan(BILL, 20).save(tmp_path / "bill.png")
-    subprocess.run(["heif-enc", "-p", "preset=ultrafast", "bill.png"], cwd=tmp_path, check=True, capture_output=True)
+    subprocess.run(
+        ["heif-enc", "-p", "preset=ultrafast", "bill.png"],
+        cwd=tmp_path,
+        check=True,
+        capture_output=True,
+    )
     reply = send_photo(shop, (tmp_path / "bill.heic").read_bytes())
     assert rows_of(reply) == ROWS and reply.json()["proposal"]["file_type"] == "image/jpeg"
     assert send_photo(shop, (tmp_path / "bill.heic").read_bytes()[:200]).status_code == 422
@@ -107,7 +114,10 @@ def test_a_second_photo_is_known_though_its_number_is_misread(shop):
     bill = BILL.replace("03/11", "09/11").replace("Northgate", "Eastgate")
     first, second = (
         send_photo(shop, bills.encode(bills.scan(text))).json()["proposal"]["warnings"]
-        for text in (bill.replace("20417", "5533"), bill.replace("20417", "5583").replace("East", "Fast"))
+        for text in (
+            bill.replace("20417", "5533"),
+            bill.replace("20417", "5583").replace("East", "Fast"),
+        )
     )
     assert not any("entered before" in warning for warning in first)
     assert "entered before" in second[0]
@@ -238,7 +248,9 @@ def test_a_vision_model_copies_the_photo_and_the_arithmetic_checks_it(shop, mode
     reply = send_photo(shop, photo)
 
     picture = model.requests[0]["messages"][-1]["content"][1]["image_url"]["url"]
-    assert model.requests[0]["model"] == "acme/eyes" and picture.startswith("data:image/jpeg;base64,")
+    assert model.requests[0]["model"] == "acme/eyes" and picture.startswith(
+        "data:image/jpeg;base64,"
+    )
     assert rows_of(reply) == ROWS and reply.json()["proposal"]["rows"][0]["doubt"]
 
     model.play(text("I cannot see pictures."))
@@ -258,6 +270,13 @@ def test_a_language_model_reads_only_what_the_words_bear_out(shop, model):
     reply = command(words, ("remove", 3, "mice"), ("remove", 12, "PowerBlock 65W"))
     assert rows_of(reply) == [("PrecisionPro X", 3), ("PowerBlock 65W", 12)]
     assert "language model" in reply.json()["proposal"]["warnings"][0]
-    for rows in ([("remove", 3, "mice")], [("remove", 30, "mice"), ("remove", 12, "chargers")], [("add", 3, "laptop")]):
+    for rows in (
+        [("remove", 3, "mice")],
+        [("remove", 30, "mice"), ("remove", 12, "chargers")],
+        [("add", 3, "laptop")],
+    ):
         assert command(words, *rows).json()["choices"]
-    assert command("don't let the flood claim 3 mice", ("remove", 3, "mice")).json()["proposal"] is None
+    assert (
+        command("don't let the flood claim 3 mice", ("remove", 3, "mice")).json()["proposal"]
+        is None
+    )

@@ -26,7 +26,7 @@ def as_phone_photo(path, index):
 
 
 def measure(owner, title, path, requests, truths):
-    right, seconds = 0, []
+    right, silent, seconds = 0, 0, []
     for request, truth in zip(requests, truths, strict=True):
         started = time.monotonic()
         proposal = owner.post(path, **request).json().get("proposal") or {}
@@ -34,9 +34,11 @@ def measure(owner, title, path, requests, truths):
         if proposal.get("total") == float(truth["total"]):
             right += 1
         else:
+            warnings = [w for w in proposal.get("warnings", ["none"]) if "matches no" not in w]
+            silent += not warnings
             print(f"  {truth['image']}: {proposal.get('total')}, not {truth['total']}")
     print(
-        f"{title}: {right} of {len(truths)} totals right;"
+        f"{title}: {right} of {len(truths)} totals right, {silent} wrong without a warning;"
         f" median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s"
     )
 

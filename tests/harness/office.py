@@ -58,5 +58,7 @@ class Office:
         return self.post(f"{path}/receive", rows=[{"product_id": id_, "quantity": quantity}])
 
     def reverse_last(self, id_, status=200):
-        movement = next(m for m in self.product(id_)["movements"] if not (m["reverses_id"] or m["is_reversed"]))
+        movement = next(
+            m for m in self.product(id_)["movements"] if not (m["reverses_id"] or m["is_reversed"])
+        )
         return self.post(f"/api/staff/movements/{movement['id']}/reverse", status)

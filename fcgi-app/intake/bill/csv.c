@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "intake/bill/header.h"
 
-#define MAX_HEAD_LINES 30
+#define MAX_HEAD_LINES 60
 /* Without a header: a name, then only figures, with no space after any comma. */
 #define BARE_RECORD                                                                                \
     "^(?:[\\w-]+,)?(?:\"[^\"]*\"|[^,]*[^,\\d\\s](?:[^,]*(?=,\\d+,\\d))?),\\d+(?:,[\\d.]+)*\\s*$"
@@ -101,7 +101,7 @@ static size_t count_columns(const char *text, char separator)
 
 char *csv_with_bars(const char *text)
 {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", MAX_HEAD_LINES + 1);
+    g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", MAX_HEAD_LINES + 1);
     size_t count = MIN(g_strv_length(lines), MAX_HEAD_LINES), columns;
 
     for (size_t i = 0; i < count; i++)

@@ -129,7 +129,11 @@ static void add_cell(Line *line, Cell cell, const char *text, size_t length)
     while (end > start && strchr(marks, end[-1]))
         end--;
     cell.text = g_strndup(text, length);
-    cell.word = g_utf8_strdown(start, end - start);
+    /* A capital X multiplies after a figure or its unit, but after a word it ends a name. */
+    const Cell *last = line->cells->len ? line_end(line) - 1 : NULL;
+    bool ends_name = length == 1 && *text == 'X' && last && !last->is_figure && !last->unit;
+
+    cell.word = ends_name ? g_strdup("X") : g_utf8_strdown(start, end - start);
     cell.unit = unit_of(cell.word);
     cell.column = line->bars;
     g_array_append_val(line->cells, cell);

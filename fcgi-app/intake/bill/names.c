@@ -56,7 +56,10 @@ static char *take_lines(Line *first, int count)
     GString *text = g_string_new(NULL);
 
     for (Line *line = first; line < first + count; line++) {
-        for (const Cell *cell = cell_at(line, 0); cell < line_end(line); cell++)
+        bool is_numbered =
+            line->cells->len > 1 && cell_at(line, 0)->is_figure && cell_at(line, 1)->opens_field;
+
+        for (const Cell *cell = cell_at(line, is_numbered); cell < line_end(line); cell++)
             g_string_append_printf(text, "%s%s", text->len && !cell->is_glued ? " " : "",
                                    cell->text);
         line->is_name = true;

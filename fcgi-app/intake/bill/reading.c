@@ -60,10 +60,10 @@ static bool is_inside_description(const Line *line, const Cell *cell)
 static void weigh_as_quantity(const struct figures *figures, struct figure *figure)
 {
     const Line *line = figures->line;
-    const Cell *cell = figure->cell, *next = cell + 1 < line_end(line) ? cell + 1 : NULL;
-    enum unit unit = next ? next->unit : UNIT_NONE;
+    const Cell *cell = figure->cell;
+    enum unit unit = cell + 1 < line_end(line) ? cell[1].unit : UNIT_NONE;
     bool is_whole = cell->value == round(cell->value);
-    bool is_size = unit == UNIT_MEASURE && next->is_glued; /* the 500 of "Oil 500ml" */
+    bool is_size = unit == UNIT_MEASURE && cell[1].is_glued; /* the 500 of "Oil 500ml" */
     double merit = 2;
 
     if (cell->has_sign)
@@ -71,7 +71,7 @@ static void weigh_as_quantity(const struct figures *figures, struct figure *figu
     else if (unit != UNIT_MEASURE)
         merit -= cell->has_cents ? (is_whole ? 1.5 : 3) : !is_whole;
     if (is_beside(line, cell, -1, "qty quantity") || (unit && !is_size) ||
-        (!cell->has_cents && next && cell_is(next, "each") && !is_beside(line, cell, -1, "at")))
+        (!cell->has_cents && is_beside(line, cell, 1, "each") && !is_beside(line, cell, -1, "at")))
         merit += unit == UNIT_MEASURE ? 1.5 : 3;
     else if ((is_beside(line, cell, -1, "x") && !cell->opens_field) ||
              is_beside(line, cell, 1, "x @"))

@@ -154,7 +154,7 @@ static bool is_row(struct reader *reader, const Line *line, const Reading *r)
     bool is_full = r->quantity && (r->rate || r->amount);
     bool is_in_column = is_in_quantity_column(reader, line, r);
 
-    if (r->agrees && (r->rate->value != 0 || line->label == LABEL_NONE) &&
+    if (r->agrees && r->quantity && r->rate && (r->rate->value != 0 || line->label == LABEL_NONE) &&
         (reader->zone == ZONE_GOODS || has_price(r) || r->fits_header))
         return !is_charge(line, r) && (reader->zone != ZONE_SETTLED || r->quantity->value != 1 ||
                                        r->fits_header || is_product(reader, line));
@@ -168,9 +168,13 @@ static bool is_row(struct reader *reader, const Line *line, const Reading *r)
     if (has_price(r) || (is_in_column && cell_at(line, 0) != line_end(line) - 1) ||
         (is_full && (r->fits_header || r->is_marked || line->bars > 0) && !reader->is_priced))
         return true;
+    if (reader->is_priced && reader->header->is_aligned)
+        return false;
     if (reader->is_priced)
         return (is_full && r->fits_header) ||
-               (r->quantity && (is_full || r->is_marked || r->quantity->opens_field) &&
+               (r->quantity &&
+                ((is_full && !reader->header->count) || r->is_marked ||
+                 (r->quantity->opens_field && r->quantity > cell_at(line, 0))) &&
                 is_product(reader, line));
     return r->is_marked ||
            (r->quantity && (line->bars > 0 || (r->fits_header && !reader->header->is_aligned))) ||

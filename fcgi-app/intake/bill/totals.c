@@ -389,6 +389,9 @@ struct totals foot_totals(const Foot *stated, double goods, bool is_scanned)
     totals.read = totals.total;
     if (is_scanned && !totals.is_confirmed && totals.total > 0)
         totals.total = mend_total(&foot, totals.read);
+    /* The line of the rounding was lost, but the payment shows it. */
+    if (is_scanned && !is_round(totals.total) && was_paid(&foot, round(totals.total * 20) / 20))
+        totals.total = round(totals.total * 20) / 20;
     totals.subtotal = subtotal ? subtotal->value : 0;
     totals.rival = find_rival(&foot, &totals, is_scanned);
 

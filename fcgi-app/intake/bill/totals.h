@@ -21,4 +21,4 @@ struct totals {
 };
 
 /* In a scan, a total that is one slip from what the other figures make it is mended. */
-struct totals foot_totals(const Foot *foot, double goods, bool is_scanned);
+struct totals foot_totals(const Foot *stated, double goods, bool is_scanned);

@@ -173,7 +173,7 @@ char *tesseract_read(GBytes *file, ScanJudge *judge, gint64 deadline, GError **e
         return g_strdup("");
     for (size_t i = 0; i < G_N_ELEMENTS(turns) && !is_upright(&best); i++) {
         /* Its lines have been laid level, so on its side is the unlikely way. */
-        if (turns[i] % 2 && (best.merit > 0 || children_time() >= started + PATIENCE_US))
+        if (turns[i] % 2 && (best.merit > 0 || children_time() + took >= started + PATIENCE_US))
             break;
         took = -children_time();
         if (!attempt(job, flat, 1, turns[i], &best, i == 0 ? error : NULL) && i == 0)

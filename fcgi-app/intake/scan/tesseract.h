@@ -11,4 +11,4 @@ typedef int ScanJudge(const char *text);
  * The words keep their places on the page, as spaces between them. The text is empty if the picture
  * shows none. `deadline` is by g_get_monotonic_time().
  */
-char *tesseract_read(GBytes *picture, ScanJudge *judge, gint64 deadline, GError **error);
+char *tesseract_read(GBytes *file, ScanJudge *judge, gint64 deadline, GError **error);

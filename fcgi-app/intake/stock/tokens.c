@@ -150,3 +150,11 @@ const Token *span_near(Span span, const Token *token, int offset)
             return &span.first[i];
     return &edge;
 }
+
+bool span_has_word(Span span, const char *text)
+{
+    SPAN_FOREACH(token, span)
+    if (g_str_equal(token->word->text, text))
+        return true;
+    return false;
+}

@@ -30,3 +30,6 @@ const Token *span_find(Span span, enum role role);
 
 /* The token `offset` places away, not counting filler. Past either end there is a ROLE_BREAK. */
 const Token *span_near(Span span, const Token *token, int offset);
+
+/* Whether one of the tokens starts with this word. */
+bool span_has_word(Span span, const char *text);

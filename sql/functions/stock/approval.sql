@@ -39,14 +39,16 @@ begin
             raise sqlstate 'PT409' using message = internal.line_obstacle(v_line, v_stock);
         end if;
 
-        v_new_cost := case when v_line.op = 'add' and v_line.unit_cost > 0 then v_line.unit_cost end;
-        update data.product set unit_cost = v_new_cost where id = v_line.product_id and v_new_cost is not null;
+        v_new_cost := case when v_line.op = 'add' and v_line.unit_cost > 0
+                           then v_line.unit_cost end;
+        update data.product set unit_cost = v_new_cost
+         where id = v_line.product_id and v_new_cost is not null;
         v_covered := (select coalesce(sum(quantity), 0) from data.bill_cover
                        where (proposal_id, line_no) = (p_id, v_line.line_no));
         continue when v_covered > 0 and v_covered = v_line.quantity;
 
-        insert into data.stock_movement
-            (product_id, quantity, cause, source, approved_by, proposal_id, line_no, unit_cost, cost_before)
+        insert into data.stock_movement (product_id, quantity, cause, source, approved_by,
+                                         proposal_id, line_no, unit_cost, cost_before)
         values (v_line.product_id,
                 trim_scale(case v_line.op when 'add' then v_line.quantity - v_covered
                                           when 'remove' then -v_line.quantity
@@ -95,8 +97,9 @@ begin
     select p_id, line_no, movement_id, quantity from internal.earlier_receipts(v_bill)
      where v_stock <> 'all';
     if v_stock <> 'none' then
-        perform internal.move_rows(p_id, concat_ws(' ', 'bill', v_bill.detail ->> 'number', 'from ' || v_name),
-                                   internal.orders_for(v_bill));
+        perform internal.move_rows(
+            p_id, concat_ws(' ', 'bill', v_bill.detail ->> 'number', 'from ' || v_name),
+            internal.orders_for(v_bill));
     end if;
 
     insert into data.product_alias (alias, product_id)

@@ -23,8 +23,10 @@ create or replace function internal.orders_for(p data.proposal) returns bigint[]
 language sql stable as $$
     select case when quoted is not null then array[quoted]
                 when supplier is not null then array(
-                    select id from data.purchase_order where coalesce(supplier_id, supplier) = supplier) end
-      from internal.quoted_order(p) quoted, internal.supplier_named(p.detail ->> 'supplier') supplier;
+                    select id from data.purchase_order
+                     where coalesce(supplier_id, supplier) = supplier) end
+      from internal.quoted_order(p) quoted,
+           internal.supplier_named(p.detail ->> 'supplier') supplier;
 $$;
 
 -- How much of a movement the approved bills of one kind of paper have accounted for.
@@ -59,19 +61,22 @@ begin
           join data.proposal e on e.id = m.proposal_id,
                lateral (select min(x.purchase_order_id) as order_id from data.purchase_receipt x
                          where x.movement_id = m.id) r,
-               lateral (select m.quantity - internal.covered(m.id, internal.paper_of(p)) as left_over) _
+               lateral (select m.quantity - internal.covered(m.id, internal.paper_of(p))
+                               as left_over) _
          where m.cause = 'received' and m.created_at > now() - interval '90 days' and left_over > 0
            and internal.paper_of(e) is distinct from internal.paper_of(p)
            and not exists (select from data.stock_movement where reverses_id = m.id)
            and case when r.order_id is not null then v_orders is null or r.order_id = any (v_orders)
                     else m.created_at > now() - interval '30 days'
-                         and (left_over = g.billed or internal.name_key(e.detail ->> 'supplier')
-                                                    = internal.name_key(p.detail ->> 'supplier')) end
+                         and (left_over = g.billed
+                              or internal.name_key(e.detail ->> 'supplier')
+                                 = internal.name_key(p.detail ->> 'supplier')) end
     ), queued as (
         -- A receipt of just the billed quantity comes first, and then the oldest.
         select o.*, sum(o.left_over) over (partition by o.product_id
                                            order by o.left_over <> o.billed, o.id) as so_far,
-               o.billed in (o.left_over, sum(o.left_over) over (partition by o.product_id)) as is_exact
+               o.billed in (o.left_over, sum(o.left_over) over (partition by o.product_id))
+                   as is_exact
           from open o
     )
     select l.line_no, q.id, trim_scale(shared), q.order_id, q.source, q.created_at, q.is_exact
@@ -89,12 +94,15 @@ language plpgsql stable as $$
 begin
     return (
         select jsonb_build_object(
-                   'sources', string_agg(distinct coalesce('PO-' || purchase_order_id, case
-                       when source like 'bill%' then 'the ' || source else 'a command' end), ' and '),
+                   'sources', string_agg(distinct coalesce(
+                       'PO-' || purchase_order_id,
+                       case when source like 'bill%' then 'the ' || source else 'a command' end),
+                       ' and '),
                    'since', min(created_at),
-                   'stock', case when bool_and(purchase_order_id is not null or source like 'bill%')
-                                      and (bool_and(is_exact) or internal.quoted_order(p) is not null)
-                                 then 'rest' else 'all' end)
+                   'stock', case
+                       when bool_and(purchase_order_id is not null or source like 'bill%')
+                            and (bool_and(is_exact) or internal.quoted_order(p) is not null)
+                       then 'rest' else 'all' end)
           from internal.earlier_receipts(p) having count(*) > 0);
 end;
 $$;
@@ -111,23 +119,28 @@ begin
         select r.line_no, r.movement_id, r.quantity from internal.earlier_receipts(p) r
          where p.status = 'pending'
         union all
-        select c.line_no, c.movement_id, c.quantity from data.bill_cover c where c.proposal_id = p.id
+        select c.line_no, c.movement_id, c.quantity from data.bill_cover c
+         where c.proposal_id = p.id
     )
     select l.line_no, jsonb_build_object(
                'booked', trim_scale(b.quantity), 'purchase_order', o.purchase_order_id,
-               'ordered', trim_scale(o.quantity), 'received', trim_scale(coalesce(o.received, b.quantity)))
+               'ordered', trim_scale(o.quantity),
+               'received', trim_scale(coalesce(o.received, b.quantity)))
       from data.proposal_line l
-     cross join lateral (select coalesce(sum(x.quantity), 0) as quantity, array_agg(x.movement_id) as ids
-                           from booked x where x.line_no = l.line_no) b
+     cross join lateral (
+           select coalesce(sum(x.quantity), 0) as quantity, array_agg(x.movement_id) as ids
+             from booked x where x.line_no = l.line_no) b
       left join lateral (
            select x.* from data.purchase_line x
              join data.purchase_order po on po.id = x.purchase_order_id,
                   lateral (select exists (
-                      select from data.purchase_receipt r join data.stock_movement m on m.id = r.movement_id
+                      select from data.purchase_receipt r
+                        join data.stock_movement m on m.id = r.movement_id
                        where r.purchase_order_id = po.id and (m.id = any (b.ids)
                              or (m.proposal_id, m.line_no) = (p.id, l.line_no))) as is_matched) _
             where x.product_id = l.product_id
-              and (is_matched or (p.status = 'pending' and x.received < x.quantity and po.closed_at is null
+              and (is_matched or (p.status = 'pending' and x.received < x.quantity
+                                  and po.closed_at is null
                                   and (v_orders is null or po.id = any (v_orders))))
             order by not is_matched, po.id limit 1) o on true
      where l.proposal_id = p.id and l.op = 'add' and (b.quantity > 0 or o.product_id is not null);
@@ -137,8 +150,9 @@ $$;
 -- How much of an order's line the approved invoices have charged for.
 create or replace function internal.billed(l data.purchase_line) returns numeric
 language sql stable as $$
-    select trim_scale(coalesce(sum(case when internal.paper_of(e) = 'invoice' then r.quantity
-                                        else least(r.quantity, internal.covered(m.id, 'invoice')) end), 0))
+    select trim_scale(coalesce(sum(
+               case when internal.paper_of(e) = 'invoice' then r.quantity
+                    else least(r.quantity, internal.covered(m.id, 'invoice')) end), 0))
       from data.purchase_receipt r
       join data.stock_movement m on m.id = r.movement_id and m.product_id = l.product_id
       join data.proposal e on e.id = m.proposal_id
@@ -150,5 +164,6 @@ $$;
 create or replace function internal.due_for(p data.proposal, p_product_id bigint) returns numeric
 language sql stable as $$
     select trim_scale(coalesce(sum(quantity - received), 0)) from data.purchase_line
-     where purchase_order_id = (p.detail ->> 'purchase_order')::bigint and product_id = p_product_id;
+     where purchase_order_id = (p.detail ->> 'purchase_order')::bigint
+       and product_id = p_product_id;
 $$;

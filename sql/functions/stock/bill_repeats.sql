@@ -21,22 +21,39 @@ $$;
 
 create or replace function internal.bill_figures(p_id bigint) returns text[]
 language sql stable as $$
-    select array(select concat_ws(' ', coalesce(trim_scale(amount)::text, product_id::text, description),
-                                  case when amount is null then trim_scale(quantity) end)
-                   from data.proposal_line where proposal_id = p_id);
+    select array(
+        select concat_ws(' ', coalesce(trim_scale(amount)::text, product_id::text, description),
+                         case when amount is null then trim_scale(quantity) end)
+          from data.proposal_line where proposal_id = p_id);
+$$;
+
+create or replace function internal.is_scanned(p data.proposal) returns boolean
+language sql immutable
+return coalesce((p.detail ->> 'is_scanned')::boolean, p.source <> 'pasted');
+
+-- "NW-20418" is also written "NW 20418", or just "20418". Null if either is missing.
+create or replace function internal.same_bill_number(a text, b text) returns boolean
+language sql immutable as $$
+    select internal.bill_key(a) = internal.bill_key(b)
+        or regexp_replace(a, '^[^1-9]*', '') = b or regexp_replace(b, '^[^1-9]*', '') = a;
+$$;
+
+-- The days that a bill's date may mean. A scanner spoils the year too often for it to count.
+create or replace function internal.bill_days(p data.proposal, p_is_scanned boolean) returns text[]
+language sql immutable as $$
+    select array(select case when p_is_scanned then right(day, 5) else day end
+                   from jsonb_array_elements_text(p.detail -> 'days') day);
 $$;
 
 -- Points for being the same bill. Typed text has no slips, so there a different number settles it.
 create or replace function internal.bill_likeness(a data.proposal, b data.proposal) returns numeric
 language plpgsql stable as $$
 declare
-    v_is_scanned boolean := a.source <> 'pasted' and a.detail ->> 'is_scanned' is distinct from 'false'
-        or b.source <> 'pasted' and b.detail ->> 'is_scanned' is distinct from 'false';
-    v_same_number boolean := internal.bill_key(a.detail ->> 'number') = internal.bill_key(b.detail ->> 'number')
-        or ltrim(regexp_replace(a.detail ->> 'number', '^\D*', ''), '0') in (b.detail ->> 'number')
-        or ltrim(regexp_replace(b.detail ->> 'number', '^\D*', ''), '0') in (a.detail ->> 'number');
+    v_is_scanned boolean := internal.is_scanned(a) or internal.is_scanned(b);
+    v_same_number boolean :=
+        internal.same_bill_number(a.detail ->> 'number', b.detail ->> 'number');
     v_same_date boolean := a.detail ->> 'date' = b.detail ->> 'date'
-        or coalesce(a.detail -> 'days' ?| array(select jsonb_array_elements_text(b.detail -> 'days')), false);
+        or internal.bill_days(a, v_is_scanned) && internal.bill_days(b, v_is_scanned);
     v_same_total boolean := (a.detail ->> 'total')::numeric = (b.detail ->> 'total')::numeric;
     v_same_supplier boolean := left(internal.bill_key(a.detail ->> 'supplier'), 8)
                              = left(internal.bill_key(b.detail ->> 'supplier'), 8);
@@ -48,19 +65,25 @@ begin
        or not v_is_scanned and not v_same_number then
         return 0;
     end if;
+    -- The same number outweighs a date or a total that differs.
     return case v_same_number when true then 3 when false then -0.5 else 0 end
-         + case v_same_date when true then 2 when false then -3 + 3 * (v_same_number is true)::int else 0 end
-         + case v_same_total when true then 2 when false then -2 + 2 * (v_same_number is true)::int else 0 end
-         + case v_same_supplier when true then 1 when false then -2 * (not v_is_scanned)::int else 0 end
-         + 2 * internal.overlap(internal.bill_figures(a.id), internal.bill_figures(b.id))
-             * case when v_same_total is false then 0.5 else 1 end
-         + case when v_is_scanned and v_same_total is not false and v_same_date is not false
-                     and internal.overlap(internal.long_words(a.input), internal.long_words(b.input)) >= 0.6
+         + case when v_same_date then 2 when not v_same_date and v_same_number is not true then -3
+                else 0 end
+         + case when v_same_total then 2 when not v_same_total and v_same_number is not true then -2
+                else 0 end
+         + case when v_same_supplier then 1 when not v_same_supplier and not v_is_scanned then -2
+                else 0 end
+         + case when not v_same_total then 1 else 2 end
+           * internal.overlap(internal.bill_figures(a.id), internal.bill_figures(b.id))
+         + case when not v_is_scanned or not v_same_total or not v_same_date then 0
+                when internal.overlap(internal.long_words(a.input),
+                    internal.long_words(b.input)) >= 0.6
                 then 1 else 0 end;
 end;
 $$;
 
--- The approved or older bill that this one most likely repeats. One that was reversed does not count.
+-- The approved or older bill that this one most likely repeats. One that was reversed does not
+-- count.
 create or replace function internal.earlier_bill(p data.proposal) returns data.proposal
 language plpgsql stable as $$
 begin
@@ -69,7 +92,8 @@ begin
          where e.kind = 'bill' and e.id <> p.id
            and (e.status = 'approved' or (e.status = 'pending' and e.id < p.id))
            and (md5(e.input) = md5(p.input) or e.detail ->> 'date' = p.detail ->> 'date'
-                or internal.name_key(e.detail ->> 'number') = internal.name_key(p.detail ->> 'number')
+                or internal.name_key(e.detail ->> 'number')
+                    = internal.name_key(p.detail ->> 'number')
                 or e.detail -> 'total' = nullif(p.detail -> 'total', 'null')
                 or e.id between p.id - 10 and p.id + 10)
            and likeness >= 3.5 and internal.reversed_share(e.id) is distinct from 'all'

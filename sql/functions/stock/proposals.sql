@@ -32,8 +32,9 @@ begin
               where l.proposal_id = p.id and m.created_at > p.created_at and m.cause = 'received'
                 and l.quantity > internal.due_for(p, l.product_id))
         else 0 end + (
-        select coalesce(sum((select count(*) from data.stock_movement m where m.product_id = l.product_id)
-                            - l.seen_movements), 0)
+        select coalesce(sum(
+                   (select count(*) from data.stock_movement m where m.product_id = l.product_id)
+                   - l.seen_movements), 0)
           from data.proposal_line l
          where l.proposal_id = p.id and l.op = 'set' and p.status = 'pending');
 end;
@@ -42,7 +43,8 @@ $$;
 -- `all` or `some` if the movements of an approved proposal have been reversed; else null.
 create or replace function internal.reversed_share(p_id bigint) returns text
 language sql stable as $$
-    select case when bool_and(r.id is not null) then 'all' when bool_or(r.id is not null) then 'some' end
+    select case when bool_and(r.id is not null) then 'all'
+                when bool_or(r.id is not null) then 'some' end
       from data.stock_movement m left join data.stock_movement r on r.reverses_id = m.id
      where m.proposal_id = p_id;
 $$;
@@ -58,7 +60,8 @@ begin
                        where proposal_id = p.id),
                    'rows', internal.proposal_rows(p),
                    'reversed', internal.reversed_share(p.id),
-                   'match', case when p.kind = 'bill' and p.status = 'pending' then internal.bill_match(p) end,
+                   'match', case when p.kind = 'bill' and p.status = 'pending'
+                       then internal.bill_match(p) end,
                    'warnings', case when p.status = 'pending'
                                     then internal.proposal_warnings(p) else '{}' end)
           from data.proposal p
@@ -148,7 +151,8 @@ begin
             '%s Look at it again: it is now revision %s.',
             case when internal.proposal_revision(v_proposal) = v_proposal.revision
                      then 'This proposal has changed.'
-                 when v_proposal.kind = 'stock' then 'Stock has moved since this count was proposed.'
+                 when v_proposal.kind = 'stock'
+                     then 'Stock has moved since this count was proposed.'
                  else 'Some of these goods have been received since this was proposed.' end,
             internal.proposal_revision(v_proposal));
     end if;
@@ -179,8 +183,8 @@ $$;
 -- Applies a pending proposal, once, exactly as the owner saw it. For a bill, `p_stock` says which
 -- of its goods go into stock: `all`, the `rest` that no delivery has put there, or `none`.
 create or replace function staff.approve_proposal(
-    p_session text, p_id bigint, p_revision int, p_note text default null, p_stock text default null)
-returns jsonb
+    p_session text, p_id bigint, p_revision int, p_note text default null,
+    p_stock text default null) returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare

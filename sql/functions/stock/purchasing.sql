@@ -19,7 +19,8 @@ language sql stable as $$
         select product_id, max(sold) as sold
           from (select product_id, -sum(quantity) as sold
                   from data.stock_movement m join data.product g on g.id = m.product_id
-                 where cause = 'sold' and created_at > greatest(now() - interval '30 days', g.unit_changed_at)
+                 where cause = 'sold'
+                   and created_at > greatest(now() - interval '30 days', g.unit_changed_at)
                  group by 1
                 union all
                 select g.id, sum(i.quantity)
@@ -154,7 +155,8 @@ language sql stable as $$
                'rows', coalesce(jsonb_agg(jsonb_build_object(
                    'product_id', g.id, 'sku', g.sku, 'product', g.name, 'unit', g.unit,
                    'quantity', trim_scale(l.quantity), 'received', trim_scale(l.received),
-                   'billed', internal.billed(l), 'unit_cost', trim_scale(l.unit_cost)) order by g.name), '[]'))
+                   'billed', internal.billed(l), 'unit_cost', trim_scale(l.unit_cost))
+                       order by g.name), '[]'))
       from data.purchase_line l join data.product g on g.id = l.product_id
      where l.purchase_order_id = o.id;
 $$;
@@ -213,7 +215,8 @@ declare
 begin
     if p_changes ->> 'expected_on' !~ '^\d{4}-\d\d-\d\d$' then
         raise sqlstate 'PT400' using message = 'Give expected_on as a date such as 2027-03-31.';
-    elsif v_supplier is not null and not exists (select from data.supplier where id = v_supplier) then
+    elsif v_supplier is not null
+        and not exists (select from data.supplier where id = v_supplier) then
         raise sqlstate 'PT400' using message = 'There is no such supplier.';
     end if;
     update data.product set supplier_id = v_supplier
@@ -247,7 +250,8 @@ begin
         raise sqlstate 'PT409' using message = 'This order has no supplier yet. Choose one first.';
     elsif v_order ->> 'status' in ('received', 'closed') and p_again is not true then
         raise sqlstate 'PT409' using message = format(
-            'This order is already %s. Confirm that you want to mail it again.', v_order ->> 'status');
+            'This order is already %s. Confirm that you want to mail it again.',
+                v_order ->> 'status');
     elsif v_order ->> 'supplier_email' is null then
         raise sqlstate 'PT409' using message = 'This order''s supplier has no e-mail address yet.';
     elsif v_row.mailed_at > now() - interval '5 minutes' then
@@ -261,7 +265,8 @@ begin
                v_order ->> 'supplier', p_id,
                (select string_agg(concat_ws(' ', r ->> 'quantity', r ->> 'unit', 'x',
                                             r ->> 'product', '(' || (r ->> 'sku') || ')',
-                                            'at ' || internal.money((r ->> 'unit_cost')::numeric)), E'\n')
+                                            'at ' || internal.money((r ->> 'unit_cost')::numeric)),
+                                                E'\n')
                   from jsonb_array_elements(v_order -> 'rows') r),
                v_shop),
         p_purchase => p_id);
@@ -290,15 +295,18 @@ begin
     perform internal.check_rows('delivery', coalesce(p_rows, '[]'));
 
     v_waiting := array(select id from data.proposal
-                        where status = 'pending' and detail -> 'purchase_order' = to_jsonb(p_id) order by id desc);
+                        where status = 'pending' and detail -> 'purchase_order' = to_jsonb(p_id)
+                            order by id desc);
     select jsonb_agg(jsonb_build_object(
                'product_id', product_id, 'unit_cost', l.unit_cost, 'quantity', came,
                'raw', format('%s due on PO-%s', trim_scale(l.quantity - l.received), p_id)))
       into v_rows
       from data.purchase_line l
-      left join jsonb_to_recordset(p_rows) given (product_id bigint, quantity numeric) using (product_id),
+      left join jsonb_to_recordset(p_rows) given (product_id bigint, quantity numeric)
+          using (product_id),
            lateral (select case when p_rows is not null then given.quantity
-                                else l.quantity - l.received - coalesce(sum(w.quantity), 0) end as came
+                                else l.quantity - l.received - coalesce(sum(w.quantity), 0)
+                           end as came
                       from data.proposal_line w
                      where w.proposal_id = any (v_waiting) and w.product_id = l.product_id) _
      where l.purchase_order_id = p_id and came > 0;

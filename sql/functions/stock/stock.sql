@@ -84,11 +84,13 @@ language sql immutable as $$
         ('kg', 'weight', 1000), ('g', 'weight', 1), ('lb', 'weight', 453.59237),
         ('oz', 'weight', 28.349523125), ('l', 'volume', 1000), ('ml', 'volume', 1),
         ('m', 'length', 100), ('cm', 'length', 1))
-    select a.size / b.size from units a join units b using (measures) where a.unit = p_from and b.unit = p_to;
+    select a.size / b.size from units a join units b using (measures)
+     where a.unit = p_from and b.unit = p_to;
 $$;
 
 -- Restates in a new unit all that is counted in the old one. The ledger gets the difference.
-create or replace function internal.convert_unit(g data.product, p_unit text, p_approver text) returns void
+create or replace function internal.convert_unit(g data.product, p_unit text, p_approver text)
+returns void
 language plpgsql as $$
 declare
     v_ratio numeric := internal.unit_ratio(g.unit, p_unit);
@@ -141,7 +143,8 @@ begin
     select * into v_product from data.product where id = p_id for no key update;
     if p_terms ->> 'unit' <> v_product.unit then
         perform internal.convert_unit(v_product, p_terms ->> 'unit', internal.staff_name(v_owner));
-        p_terms := p_terms - array(select key from jsonb_each(p_terms) where value = to_jsonb(v_product) -> key);
+        p_terms := p_terms - array(select key from jsonb_each(p_terms)
+            where value = to_jsonb(v_product) -> key);
     end if;
 
     update data.product g
@@ -179,13 +182,14 @@ begin
 end;
 $$;
 
--- Puts back the cost from before a reversed movement, and before any reversed ones that it followed.
--- A cost that something else has set since then stands.
+-- Puts back the cost from before a reversed movement, and before any reversed ones that it
+-- followed. A cost that something else has set since then stands.
 create or replace function internal.restore_cost(p_movement data.stock_movement) returns void
 language sql as $$
     with costed as (
         select m.*, exists (select from data.stock_movement where reverses_id = m.id) as is_reversed
-          from data.stock_movement m where product_id = p_movement.product_id and unit_cost is not null
+          from data.stock_movement m
+         where product_id = p_movement.product_id and unit_cost is not null
     ), undone as (
         select * from costed where id > all (select id from costed where not is_reversed)
     )
@@ -213,7 +217,8 @@ begin
             message = 'A reversal cannot be reversed. Enter the change again.';
     elsif exists (select from data.stock_movement where reverses_id = p_id) then
         raise sqlstate 'PT409' using message = 'This movement was already reversed.';
-    elsif v_movement.created_at <= (select unit_changed_at from data.product where id = v_movement.product_id) then
+    elsif v_movement.created_at
+          <= (select unit_changed_at from data.product where id = v_movement.product_id) then
         raise sqlstate 'PT409' using
             message = 'The product''s unit has changed since this movement. Count the product instead.';
     elsif v_movement.quantity > greatest(v_stock, 0) then

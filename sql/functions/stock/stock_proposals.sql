@@ -12,7 +12,8 @@ begin
                    'confidence', l.confidence, 'reason', l.reason, 'unit', g.unit, 'stock', g.stock,
                    'doubt', l.doubt, 'last_cost', trim_scale(g.unit_cost),
                    'is_reversed', exists (
-                       select from data.stock_movement m join data.stock_movement r on r.reverses_id = m.id
+                       select from data.stock_movement m join data.stock_movement r on r.reverses_id
+                           = m.id
                         where (m.proposal_id, m.line_no) = (p.id, l.line_no)))
                || coalesce(c.comparison, '{}')
                || case when p.kind <> 'reorder' then '{}' else jsonb_build_object(
@@ -20,7 +21,8 @@ begin
                    'lost_demand', internal.lost_demand(g.id)) end
           from data.proposal_line l
           left join data.product g on g.id = l.product_id
-          left join (select * from internal.bill_comparison(p) where p.kind = 'bill') c using (line_no)
+          left join (select * from internal.bill_comparison(p)
+              where p.kind = 'bill') c using (line_no)
          where l.proposal_id = p.id
          order by l.line_no);
 end;
@@ -32,7 +34,8 @@ language plpgsql as $$
 begin
     if tg_op = 'UPDATE' then
         perform internal.require_desk('edit a proposal');
-        if (new.product_id, new.op, new.quantity) is not distinct from (old.product_id, old.op, old.quantity) then
+        if (new.product_id, new.op, new.quantity) is not distinct
+            from (old.product_id, old.op, old.quantity) then
             return new;
         end if;
     end if;
@@ -154,7 +157,8 @@ begin
 
     update data.proposal
        set revision = p_revision + 1,
-           detail = detail - case when p_bill ->> 'date' <> detail ->> 'date' then 'days' else '' end
+           detail = detail - case when p_bill ->> 'date' <> detail ->> 'date' then 'days'
+               else '' end
                     || jsonb_build_object('edited_by', internal.staff_name(v_staff))
                     || case when kind <> 'bill' or p_bill is null then '{}' else
                (select to_jsonb(b) from jsonb_to_record(detail || p_bill) b (
@@ -171,7 +175,8 @@ begin
          where proposal_id = p_id and line_no not in (select place from given)
     )
     insert into data.proposal_line as l
-        (proposal_id, line_no, product_id, new_product, op, quantity, cause, unit_cost, amount, doubt)
+        (proposal_id, line_no, product_id, new_product, op, quantity, cause, unit_cost,
+            amount, doubt)
     select distinct on (place) p_id, place, product_id,
            case when product_id is null then nullif(trim(new_product), '') end, coalesce(op, 'add'),
            quantity, case coalesce(op, 'add') when 'add' then 'received' else 'adjusted' end,
@@ -182,9 +187,11 @@ begin
            quantity = excluded.quantity, unit_cost = excluded.unit_cost, amount = excluded.amount,
            cause = case when l.op = excluded.op then l.cause else excluded.cause end,
            doubt = case when excluded.doubt is not null and (l.product_id, l.op, l.quantity)
-                             is not distinct from (excluded.product_id, excluded.op, excluded.quantity)
+                             is not distinct from (excluded.product_id, excluded.op,
+                                 excluded.quantity)
                         then l.doubt end,
-           reason = case when l.quantity = excluded.quantity or v_proposal.kind = 'reorder' then l.reason end,
+           reason = case when l.quantity = excluded.quantity or v_proposal.kind = 'reorder'
+               then l.reason end,
            is_corrected = l.is_corrected or l.product_id is distinct from excluded.product_id,
            confidence = case when l.product_id = excluded.product_id then l.confidence end;
     return internal.proposal_json(p_id);

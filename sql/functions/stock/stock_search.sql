@@ -90,7 +90,8 @@ begin
 
     return jsonb_build_object('suppliers', array(
         select name from data.supplier
-         where strpos(lower(p_names::text), lower(split_part(name, ' ', 1))) > 0 limit 20), 'products', array(
+         where strpos(lower(p_names::text), lower(split_part(name, ' ', 1))) > 0 limit 20),
+             'products', array(
         select jsonb_build_object('id', id, 'name', name, 'category', category,
                                   'specs', left(specs, 200), 'stock', stock, 'unit', unit,
                                   'case_size', case_size, 'aliases', v_called -> id::text,
@@ -112,7 +113,8 @@ begin
         select jsonb_build_object('names', string_agg(name, ', ' order by place))
           from (select name, row_number() over w as place, sum(length(name) + 2) over w as length
                   from (select left(g.name, 60) as name, max(c.rank) as rank
-                          from ((select product_id, id as rank from data.stock_movement order by id desc limit 200)
+                          from ((select product_id, id as rank from data.stock_movement
+                              order by id desc limit 200)
                                 union all
                                 (select id, 0 from data.product where is_active limit 40)) c
                           join data.product g on g.id = c.product_id and g.is_active

@@ -38,10 +38,12 @@ language sql stable as $$
         case when l.op = 'set' and g.stock is distinct from l.seen_stock then format(
             '%s has moved from %s to %s since this count was proposed.', g.name,
             coalesce(l.seen_stock, 0), g.stock) end,
-        case when l.confidence < 0.7 and l.proposal_id in (select id from data.proposal where kind = 'bill')
+        case when l.confidence < 0.7
+                  and l.proposal_id in (select id from data.proposal where kind = 'bill')
              then format('“%s” was taken for %s. Check that it is.', l.description, g.name) end,
         case when l.op = 'add' and l.quantity >= 100 and l.quantity > 20 * (
-                 select max(quantity) from data.stock_movement where product_id = g.id and quantity > 0)
+                 select max(quantity) from data.stock_movement
+                  where product_id = g.id and quantity > 0)
              then format('%s: %s is far more than has ever come in at once.', g.name,
                          trim_scale(l.quantity)) end,
         case when l.quantity % 1 <> 0 and g.unit is null and g.stock % 1 = 0 then format(
@@ -50,8 +52,8 @@ language sql stable as $$
 $$;
 
 -- A bill shows its prices and a command hides them, so a command's cost may stray less.
-create or replace function internal.cost_warning(p data.proposal, l data.proposal_line, g data.product)
-returns text
+create or replace function internal.cost_warning(
+    p data.proposal, l data.proposal_line, g data.product) returns text
 language sql stable as $$
     select format('%s: this changes the unit cost from %s to %s.', g.name, trim_scale(g.unit_cost),
                   trim_scale(round(l.unit_cost, 4)))
@@ -60,31 +62,38 @@ language sql stable as $$
            > case p.kind when 'bill' then 4 else 1.1 end;
 $$;
 
--- A delivery or a command may report goods that the order no longer expects, or that are in already.
-create or replace function internal.receipt_warning(p data.proposal, l data.proposal_line, g data.product)
-returns text
+-- A delivery or a command may report goods that the order no longer expects, or that are in
+-- already.
+create or replace function internal.receipt_warning(
+    p data.proposal, l data.proposal_line, g data.product) returns text
 language plpgsql stable as $$
 declare
     v_due numeric := internal.due_for(p, g.id);
     v_order text := 'PO-' || (p.detail ->> 'purchase_order');
 begin
     if p.kind = 'delivery' and v_due = 0 then
-        return format('%s: all that %s ordered has already been received, so this is needless unless more came.',
-                      g.name, v_order);
+        return format(
+            '%s: all that %s ordered has already been received, so this delivery is needless.',
+            g.name, v_order);
     elsif p.kind = 'delivery' and l.quantity > v_due then
-        return format('%s: %s is more than the %s still due on %s.', g.name, trim_scale(l.quantity), v_due, v_order);
+        return format('%s: %s is more than the %s still due on %s.', g.name, trim_scale(l.quantity),
+            v_due, v_order);
     end if;
     return coalesce(
-        (select format('%s: %s already came in by %s on %s. Check that this is not the same delivery.',
-                       g.name, trim_scale(m.quantity), m.source, m.created_at::date)
+        (select format(
+                    '%s: %s already came in by %s on %s. Check that this is not the same delivery.',
+                    g.name, trim_scale(m.quantity), m.source, m.created_at::date)
            from data.stock_movement m join data.proposal e on e.id = m.proposal_id
           where m.product_id = g.id and m.cause = 'received' and m.quantity = l.quantity
-            and m.created_at > now() - interval '3 days' and e.kind in ('bill', 'delivery') and e.kind <> p.kind
+            and m.created_at > now() - interval '3 days'
+            and e.kind in ('bill', 'delivery') and e.kind <> p.kind
             and not exists (select from data.stock_movement where reverses_id = m.id)
           order by m.id desc limit 1),
-        (select format('%s: proposal %s, which is still waiting, has the same quantity for %s.', g.name, e.id, v_order)
+        (select format('%s: proposal %s, which is still waiting, has the same quantity for %s.',
+                       g.name, e.id, v_order)
            from data.proposal e join data.proposal_line x on x.proposal_id = e.id
-          where e.status = 'pending' and e.id < p.id and (x.product_id, x.quantity) = (g.id, l.quantity)
+          where e.status = 'pending' and e.id < p.id
+            and (x.product_id, x.quantity) = (g.id, l.quantity)
             and e.detail -> 'purchase_order' = p.detail -> 'purchase_order'
           limit 1));
 end;
@@ -109,7 +118,8 @@ begin
             v_earlier.id, v_earlier.status) end,
         case when v_match is not null then format(
             'Goods on this bill %s already been received, by %s. %s',
-            case v_match ->> 'stock' when 'rest' then 'have' else 'may have' end, v_match ->> 'sources',
+            case v_match ->> 'stock' when 'rest' then 'have' else 'may have' end,
+            v_match ->> 'sources',
             case v_match ->> 'stock' when 'rest' then 'They will not be added to stock again.'
                  else 'If so, file it without adding them again.' end) end,
         case when v_rows = 0 then 'No rows could be read. Add them by hand.' end,
@@ -129,16 +139,19 @@ language plpgsql stable as $$
 begin
     return array(select jsonb_array_elements_text(p.detail -> 'warnings'))
         || case when p.kind = 'bill' then internal.bill_warnings(p) end
-        || array(select format('%s: %s were billed, but only %s were ordered on PO-%s.', internal.line_name(l),
-                               trim_scale(l.quantity), comparison ->> 'ordered', comparison ->> 'purchase_order')
+        || array(select format('%s: %s were billed, but only %s were ordered on PO-%s.',
+                               internal.line_name(l), trim_scale(l.quantity),
+                               comparison ->> 'ordered', comparison ->> 'purchase_order')
                    from internal.bill_comparison(p) c
                    join data.proposal_line l on (l.proposal_id, l.line_no) = (p.id, c.line_no)
                   where p.kind = 'bill' and l.quantity > (comparison ->> 'ordered')::numeric)
         || array(select w
                    from data.proposal_line l
                    left join data.product g on g.id = l.product_id,
-                        unnest(internal.line_warnings(l, g) || internal.cost_warning(p, l, g) || case
-                            when p.kind in ('stock', 'delivery') and l.cause = 'received' and g.id is not null
+                        unnest(internal.line_warnings(l, g) || internal.cost_warning(p, l, g)
+                            || case
+                            when p.kind in ('stock', 'delivery') and l.cause = 'received'
+                                and g.id is not null
                             then internal.receipt_warning(p, l, g) end) w
                   where l.proposal_id = p.id and w is not null
                   order by l.line_no);

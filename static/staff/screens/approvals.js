@@ -22,7 +22,15 @@ import {
 import { Lazy } from '../lazy.js';
 import { unsavedEdits } from './stock/edits.js';
 import { Proposal } from './stock/proposal.js';
-import { changeOf, costChangeOf, hasRows, iconOf, isDoubtful, statusOf, titleOf } from './stock/wording.js';
+import {
+  changeOf,
+  costChangeOf,
+  hasRows,
+  iconOf,
+  isDoubtful,
+  statusOf,
+  titleOf,
+} from './stock/wording.js';
 
 export const stylesheet = 'stock/stock.css';
 
@@ -60,13 +68,11 @@ function Summary({ proposal, user, onDone }) {
     title=${html`<${Icon} name=${iconOf(proposal)} /> ${titleOf(proposal)}`}
     subtitle=${html`${format.label(proposal.source)} · ${proposal.proposed_by} · <${Time} value=${proposal.created_at} />`}>
     <ul>
-      ${rows
-        .slice(0, ROWS_SHOWN)
-        .map(
-          (row) =>
-            html`<li><span>${row.product ?? row.new_product ?? row.description}
+      ${rows.slice(0, ROWS_SHOWN).map(
+        (row) =>
+          html`<li><span>${row.product ?? row.new_product ?? row.description}
               ${isPending && costChangeOf(row) && html`<span class="hint">${costChangeOf(row)}</span>`}</span><strong>${changeOf(row)}</strong></li>`,
-        )}
+      )}
       ${rows.length > ROWS_SHOWN && html`<li class="hint">and ${rows.length - ROWS_SHOWN} more</li>`}
     </ul>
   <//>`;

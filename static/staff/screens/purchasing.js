@@ -106,7 +106,8 @@ function Overview({ currency, isOwner }) {
   const [draft, busy] = useAction(async () => {
     const { proposal, question } = await post('api/stock/reorder');
     const editor = proposal?.detail.edited_by;
-    if (editor) toast(`${editor} has worked on this draft, so it was kept. Reject it to start afresh.`);
+    if (editor)
+      toast(`${editor} has worked on this draft, so it was kept. Reject it to start afresh.`);
     if (proposal) navigate(`approvals/${proposal.id}`);
     else toast(question);
   });

@@ -87,7 +87,8 @@ export default function Stockroom({ user }) {
   };
   const sendCommand = (command, op) =>
     ask('Reading…', () => post('api/stock/command', { text: command, op }), { command });
-  const sendBill = (bill) => ask('Reading the bill…', () => post('api/stock/receipt', { text: bill }), { bill });
+  const sendBill = (bill) =>
+    ask('Reading the bill…', () => post('api/stock/receipt', { text: bill }), { bill });
   const sendFile = (file) => ask('Reading the bill…', () => upload('api/photo', 'image', file));
   const listen = async () => {
     const { stop, audio } = await record();

@@ -1,6 +1,19 @@
 // What an owner may change on a purchase order: its supplier and date, and whether it is closed.
 
-import { Button, Card, confirmDialog, Field, Form, format, html, post, toast, useAction, useApi, useState } from '../../../lib/ui.js';
+import {
+  Button,
+  Card,
+  confirmDialog,
+  Field,
+  Form,
+  format,
+  html,
+  post,
+  toast,
+  useAction,
+  useApi,
+  useState,
+} from '../../../lib/ui.js';
 import { numberOrNull } from './wording.js';
 
 const pathOf = (order) => `api/staff/purchase-orders/${order.id}`;
@@ -12,8 +25,14 @@ export function Terms({ order, onSaved }) {
   const [date, setDate] = useState(order.expected_on ?? '');
   const [supplier, setSupplier] = useState(order.supplier_id ?? '');
   const change = (terms) => post(pathOf(order), terms).then(onSaved);
-  const [save, busy] = useAction(() => change({ expected_on: date || null, supplier_id: numberOrNull(supplier) }), 'Saved');
-  const [reopen, reopening] = useAction(() => change({ is_closed: false }), 'The order is open again');
+  const [save, busy] = useAction(
+    () => change({ expected_on: date || null, supplier_id: numberOrNull(supplier) }),
+    'Saved',
+  );
+  const [reopen, reopening] = useAction(
+    () => change({ is_closed: false }),
+    'The order is open again',
+  );
   const [close] = useAction(async () => {
     const text = 'What has not come will no longer count as on order.';
     if (await confirmDialog({ title: `Close ${order.number}?`, text, action: 'Close the order' })) {
@@ -44,9 +63,15 @@ export function MailButton({ order, onSaved }) {
   const wasMailed = order.mailed_at && order.mail?.status !== 'failed';
   const again = Boolean(wasMailed) || !isAwaited(order);
   const [mail, busy] = useAction(async () => {
-    const state = isAwaited(order) ? `was mailed ${format.ago(order.mailed_at ?? new Date())}` : `is already ${order.status}`;
+    const state = isAwaited(order)
+      ? `was mailed ${format.ago(order.mailed_at ?? new Date())}`
+      : `is already ${order.status}`;
     const text = `This order ${state}. The supplier may take it for a new one.`;
-    if (again && !(await confirmDialog({ title: `Mail ${order.number} anyway?`, text, action: 'Mail it' }))) return;
+    if (
+      again &&
+      !(await confirmDialog({ title: `Mail ${order.number} anyway?`, text, action: 'Mail it' }))
+    )
+      return;
     await post(`${pathOf(order)}/mail`, { again }).then(onSaved);
     toast('The order is on its way');
   });

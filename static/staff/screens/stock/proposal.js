@@ -19,7 +19,7 @@ import {
 import { useEdits } from './edits.js';
 import { Rows } from './rows.js';
 import { Trace } from './trace.js';
-import { DECIMAL, statusOf, titleOf } from './wording.js';
+import { statusOf, titleOf } from './wording.js';
 
 function Source({ proposal }) {
   const file = url(`api/staff/proposals/${proposal.id}/file`);
@@ -59,8 +59,14 @@ function BillHead({ bill, locked, onBill }) {
 function stockChoices({ kind, match }, rows) {
   if (kind !== 'bill') return [];
   const isAllIn = rows.every((row) => row.op === 'add' && row.booked >= Number(row.quantity));
-  const all = { value: 'all', label: match ? 'Add all again: this is a new delivery' : 'Change stock by these rows' };
-  const rest = { value: 'rest', label: isAllIn ? 'Add nothing: it is in stock already' : 'Add only what is not in stock yet' };
+  const all = {
+    value: 'all',
+    label: match ? 'Add all again: this is a new delivery' : 'Change stock by these rows',
+  };
+  const rest = {
+    value: 'rest',
+    label: isAllIn ? 'Add nothing: it is in stock already' : 'Add only what is not in stock yet',
+  };
   const none = { value: 'none', label: 'File it without changing stock' };
   if (!match) return [all, none];
   return isAllIn ? [rest, all] : [rest, all, none];
@@ -139,7 +145,9 @@ export function Proposal({ proposal, user, onChange }) {
     approve: orReload(async (stock) => {
       const { revision, warnings } = edits ? accept(await save()) : proposal;
       if (warnings.some((warning) => !proposal.warnings.includes(warning))) {
-        throw new Error('Your changes are saved, but they raise a new warning. Check it, then approve.');
+        throw new Error(
+          'Your changes are saved, but they raise a new warning. Check it, then approve.',
+        );
       }
       toast(approvalText(accept(await post(`${path}/approve`, { revision, stock }))));
     }),

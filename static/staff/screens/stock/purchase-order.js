@@ -35,7 +35,9 @@ const allDue = (order) => Object.fromEntries(order.rows.map((row) => [row.produc
 
 function Delivery({ order, currency, isOwner, onSaved }) {
   // Filled in for a first delivery only: after one is booked, a second tap must find nothing to book.
-  const [counts, setCounts] = useState(order.status === 'open' && order.waiting.length === 0 ? allDue(order) : {});
+  const [counts, setCounts] = useState(
+    order.status === 'open' && order.waiting.length === 0 ? allDue(order) : {},
+  );
   const countOf = (row) => counts[row.product_id] ?? '';
   const isBlank = order.rows.every((row) => countOf(row) === '');
   // Kept until its approval is answered, so that trying again approves the same proposal.
@@ -61,7 +63,7 @@ function Delivery({ order, currency, isOwner, onSaved }) {
     toast('Delivery booked. Stock is updated.');
     await onSaved();
   });
-  const footer = html`<strong class="grow">${order.total != null && `Total ${format.money(order.total, currency)}`}</strong>
+  const footer = html`<strong class="delivery-total">${order.total != null && `Total ${format.money(order.total, currency)}`}</strong>
     ${isAwaited(order) && html`<${Button} kind="primary" type="submit" icon="truck" busy=${busy} disabled=${isBlank}>${isOwner ? 'Book the delivery' : 'Send for approval'}<//>`}`;
 
   return html`<${Form} onSubmit=${receive}>
@@ -89,7 +91,9 @@ function Delivery({ order, currency, isOwner, onSaved }) {
 
 function Waiting({ ids }) {
   return ids.map(
-    (id) => html`<${Notice} key=${id} action=${html`<${Button} small href=${href(`approvals/${id}`)}>Review<//>`}>
+    (
+      id,
+    ) => html`<${Notice} key=${id} action=${html`<${Button} small href=${href(`approvals/${id}`)}>Review<//>`}>
       A delivery for this order is waiting for approval. Do not enter it again.<//>`,
   );
 }

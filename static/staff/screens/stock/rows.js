@@ -24,14 +24,12 @@ function Match({ row }) {
 /** What was ordered and received, beside what this row bills. */
 function Comparison({ row }) {
   const order = row.purchase_order;
-  const figures = [
-    [order ? html`Ordered, <a href=${href(`purchasing/${order}`)}>PO-${order}</a>` : 'Ordered', row.ordered],
-    ['Received', row.received],
-    ['Billed', numberOrNull(row.quantity)],
-  ];
+  const figure = (label, quantity) =>
+    html`<div><dt class="hint">${label}</dt><dd>${amountOf(quantity, row.unit)}</dd></div>`;
   return html`<dl class="proposal-comparison">
-    ${figures.map(([label, quantity]) => html`<div><dt class="hint">${label}</dt><dd>${amountOf(quantity, row.unit)}</dd></div>`)}
-  </dl>`;
+      ${figure('Ordered', row.ordered)}${figure('Received', row.received)}${figure('Billed', numberOrNull(row.quantity))}
+    </dl>
+    ${order && html`<p class="hint">On <a href=${href(`purchasing/${order}`)}>PO-${order}</a></p>`}`;
 }
 
 function Row({ row, kind, hasActions, locked, onChange, onChoose, onRemove }) {
@@ -41,7 +39,18 @@ function Row({ row, kind, hasActions, locked, onChange, onChoose, onRemove }) {
     disabled: locked,
   });
   // Whoever changes the quantity or the action has checked the row.
-  const settle = (field) => ({ ...bind(field), onValue: (value) => onChange({ [field]: value, doubt: null }) });
+  const setAction = (op) => onChange({ op, doubt: null });
+  // If the quantity was in doubt, so was the cost. The amount is what the bill does say.
+  const setQuantity = (quantity) => {
+    const followsAmount = Boolean(row.followsAmount || (row.doubt && row.amount));
+    const cost = Number((Math.abs(row.amount) / Number(quantity)).toFixed(6));
+    onChange({
+      quantity,
+      doubt: null,
+      followsAmount,
+      ...(followsAmount && Number.isFinite(cost) && { unit_cost: cost }),
+    });
+  };
   const hasCost = kind !== 'stock' || row.unit_cost != null;
   const name = row.product ?? row.new_product ?? 'Choose a product';
 
@@ -62,8 +71,8 @@ function Row({ row, kind, hasActions, locked, onChange, onChoose, onRemove }) {
         ${row.doubt[0].toUpperCase()}${row.doubt.slice(1)}<//>`
     }
     <div class="proposal-figures">
-      ${(kind === 'stock' || hasActions) && html`<${Field} label="Action" options=${kind === 'stock' ? OPS : OPS.slice(0, 2)} ...${settle('op')} />`}
-      <${Field} label=${row.unit ? `Quantity (${row.unit})` : 'Quantity'} ...${DECIMAL} ...${settle('quantity')} />
+      ${(kind === 'stock' || hasActions) && html`<${Field} label="Action" options=${kind === 'stock' ? OPS : OPS.slice(0, 2)} ...${bind('op')} onValue=${setAction} />`}
+      <${Field} label=${row.unit ? `Quantity (${row.unit})` : 'Quantity'} ...${DECIMAL} ...${bind('quantity')} onValue=${setQuantity} />
       ${hasCost && html`<${Field} label="Unit cost" ...${DECIMAL} ...${bind('unit_cost')} />`}
       ${
         kind === 'bill'
@@ -89,7 +98,13 @@ export function Rows({ rows, kind, locked, onRows }) {
     onRows(next);
   };
   const choose = (fields) => {
-    change(choosing, { confidence: null, new_product: null, last_cost: null, received: null, ...fields });
+    change(choosing, {
+      confidence: null,
+      new_product: null,
+      last_cost: null,
+      received: null,
+      ...fields,
+    });
     setChoosing(-1);
   };
   const pick = ({ id, name, stock, unit, supplier, unit_cost }) =>

@@ -34,8 +34,12 @@ const STATUS_TONES = { pending: 'warning', approved: 'success', rejected: 'dange
 
 /** What became of a proposal, as a badge shows it. */
 export function statusOf({ status, reversed, detail }) {
-  if (reversed) return { tone: 'neutral', label: reversed === 'all' ? 'Reversed' : 'Partly reversed' };
-  return { tone: STATUS_TONES[status], label: detail?.stock === 'none' ? 'Filed' : format.label(status) };
+  if (reversed)
+    return { tone: 'neutral', label: reversed === 'all' ? 'Reversed' : 'Partly reversed' };
+  return {
+    tone: STATUS_TONES[status],
+    label: detail?.stock === 'none' ? 'Filed' : format.label(status),
+  };
 }
 
 /** "The unit cost goes from 87 to 95", or null if the row leaves it as it is. */
