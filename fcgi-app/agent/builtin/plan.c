@@ -157,6 +157,12 @@ static bool plan_reply_to_staff(Plan *plan)
     if (!follows_staff(turn) || !json_get_bool(turn->context, "has_open_ticket") ||
         reading_find(turn, INTENT_PERSON) || (first->is_question && first->intent < INTENT_PROBLEM))
         return false;
+
+    /* A new wish for an order is answered here, though staff see it too. */
+    g_autofree char *order = order_number(turn->message, ORDER_UNEXPECTED);
+
+    if (order && (reading_find(turn, INTENT_RETURN) || reading_find(turn, INTENT_CANCEL)))
+        return false;
     plan_say(plan, "talk.passed_on");
     return true;
 }

@@ -30,7 +30,7 @@ export const iconOf = (proposal) => KINDS[proposal.kind]?.icon ?? 'clipboard-che
 export const titleOf = (proposal) =>
   KINDS[proposal.kind]?.title(proposal) ?? format.label(proposal.kind);
 
-const STATUS_TONES = { pending: 'warning', approved: 'success', rejected: 'danger' };
+export const STATUS_TONES = { pending: 'warning', approved: 'success', rejected: 'danger' };
 
 /** What became of a proposal, as a badge shows it. */
 export function statusOf({ status, reversed, detail }) {
