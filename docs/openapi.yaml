@@ -2270,6 +2270,54 @@ paths:
                   escalations: {type: object, required: [asked, claimed, median_wait_seconds]}
                   answer_ratings: {type: object, required: [given, helpful]}
         default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/dashboard/contacts:
+    get:
+      summary: Why customers got in touch in a period, and how many needed no staff
+      parameters: *period
+      responses:
+        '200':
+          description: The figures, by day and by reason.
+          content:
+            application/json:
+              schema: {type: object, required: [from, to, days, reasons]}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/conversations:
+    get:
+      summary: A page of the chats that the agent answered in, by their latest answer
+      description: It looks back through at most 10,000 answers, so a short page may have a `next`.
+      parameters:
+        - {name: q, in: query, schema: {type: string, maxLength: 200}}
+        - {name: flag, in: query, schema: {enum: [unsure, unhelpful, handed_over, stopped]}}
+        - {name: after, in: query, schema: {type: string}, description: The `next` of a page.}
+      responses:
+        '200':
+          description: The page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [conversations, next]
+                properties:
+                  conversations:
+                    type: array
+                    items: {required: [id, active_at, turns, email, opening, flags, is_confirmed]}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/conversations/{id}:
+    get:
+      summary: A chat. Each answer has a `review`, with its sources and what the fact check stopped
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: integer}}
+      responses:
+        '200':
+          description: The chat.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id, flags, tickets, transcript]
+                properties:
+                  transcript: {$ref: '#/components/schemas/Transcript'}
+        default: {$ref: '#/components/responses/Refusal'}
   /api/staff/reports:
     get:
       summary: The views of the schema `report`, with their columns and comments
@@ -2335,10 +2383,15 @@ paths:
                 properties:
                   is_complete: {type: boolean}
                   steps: {type: object, additionalProperties: {type: boolean}}
+                  skipped: {type: array, items: {type: string}, description: Ticked but not done.}
         default: {$ref: '#/components/responses/Refusal'}
   /api/staff/setup/{step}:
     post:
       summary: Ticks a step that was done or skipped. Owner only.
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {skipped: {type: boolean}}}
       parameters:
         - name: step
           in: path

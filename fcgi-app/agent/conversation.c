@@ -4,6 +4,7 @@
 
 #include "agent/dialogue.h"
 #include "agent/events.h"
+#include "agent/follow_up.h"
 #include "agent/loop.h"
 #include "base/cards.h"
 #include "base/text.h"
@@ -184,6 +185,7 @@ bool conversation_answer(Services *services, const struct tool *const *tools,
         return true;
     }
 
+    follow_up_settle(services, context);
     recall(turn, context);
     turn->is_crowded = chat->is_crowded;
     g_autoptr(json_object) outcome =

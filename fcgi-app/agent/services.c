@@ -1,5 +1,6 @@
 #include "agent/services.h"
 
+#include "agent/follow_up.h"
 #include "agent/planner.h"
 #include "agent/search/library.h"
 #include "text/replies.h"
@@ -32,6 +33,8 @@ Services *services_new(const Settings *settings, Db *db, GError **error)
         return NULL;
     if (!replies_load(error) || !(services->builtin = builtin_planner_new(services, error)))
         return NULL;
+    if (!(services->follow_ups = follow_up_learn(services, error)))
+        return NULL;
     services->planner = model_planner_new(settings, services->builtin);
     return g_steal_pointer(&services);
 }
@@ -43,6 +46,7 @@ void services_free(Services *services)
     if (services->builtin)
         services->builtin->free(services->builtin);
     library_free(services->library);
+    labeller_free(services->follow_ups);
     encoder_free(services->encoder);
     http_free(services->http);
     g_free(services->no_encoder);

@@ -13,6 +13,7 @@ typedef struct services {
     Encoder *encoder; /* NULL if it is off, or its files are missing */
     char *no_encoder; /* why, and what is lost by that */
     struct library *library;
+    Labeller *follow_ups; /* see agent/follow_up.h */
     struct planner *builtin;
     struct planner *planner; /* for customers: the model's if one is set up, else `builtin` */
     gint64 warm_after;       /* monotonic time before which this worker wakes no endpoint again */

@@ -18,6 +18,11 @@ static json_object *agent_dashboard(struct request *req, GError **error)
     return call_with_query(req, "select staff.agent_dashboard($1, $2)", error);
 }
 
+static json_object *contact_dashboard(struct request *req, GError **error)
+{
+    return call_with_query(req, "select staff.contact_dashboard($1, $2)", error);
+}
+
 static json_object *list_reports(struct request *req, GError **error)
 {
     return db_call(req->db, "select staff.list_reports($1)", DB_ARGS(req->session), error);
@@ -53,6 +58,7 @@ static json_object *export_report(struct request *req, GError **error)
 const struct route report_routes[] = {
     {"GET", "/api/staff/dashboard/tickets", ACCESS_STAFF, ticket_dashboard},
     {"GET", "/api/staff/dashboard/agent", ACCESS_STAFF, agent_dashboard},
+    {"GET", "/api/staff/dashboard/contacts", ACCESS_STAFF, contact_dashboard},
     {"GET", "/api/staff/reports", ACCESS_STAFF, list_reports},
     {"GET", "/api/staff/reports/:view", ACCESS_OWNER, export_report},
     {0},

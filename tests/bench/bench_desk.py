@@ -8,13 +8,14 @@ from busy_shop import fill
 from harness import Shop
 from harness.system import cpu_ms
 
-GOAL_MS = 100
+GOAL_MS = 50
 RUNS = 15
 
 LISTS = {
     "inbox, all": "",
-    "inbox, open by due time": "status=open&sort=due",
+    "inbox, open by due time": "status=open&snoozed=0&sort=due",
     "inbox, unassigned": "status=open&assignee=none&sort=due",
+    "inbox, snoozed": "snoozed=1",
     "inbox, overdue": "overdue=1&sort=due",
     "inbox, urgent with a tag": "priority=urgent&tag=billing",
     "inbox, a filter that nothing fits": "status=closed&assignee=none&priority=low",
@@ -32,6 +33,13 @@ LISTS = {
     "search, an address": "q=buyer4711@example.com",
 }
 
+# These read through chats that have no index, so the inbox's goal is not theirs.
+CONVERSATIONS = {
+    "conversations, all": "",
+    "conversations, a filter that nothing fits": "flag=unsure",
+    "conversations, an unknown word": "q=zeppelin",
+}
+
 
 def timings(client, path):
     replies = [client.get(path).raise_for_status() for _ in range(RUNS)]
@@ -45,8 +53,9 @@ def search_cost_per_message(shop):
         def insert(role):
             before = cpu_ms([db.info.backend_pid])
             with db.transaction(force_rollback=True):
-                db.execute(f"""insert into data.message (conversation_id, role, content)
-                               select 5 * n, '{role}', 'Hello' from generate_series(1, 10000) n""")
+                db.execute(f"""insert into data.message (conversation_id, turn_id, role, content)
+                               select 5 * n, n, '{role}', 'Hello'
+                                 from generate_series(1, 10000) n""")
             return (cpu_ms([db.info.backend_pid]) - before) / 10
 
         insert("user")  # Warms the cache.
@@ -65,6 +74,7 @@ def measure(shop):
         "the console's poll": "/api/staff/pulse",
         "live chats": "/api/staff/escalations",
         "a customer's poll": f"/api/handoff/{middle['session_id']}",
+        **{name: f"/api/staff/conversations?{query}" for name, query in CONVERSATIONS.items()},
     }
     staff = shop.staff()
     staff.event_hooks = {}  # Checking each reply against its schema would be timed too.
@@ -76,9 +86,10 @@ def measure(shop):
         before = cpu_ms(pids)
         times, reply = timings(staff, path.format(middle=middle["id"]))
         cpu = (cpu_ms(pids) - before) / RUNS
-        medians.append(statistics.median(times))
+        median = statistics.median(times)
+        medians += [] if name in CONVERSATIONS else [median]
         rows = len(reply["tickets"]) if name in LISTS else ""
-        print(f"{name:44}{rows:>5}{medians[-1]:11.1f}{max(times):10.1f}{cpu:8.1f}")
+        print(f"{name:44}{rows:>5}{median:11.1f}{max(times):10.1f}{cpu:8.1f}")
     print(f"Search adds {search_cost_per_message(shop):.0f} µs of CPU to storing a chat message.")
     return max(medians)
 

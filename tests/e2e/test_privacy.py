@@ -76,7 +76,8 @@ def spread(shop, smtp):
         shop.http.post("/api/resume", json={"key": key}).json()["session_id"],
     )
 
-    friend = Customer(shop, "My kettle arrived broken, I am friend@example.com")
+    friend = Customer(shop, "My kettle arrived broken")
+    friend.post("/api/contact", email="friend@example.com")
     friend.say(f"It was a gift for\n{NAME} at {STREET}, tel. 07700-900-123")
     staff.post(f"{friend.path}/notes", json={"message": f"Ask {EMAIL} too"})
     mail_in(shop, "friend@example.com", "Copying her in", f"Cc: {EMAIL}")

@@ -126,6 +126,34 @@ def test_thanks_leave_a_ticket_finished_and_a_second_thought_reopens_it(shop, st
     assert len(shop.http.get(f"/api/handoff/{customer.session}").json()["tickets"]) == 1
 
 
+@pytest.mark.parametrize(
+    ("messages", "status"),
+    [
+        (["Thanks Ann!"], "resolved"),
+        (["Do you sell gift cards?", "yes", "ORD-482910"], "resolved"),
+        (["Do you sell gift cards?", "The new one is broken too"], "open"),
+        (["Thanks, but can it be the black one?"], "open"),
+        (["Zzyzx"], "open"),
+    ],
+)
+def test_only_what_is_clearly_harmless_leaves_a_ticket_resolved(shop, messages, status):
+    customer = Customer(shop)
+    reply = {"message": "A new one is on its way", "status": "resolved"}
+    shop.staff("staff", "Ann").post(f"{customer.path}/replies", json=reply)
+    for message in messages:
+        customer.say(message)
+    assert customer.status == status
+
+
+def test_a_message_that_no_worker_judged_reaches_staff(shop):
+    customer = Customer(shop)
+    customer.staff_reply("Fixed", status="resolved")
+    shop.sql("select agent.begin_turn(%s, 'thanks', null, null, null, 0)", customer.session)
+    shop.sql("update data.conversation set lease_until = null")  # The worker has died.
+    shop.sql("select timer.settle_unjudged_answers()")
+    assert customer.status == "open"
+
+
 def test_an_answer_to_a_decision_opens_a_ticket(shop, staff):
     session = str(uuid.uuid4())
     shop.sql("select customer.prove_identity(%s, email, extract(epoch from now())::bigint + 600)"

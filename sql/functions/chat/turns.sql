@@ -129,6 +129,7 @@ begin
         'has_open_ticket', exists (select from internal.chat_tickets(v_conversation.id)
                                     where resolved_at is null),
         'has_requests', exists (select from internal.own_requests(v_conversation)),
+        'finished_matter', internal.finished_matter(v_conversation.id),
         'history', internal.history(v_conversation.id, v_turn.question_id),
         'state', (select state from data.turn where id = v_conversation.last_turn_id),
         'shop', json_build_object('name', v_shop.name, 'currency', v_shop.currency,

@@ -83,6 +83,30 @@ begin
 end;
 $$;
 
+-- For the worker that judges the message; null if there is nothing to judge.
+create or replace function internal.finished_matter(p_conversation bigint)
+returns json
+language plpgsql stable
+as $$
+begin
+    return (
+        select json_build_object(
+                   'has_moved_on', w.has_moved_on, 'author', m.author, 'asks', m.content ~ '\?(\s|$)',
+                   'texts', array_remove(array[left(t.issue, 300), left(m.content, 300)], null))
+          from data.staff_word w
+          left join data.ticket t on t.id = w.ticket_id
+          left join data.message m on m.id = w.message_id
+         where w.conversation_id = p_conversation and w.heard_id is not null);
+end;
+$$;
+
+create or replace function agent.settle_heard(p_turn bigint, p_verdict text)
+returns void
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    select internal.settle_heard(internal.lock_turn_conversation(p_turn), p_verdict);
+$$;
+
 -- Gives a message to the chat's unresolved tickets, or to the one of them that it names. Returns
 -- the latest of those.
 create or replace function internal.pass_to_tickets(m data.message)
@@ -124,9 +148,6 @@ begin
          where conversation_id = new.conversation_id
            and not exists (select from data.ticket where id = w.ticket_id and resolved_at is null)
            and not (select handed_off from data.conversation where id = w.conversation_id);
-        perform internal.settle_heard(new.conversation_id, case when new.content ~* (
-            '^\W*((ok|okay|great|perfect|lovely|many|thanks?|thx|you|cheers|so|very|'
-            'much|a lot|all good|that (works|worked|helped)|(good)?bye)\M\W*)*$') then 'thanks' end);
     end if;
     return null;
 end;

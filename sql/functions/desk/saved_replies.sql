@@ -22,7 +22,9 @@ begin
        and email in (coalesce(t.email, c.email), v_email);
     v_name := coalesce(o.customer_name, (
         select customer_name from data.customer_order where email = v_email
-         order by placed_at desc nulls last limit 1));
+         order by placed_at desc nulls last limit 1), (
+        select writer_name from data.received_mail
+         where ticket_id = t.id and writer = t.email and writer_name !~ '@' order by id limit 1));
     return (
         select jsonb_build_object(
             'name', v_name,

@@ -23,7 +23,8 @@ begin
         t.email, v_subject,
         p_body || E'\n\nReply to this mail, or go on in the chat. This link is yours alone:',
         t.id, '/#resume=' || v_thread.link_key, r.id);
-    perform internal.mail_copies(r, v_subject, p_body);
+    -- Those in copy already have a reply that is sent again to a corrected address.
+    perform internal.mail_copies(r, v_subject, p_body) where r.created_at = now();
 end;
 $$;
 

@@ -2,6 +2,7 @@
 
 import { html, Input, navigate, Page, Tabs, useApi } from '../../lib/ui.js';
 import { AgentFigures } from './dashboard/agent.js';
+import { ContactFigures } from './dashboard/contacts.js';
 import { Queries } from './dashboard/queries.js';
 import { TicketFigures } from './dashboard/tickets.js';
 import { Views } from './dashboard/views.js';
@@ -11,6 +12,7 @@ export const stylesheet = 'dashboard.css';
 const PARTS = [
   { value: 'tickets', label: 'Tickets', View: TicketFigures, path: 'dashboard/tickets' },
   { value: 'agent', label: 'Assistant', View: AgentFigures, path: 'dashboard/agent' },
+  { value: 'contacts', label: 'Reasons', View: ContactFigures, path: 'dashboard/contacts' },
   { value: 'export', label: 'Export', View: Views, path: 'reports' },
   { value: 'queries', label: 'SQL', View: Queries },
 ];

@@ -8,7 +8,7 @@ import { Unanswered } from './knowledge/unanswered.js';
 
 export const stylesheet = 'knowledge.css';
 
-export default function Knowledge({ path, user }) {
+export default function Knowledge({ path, query, user }) {
   const view = ['pages', 'unanswered'].includes(path[0]) ? path[0] : '';
   const faq = useApi('api/staff/faq');
   const unanswered = useApi('api/staff/unanswered');
@@ -16,6 +16,12 @@ export default function Knowledge({ path, user }) {
   const [draft, setDraft] = useState(/** @type {object | null} */ (null));
   const reload = () => Promise.all([faq.reload(), unanswered.reload()]);
   const entries = faq.data?.entries ?? [];
+  // "Fix this answer" leads here with an entry to correct, or a question to answer.
+  const asked = query.question
+    ? { question: query.question, answers: query.answers ? [Number(query.answers)] : [] }
+    : entries.find(({ id }) => id === query.entry);
+  const editing = draft ?? asked;
+  const onClose = () => (draft ? setDraft(null) : navigate('knowledge', {}, { replace: true }));
 
   const views = [
     { value: '', label: 'Entries', count: entries.length },
@@ -41,6 +47,6 @@ export default function Knowledge({ path, user }) {
     <${Tabs} label="View" options=${views} value=${view}
       onValue=${(next) => navigate(`knowledge/${next}`)} />
     <${Loaded} of=${{ '': faq, pages, unanswered }[view]}>${tabs[view]}<//>
-    ${draft && html`<${Editor} entry=${draft} onChange=${reload} onClose=${() => setDraft(null)} />`}
+    ${editing && html`<${Editor} entry=${editing} onChange=${reload} onClose=${onClose} />`}
   <//>`;
 }

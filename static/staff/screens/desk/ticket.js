@@ -74,7 +74,8 @@ function Standing({ ticket, update, onChange }) {
   return (
     other &&
     html`<${Notice} icon="merge" action=${action}>
-    <p class="truncate">Also open from this sender: ${ticketLink(other.id)} ${other.issue}</p>
+    <p>Also open from this sender:</p>
+    <p class="truncate">${ticketLink(other.id)} ${other.issue}</p>
   <//>`
   );
 }

@@ -4,7 +4,6 @@ import {
   Button,
   Dialog,
   Field,
-  format,
   html,
   navigate,
   post,
@@ -46,6 +45,9 @@ export function NewTicket({ onChange, onClose }) {
   <//>`;
 }
 
+/** @type {Intl.DateTimeFormatOptions} */
+const SOON = { weekday: 'short', hour: 'numeric', minute: '2-digit' };
+
 /** Nine in the morning, so many days from now. @param {number} days */
 function morning(days) {
   const now = new Date();
@@ -62,7 +64,7 @@ export function Snooze({ onSnooze, onClose }) {
     ['In three hours', new Date(Date.now() + 3 * 3600_000)],
     ['Tomorrow', morning(1)],
     ['In three days', morning(3)],
-    ['Next week', morning(7 - ((new Date().getDay() + 6) % 7))],
+    ['In a week', morning(7)],
   ];
   return html`<${ActionDialog} title="Snooze" action="Snooze" onClose=${onClose}
     onSubmit=${() => snooze(new Date(chosen))}>
@@ -70,7 +72,7 @@ export function Snooze({ onSnooze, onClose }) {
     <div class="desk-choices">
       ${choices.map(
         ([label, until]) => html`<${Button} disabled=${busy} onClick=${() => pick(until)}>
-          ${label}<span class="hint">${format.dateTime(until)}</span>
+          ${label}<span class="hint">${until.toLocaleString(undefined, SOON)}</span>
         <//>`,
       )}
     </div>
