@@ -140,7 +140,8 @@ static bool verify_pending(FactCheck *check, struct stretch sentence, const stru
 
     if (evidence_was_typed(check->evidence, fact) &&
         statement_attributes(check->evidence, sentence, fact))
-        return true;
+        return !products_exceed(check->turn, sentence, fact) ||
+               stop_at_fact(check, fact, g_strdup("That product costs more. Answer again."));
     if (!evidence_supports(check->evidence, fact))
         return stop_at_fact(check, fact, NULL);
     return !products_contradict(check->turn, sentence, fact, &truth) ||

@@ -308,3 +308,23 @@ bool products_contradict(const Turn *turn, struct stretch sentence, const struct
     *truth = describe(((struct candidate *)candidates->pdata[0])->product, said);
     return true;
 }
+
+static bool costs_more(json_object *product, double amount)
+{
+    g_autoptr(Scan) scan = scan_text(json_get_text(product, "price_text") ?: "");
+
+    return scan->facts->len && g_array_index(scan->facts, struct fact, 0).value > amount;
+}
+
+bool products_exceed(const Turn *turn, struct stretch sentence, const struct fact *budget)
+{
+    g_autoptr(GPtrArray) candidates = looked_up(turn);
+
+    if (budget->kind != FACT_MONEY || !stretch_has(sentence, "within") ||
+        stretch_has(sentence, "denial") || !narrow(candidates, sentence, budget))
+        return false;
+    for (guint i = 0; i < candidates->len; i++)
+        if (!costs_more(((struct candidate *)candidates->pdata[i])->product, budget->value))
+            return false;
+    return true;
+}

@@ -11,3 +11,6 @@
  */
 bool products_contradict(const Turn *turn, struct stretch sentence, const struct fact *said,
                          char **truth);
+
+/* Whether the sentence says that a product is within the customer's `budget`, and it costs more. */
+bool products_exceed(const Turn *turn, struct stretch sentence, const struct fact *budget);

@@ -20,7 +20,13 @@ int read_availability(Scan *scan);
 int read_claim(Scan *scan);
 
 /* Adds a fact that reaches from scan->at up to `end`, and returns `end`. */
-int scan_add(Scan *scan, struct fact fact, int end);
+static inline int scan_add(Scan *scan, struct fact fact, int end)
+{
+    fact.first = scan->at;
+    fact.end = end;
+    g_array_append_val(scan->facts, fact);
+    return end;
+}
 
 struct numeral numeral_at(Tokens *tokens, int at);
 

@@ -18,14 +18,6 @@ void scan_free(Scan *scan)
     g_free(scan);
 }
 
-int scan_add(Scan *scan, struct fact fact, int end)
-{
-    fact.first = scan->at;
-    fact.end = end;
-    g_array_append_val(scan->facts, fact);
-    return end;
-}
-
 /* "1." and "2)" number a list only while they count up, so "90." is still a figure. */
 static int read_list_marker(Scan *scan)
 {
