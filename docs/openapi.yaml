@@ -2418,9 +2418,38 @@ paths:
         default: {$ref: '#/components/responses/Refusal'}
 
   # Models
+  /api/staff/model:
+    get:
+      summary: The configured models, and what the owner tells them
+      description: Owner only.
+      responses:
+        '200':
+          description: The settings. The list of models is empty if none is configured.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ModelSettings'}
+        default: {$ref: '#/components/responses/Refusal'}
+    post:
+      summary: Change the house rules or the shop's language
+      description: Owner only. A field that is left out keeps its value.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                language: {type: string, description: "Of the shop's texts, such as en."}
+                house_rules: {type: string, maxLength: 1000}
+      responses:
+        '200':
+          description: The settings as saved.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ModelSettings'}
+        default: {$ref: '#/components/responses/Refusal'}
   /api/staff/model/test:
     post:
-      summary: Try each configured model once
+      summary: Play one whole turn with each configured model
       description: Owner only. A model that answers is put back in service.
       responses:
         '200':
@@ -3061,6 +3090,20 @@ components:
           type: array
           maxItems: 20
           items: {type: string, examples: ['https://shop.example.com']}
+    ModelSettings:
+      type: object
+      required: [language, house_rules, models]
+      properties:
+        language: {type: string}
+        house_rules: {type: string}
+        models:
+          type: array
+          items:
+            type: object
+            required: [id, failure]
+            properties:
+              id: {type: string}
+              failure: {type: [string, 'null'], description: Null once it answers again.}
     ModelTest:
       type: object
       required: [id, ok, latency_ms]

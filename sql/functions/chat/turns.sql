@@ -135,6 +135,7 @@ begin
         'shop', json_build_object('name', v_shop.name, 'currency', v_shop.currency,
                                   'time_zone', v_shop.time_zone,
                                   'shows_traces', v_shop.shows_traces,
+                                  'language', v_shop.language, 'house_rules', v_shop.house_rules,
                                   'sends_mail', (select smtp_url is not null from data.mailbox)),
         'models', internal.model_states(),
         'tokens_today', (select sum(tokens) from data.token_spend
