@@ -1,8 +1,5 @@
 #include "jobs/sync.h"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include "base/log.h"
 #include "shop/platform/errands.h"
 #include "shop/platform/platform.h"
@@ -10,7 +7,6 @@
 #include "shop/platform/records.h"
 
 #define NAP (G_TIME_SPAN_SECOND / 10)
-#define NICENESS 10
 
 static bool is_loopback(const char *url)
 {
@@ -122,13 +118,9 @@ static bool apply_deliveries(Chore *self, GError **error)
 
 static bool sync_what_is_due(Chore *self, GError **error)
 {
-    if (!self->has_begun) {
-        if (!platform_adopt(self->settings, self->db, error))
-            return false;
-        /* Chats come first. On Linux this lowers one thread. */
-        setpriority(PRIO_PROCESS, gettid(), NICENESS);
-        self->has_begun = true;
-    }
+    self->has_begun = self->has_begun || platform_adopt(self->settings, self->db, error);
+    if (!self->has_begun)
+        return false;
 
     g_autoptr(json_object) due =
         db_call(self->db, "select intake.platform_work()", DB_NO_ARGS, error);

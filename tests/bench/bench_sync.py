@@ -49,7 +49,8 @@ def chat(shop):
 
 
 def spread(times):
-    return f"median {statistics.median(times):.1f} ms, p95 {statistics.quantiles(times, n=20)[-1]:.1f} ms"
+    p95 = statistics.quantiles(times, n=20)[-1]
+    return f"median {statistics.median(times):.1f} ms, p95 {p95:.1f} ms"
 
 
 def first_load(shop, url):
@@ -85,7 +86,9 @@ def main():
         first_load(shop, url)
         loaded = requests()
         print(shop.cli("sync").stdout.replace("\n", "; "))
-        print(f"requests: {loaded} for the load, {requests() - loaded} for a pull that finds nothing")
+        print(
+            f"requests: {loaded} for the load, {requests() - loaded} for a pull that finds nothing"
+        )
 
 
 if __name__ == "__main__":

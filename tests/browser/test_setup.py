@@ -14,6 +14,11 @@ def test_the_checklist_leads_from_the_demo_to_a_live_shop(shop, page):
     sign_in(page, shop, "owner@example.com", "owner")
     page.goto(f"{shop.url}/staff")
     expect(page.get_by_text("0 of 6 done")).to_be_visible()
+    expect(page.get_by_role("link", name="Connect WooCommerce or Shopify")).to_be_visible()
+    products = shop.folder / "products.csv"
+    products.write_text("sku,name,price\nTEA-1,Assam,4.50\n")
+    shop.cli("import", "products", products)
+    page.reload()
 
     page.get_by_label("Shop name").fill("Tea <b>& Co</b>")
     page.get_by_label("Currency").select_option("EUR")
@@ -25,12 +30,7 @@ def test_the_checklist_leads_from_the_demo_to_a_live_shop(shop, page):
     page.get_by_role("button", name="Skip").click()
     page.get_by_role("button", name="Remove demo data").click()
     page.get_by_role("dialog").get_by_role("button", name="Remove").click()
-    expect(page.get_by_role("link", name="Import a file")).to_be_visible()
 
-    products = shop.folder / "products.csv"
-    products.write_text("sku,name,price\nTEA-1,Assam,4.50\n")
-    shop.cli("import", "products", products)
-    page.reload()
     page.get_by_role("button", name="Run the test").click()
     page.get_by_role("button", name="Keep it").click()
 
@@ -63,13 +63,13 @@ def test_every_screen_opens_and_fits_a_phone(shop, new_page):
 def test_a_skipped_step_is_not_shown_as_done(start_shop, page):
     shop = start_shop()
     sign_in(page, shop, "hurried@example.com", "owner")
-    for title in "Name your shop", "Set your hours", "Remove the demo data":
+    for title in "Connect your shop", "Name your shop", "Set your hours", "Remove the demo data":
         step = page.locator(".setup-step", has_text=title)
         step.get_by_role("button", name="Skip", exact=True).click()
         expect(step).to_contain_text("Skipped")
     expect(page.get_by_text("0 of 6 done")).to_be_visible()
     shop.staff().post("/api/staff/demo/remove").raise_for_status()
-    assert shop.staff().get("/api/staff/setup").json()["skipped"] == ["details", "hours"]
+    assert shop.staff().get("/api/staff/setup").json()["skipped"] == ["details", "hours", "import"]
 
 
 def test_staff_are_not_shown_the_owners_screens(shop, page):

@@ -79,7 +79,14 @@ def test_connecting_loads_everything_and_changes_follow(link, store, shop, mug):
     begin(link)
     link.assert_equal()
     assert link.product(mug)["description"] == "Holds 350 ml."
-    assert len(shop.sql("select 1 from data.order_item where order_id = %s", link.order(orders[0])["id"])) == 7
+    assert (
+        len(
+            shop.sql(
+                "select 1 from data.order_item where order_id = %s", link.order(orders[0])["id"]
+            )
+        )
+        == 7
+    )
     assert shop.sql("select 1 from data.page_block where text = 'Return it within 45 days.'")
 
     store.edit(apron, price=Decimal("39.00"))
@@ -94,7 +101,9 @@ def test_connecting_loads_everything_and_changes_follow(link, store, shop, mug):
     link.sync()
     link.assert_equal()
     assert not shop.sql("select 1 from data.page where origin = 'platform'")
-    links = shop.sql("select tracking_url from data.shipment where reported_by is not null order by 1")
+    links = shop.sql(
+        "select tracking_url from data.shipment where reported_by is not null order by 1"
+    )
     assert [row["tracking_url"] for row in links] == [
         "https://track.dpd.co.uk/search?reference=15501234567890",
         "https://track.example.com/?n=AC%201",
@@ -128,7 +137,9 @@ def test_what_is_wrong_is_said_in_plain_words(link, store):
         store.has_plain_permalinks = True
     assert link.state() is None
 
-    assert link.connect(url=f" {store.url}/wp-admin/edit.php?x=1 ", key=f"{KEY}\n").status_code == 200
+    assert (
+        link.connect(url=f" {store.url}/wp-admin/edit.php?x=1 ", key=f"{KEY}\n").status_code == 200
+    )
     store.may_write = False
     said = refusal(link.owner.post("/api/staff/platform/write-back", json={"orders": True}))
     assert "write_orders" in said or "Read/Write" in said
@@ -205,6 +216,23 @@ def test_an_sku_may_be_shared_or_swapped(link, store, mug):
     assert (link.product(one)["sku"], link.product(two)["sku"]) == ("B", "A")
 
 
+@woocommerce
+def test_settings_connect_too_and_an_erased_customer_stays_away(link, store, shop, mug):
+    order = store.sell(mug, email="zelda@example.com", at=LONG_AGO)
+    assert "No platform is connected" in shop.cli("sync", check=False).stderr
+    assert "orders: 1" in shop.cli("sync", **store.settings).stdout
+
+    link.owner.post("/api/staff/privacy/erase", json={"email": order.email}).raise_for_status()
+    store.ship(order)
+    link.sync()
+    stored = link.order(order)
+    assert (stored["status"], stored["email"], stored["shipping_address"]) == (
+        "shipped",
+        None,
+        None,
+    )
+
+
 @both
 def test_a_cancellation_is_refunded_once_and_told_when_confirmed(link, store, shop, mug):
     order = store.sell(mug, 2, at=LONG_AGO)
@@ -223,7 +251,8 @@ def test_a_cancellation_is_refunded_once_and_told_when_confirmed(link, store, sh
     link.sync()
     assert (order.state, order.refunded, len(order.refunds)) == ("cancelled", 28, 1)
     assert link.told(session) == [
-        f"Order {store.number(order)} has been cancelled.\n\n$28 has been refunded to you.\n\nSorry!"
+        f"Order {store.number(order)} has been cancelled.\n\n"
+        "$28 has been refunded to you.\n\nSorry!"
     ]
     assert link.tasks() == []
 
@@ -241,7 +270,9 @@ def test_a_refusal_goes_back_to_staff(link, store, shop, mug, listens):
     link.wait_for_tasks()
 
     tasks = link.tasks()
-    for task, words in zip(tasks, ["is disputed", "is shipped", "refunds have changed"], strict=True):
+    for task, words in zip(
+        tasks, ["is disputed", "is shipped", "refunds have changed"], strict=True
+    ):
         assert task["status"] == "todo" and words in task["reason"]
     assert len(alerts(shop)) == 3
     assert [order.refunded for order in (disputed, shipped, repaid)] == [0, 0, 4]
@@ -266,7 +297,9 @@ def test_money_that_came_by_bank_is_not_called_refunded(link, store, shop, mug):
     shop.staff("staff").post(f"{path}/approve", json={}).raise_for_status()
     link.wait_for_tasks()
     assert (order.state, order.refunds) == ("cancelled", [])
-    assert [task["title"] for task in link.tasks()] == [f"Refund $14 for order {store.number(order)}"]
+    assert [task["title"] for task in link.tasks()] == [
+        f"Refund $14 for order {store.number(order)}"
+    ]
     assert "Your refund of $14 will follow." in link.told(session)[0]
 
     store.refund(order, 14)
@@ -295,7 +328,9 @@ def test_an_address_and_a_part_refund(link, store, shop, mug):
 
 
 @woocommerce
-def test_a_refund_that_was_booked_and_never_paid_is_neither_repeated_nor_told(link, store, shop, mug):
+def test_a_refund_that_was_booked_and_never_paid_is_neither_repeated_nor_told(
+    link, store, shop, mug
+):
     order = store.sell(mug, at=LONG_AGO)
     begin(link, orders=True)
     store.once(lambda: order.refunds[0].update(is_paid=False))
@@ -313,7 +348,11 @@ def test_without_write_back_a_task_stays_until_the_platform_agrees(link, store, 
     entered, forgotten, moved = (store.sell(mug, gateway="cod", at=LONG_AGO) for _ in range(3))
     begin(link)
     before = writes(store)
-    for order, *wish in [(entered, "cancel"), (forgotten, "cancel"), (moved, "address", NEW_ADDRESS)]:
+    for order, *wish in [
+        (entered, "cancel"),
+        (forgotten, "cancel"),
+        (moved, "address", NEW_ADDRESS),
+    ]:
         link.owner.post(f"{link.request(order, *wish)[0]}/approve", json={}).raise_for_status()
         store.edit(order)
     link.propose_stock(mug, "add", 10)()
@@ -324,7 +363,9 @@ def test_without_write_back_a_task_stays_until_the_platform_agrees(link, store, 
     assert (link.product(mug)["stock"], len(link.tasks())) == (49, 4)
 
     store.edit(entered, state="cancelled")
-    store.edit(moved, address={**moved.address, "address1": "4 Pine Street #2", "postcode": "97201"})
+    store.edit(
+        moved, address={**moved.address, "address1": "4 Pine Street #2", "postcode": "97201"}
+    )
     store.ship(forgotten)
     store.move(mug, 10)
     store.sell(mug, 3)
@@ -378,7 +419,9 @@ class Rough:
     def trouble(self, request):
         if not request.is_write:
             return self.network.choices([None, "throttled", "fault", "cut"], [40, 1, 1, 1])[0]
-        fate = self.network.choice([None, None, "throttled", "fault", "cut", "lost", "lost", "kill"])
+        fate = self.network.choice(
+            [None, None, "throttled", "fault", "cut", "lost", "lost", "kill"]
+        )
         if fate == "kill":
             self.kills -= 1
             return self.kill if self.kills >= 0 else "lost"
@@ -398,7 +441,9 @@ class Rough:
             link.propose_stock(variant, op, quantity)()
             self.moved[variant.id] += quantity if op == "add" else -quantity
         else:
-            self.touch(self.free.pop(), dice.choice(["ship", "cancel", "cancel", "refund", "refund"]))
+            self.touch(
+                self.free.pop(), dice.choice(["ship", "cancel", "cancel", "refund", "refund"])
+            )
         link.shop.sql("update data.platform set pull_due_at = now()")
 
     def touch(self, order, act):

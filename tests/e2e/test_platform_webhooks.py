@@ -159,7 +159,7 @@ def test_a_delivery_is_answered_during_an_import_and_applied_after_it(shop, is_f
 
 def items(shop, number):
     rows = shop.sql(
-        """select name, quantity from data.order_item i join data.customer_order o on o.id = order_id
+        """select name, quantity from data.order_item join data.customer_order on id = order_id
             where number = %s order by line_no""",
         number,
     )

@@ -51,17 +51,22 @@ def money(amount):
 def connection(things, show, changed=None):
     """A resolver that pages through {id: thing} by cursor."""
 
-    def resolve(_, first, after=None, query=None, reverse=False, sortKey="ID", **__):  # noqa: N803
+    def resolve(_, first, after=None, query=None, reverse=False, sortKey="ID", **__):
         assert first <= 250
         since = seconds_of(re.fullmatch("updated_at:>'(.*)'", query)[1]) if query else None
         ids = [n for n, thing in things.items() if since is None or changed(thing) > since]
-        ids.sort(key=(lambda n: changed(things[n])) if sortKey == "UPDATED_AT" else None, reverse=reverse)
+        ids.sort(
+            key=(lambda n: changed(things[n])) if sortKey == "UPDATED_AT" else None, reverse=reverse
+        )
         if after:
             ids = [n for n in ids if (n < int(after) if reverse else n > int(after))]
         page = ids[:first]
         return {
             "nodes": [show(things[n]) for n in page],
-            "pageInfo": {"hasNextPage": len(ids) > first, "endCursor": str(page[-1]) if page else None},
+            "pageInfo": {
+                "hasNextPage": len(ids) > first,
+                "endCursor": str(page[-1]) if page else None,
+            },
         }
 
     return resolve
@@ -208,7 +213,11 @@ class Shopify(Store):
     def serve(self, request):
         if request.path == "/admin/oauth/access_token":
             form = dict(parse_qsl(request.body.decode()))
-            if form != {"grant_type": "client_credentials", "client_id": KEY, "client_secret": SECRET}:
+            if form != {
+                "grant_type": "client_credentials",
+                "client_id": KEY,
+                "client_secret": SECRET,
+            }:
                 return 400, {"error": "invalid_request"}, {}
             token = f"shpat_{self.new_id()}"
             self.tokens.add(token)
@@ -229,7 +238,9 @@ class Shopify(Store):
         return {v.id: v for product in self.products.values() for v in product.variants}
 
     def node(self, text):
-        things, show = (self.orders, order_node) if "/Order/" in text else (self.products, product_node)
+        things, show = (
+            (self.orders, order_node) if "/Order/" in text else (self.products, product_node)
+        )
         return show(things[number_of(text)]) if number_of(text) in things else None
 
     def location(self, *_, **__):
@@ -291,7 +302,7 @@ class Shopify(Store):
 
         return resolve
 
-    def subscribe(self, _, topic, webhookSubscription):  # noqa: N803
+    def subscribe(self, _, topic, webhookSubscription):
         self.webhooks[self.new_id()] = {
             "enum": topic,
             "topic": "/".join(topic.lower().rsplit("_", 1)),
@@ -301,7 +312,7 @@ class Shopify(Store):
         }
         return {"userErrors": []}
 
-    def begin_cancelling(self, _, orderId, refundMethod, restock, **__):  # noqa: N803
+    def begin_cancelling(self, _, orderId, refundMethod, restock, **__):
         """The job runs when it is first polled."""
         order = self.orders[number_of(orderId)]
         refunds = refundMethod["originalPaymentMethodsRefund"]

@@ -128,7 +128,7 @@ class Handler(QuietHandler):
         self.end_headers()
         self.wfile.write(content)
 
-    do_GET = do_POST = do_PUT = do_DELETE = answer  # noqa: N815
+    do_GET = do_POST = do_PUT = do_DELETE = answer
 
 
 class Store(LoopbackServer):
@@ -186,14 +186,18 @@ class Store(LoopbackServer):
     def sell(self, variant, quantity=1, gateway="card", email="ada@example.com", at=None):
         with self.lock:
             total, moment = variant.price * quantity, at or now()
-            order = Order(self.new_id(), [(variant, quantity)], total, email, gateway, moment, moment)
+            order = Order(
+                self.new_id(), [(variant, quantity)], total, email, gateway, moment, moment
+            )
             self.orders[order.id] = order
             if not at:
                 self.move(variant, -quantity)
             return order
 
     def ship(self, order, carrier="UPS", number="1Z999AA10123456784", url=None):
-        self.edit(order, state="shipped", tracking={"carrier": carrier, "number": number, "url": url})
+        self.edit(
+            order, state="shipped", tracking={"carrier": carrier, "number": number, "url": url}
+        )
 
     def cancel(self, order):
         with self.lock:

@@ -184,11 +184,15 @@ class WooCommerce(Store):
     def authenticate(self, request, path, query):
         wrong = "woocommerce_rest_authentication_error"
         if query.get("oauth_consumer_key") != KEY:
-            raise RefusalError(401, "woocommerce_rest_cannot_view", "Sorry, you cannot list resources.")
+            raise RefusalError(
+                401, "woocommerce_rest_cannot_view", "Sorry, you cannot list resources."
+            )
         signature = query.pop("oauth_signature")
         pairs = "&".join(f"{key}={quote(value, '')}" for key, value in sorted(query.items()))
         base = "&".join([request.command, quote(self.url + path, ""), quote(pairs, "")])
-        if base64.b64decode(signature) != hmac.digest(f"{SECRET}&".encode(), base.encode(), "sha256"):
+        if base64.b64decode(signature) != hmac.digest(
+            f"{SECRET}&".encode(), base.encode(), "sha256"
+        ):
             raise RefusalError(401, wrong, "Invalid signature - provided signature does not match.")
         if query["oauth_nonce"] in self._nonces:
             raise RefusalError(401, wrong, "Invalid nonce - nonce has already been used.")

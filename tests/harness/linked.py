@@ -41,8 +41,10 @@ class Linked:
     def wait_for_tasks(self):
         """Until each task that is due has been tried."""
         eventually(
-            lambda: not self.shop.sql(
-                "select 1 from data.platform_task where status = 'sending' and reason is null"
+            lambda: (
+                not self.shop.sql(
+                    "select 1 from data.platform_task where status = 'sending' and reason is null"
+                )
             )
         )
 
@@ -59,11 +61,12 @@ class Linked:
     def propose_stock(self, variant, op, quantity):
         """Returns a function that approves it."""
         [proposal] = self.shop.sql(
-            "insert into data.proposal (kind, source, proposed_by) values ('stock', 'typed', 'Ann') "
-            "returning id"
+            "insert into data.proposal (kind, source, proposed_by) "
+            "values ('stock', 'typed', 'Ann') returning id"
         )
         self.shop.sql(
-            """insert into data.proposal_line (proposal_id, line_no, product_id, op, quantity, cause)
+            """insert into data.proposal_line
+                   (proposal_id, line_no, product_id, op, quantity, cause)
                values (%s, 1, %s, %s, %s, 'adjusted')""",
             *(proposal["id"], self.product(variant)["id"], op, quantity),
         )
@@ -106,7 +109,8 @@ class Linked:
             for v in product.variants * product.is_published
         }
         ours = self.shop.sql(
-            "select source_key, name, price, stock from data.product where is_active and not is_demo"
+            "select source_key, name, price, stock from data.product "
+            "where is_active and not is_demo"
         )
         assert {tuple(row.values()) for row in ours} == theirs
 
@@ -126,6 +130,7 @@ class Linked:
         )
         assert {tuple(row.values()) for row in ours} == theirs
         assert not self.shop.sql(
-            """select 1 from data.product p where coalesce(stock, 0) <>
-               (select coalesce(sum(quantity), 0) from data.stock_movement where product_id = p.id)"""
+            """select 1 from data.product p where coalesce(stock, 0) <> (
+                   select coalesce(sum(quantity), 0) from data.stock_movement
+                    where product_id = p.id)"""
         )

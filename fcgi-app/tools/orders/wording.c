@@ -59,6 +59,7 @@ static void add_order(json_object *order, GString *out)
         replies_add(g_string_append(out, item_index ? ", " : ""), "order.item", item);
     }
     add_fact(out, order, "total");
+    add_fact(out, order, "refunded");
 }
 
 void wording_add_change(json_object *request, GString *out)

@@ -26,7 +26,8 @@ begin
         'newest_reply', (select jsonb_build_object('id', id, 'ticket_id', ticket_id,
                                                    'body', left(body, 100))
                            from data.ticket_reply where kind = 'customer' order by id desc limit 1),
-        'approvals', (select count(*) from data.proposal where status = 'pending'),
+        'approvals', (select count(*) from data.proposal where status = 'pending')
+                     + (select count(*) from data.platform_task where status = 'todo'),
         'broken', internal.broken_connections(),
         'undelivered', (select count(*) from (select from data.outbox
                                                where status <> 'sent' and last_error is not null

@@ -52,6 +52,7 @@ as $$
     select internal.order_progress(o.id) || jsonb_strip_nulls(jsonb_build_object(
                'placed_on', internal.day_name((o.placed_at at time zone shop.time_zone)::date),
                'total', internal.money(o.total, o.currency),
+               'refunded', internal.money(nullif(o.refunded, 0), o.currency),
                'items', array(select jsonb_build_object('name', name, 'quantity', trim_scale(quantity))
                                 from data.order_item where order_id = o.id
                                order by line_no limit 20)))

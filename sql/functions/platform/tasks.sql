@@ -171,8 +171,8 @@ begin
         return;
     elsif p_error is null then
         perform internal.finish_task(p_id);
-    elsif not p_is_refusal and t.queued_at > now() - case t.kind when 'stock' then interval '20 hours'
-                                                                 else interval '1 hour' end then
+    elsif not p_is_refusal
+          and t.queued_at > now() - (case t.kind when 'stock' then 20 else 1 end) * interval '1 hour' then
         update data.platform_task
            set reason = p_error,
                due_at = greatest(due_at, case when sent_at is not null then now() + interval '30 seconds' end)

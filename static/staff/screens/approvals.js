@@ -20,6 +20,7 @@ import {
   useApi,
 } from '../../lib/ui.js';
 import { Lazy } from '../lazy.js';
+import { OpenTasks } from './platform/tasks.js';
 import { unsavedEdits } from './stock/edits.js';
 import { Proposal } from './stock/proposal.js';
 import {
@@ -32,7 +33,7 @@ import {
   titleOf,
 } from './stock/wording.js';
 
-export const stylesheet = 'stock/stock.css';
+export const stylesheet = ['stock/stock.css', 'platform/platform.css'];
 
 // Kinds with a card of their own, which gets {proposal, user, onDone}.
 const CARDS = { order_change: 'screens/requests/card.js' };
@@ -104,6 +105,7 @@ function Queue({ user, query: { status = '', before } }) {
 
   return html`<${Page} narrow title="Approvals"
     actions=${html`<${Tabs} label="Status" options=${VIEWS} value=${status} onValue=${(value) => navigate('approvals', { status: value })} />`}>
+    ${!status && !before && html`<${OpenTasks} user=${user} />`}
     <${Loaded} of=${list}>${({ proposals, next }) => html`
       ${proposals.length === 0 && empty}
       ${proposals.map((proposal) => html`<${OwnCard} key=${proposal.id} proposal=${proposal} user=${user} onDone=${list.reload} />`)}

@@ -19,8 +19,9 @@ import {
 } from '../../lib/ui.js';
 import { ORDER_COLUMNS, STATUS_OPTIONS, statusBadge } from './catalogue/columns.js';
 import { edited, List } from './catalogue/list.js';
+import { Refunds } from './platform/refunds.js';
 
-export const stylesheet = 'catalogue.css';
+export const stylesheet = ['catalogue.css', 'platform/platform.css'];
 
 function Items({ order: { items, total, currency } }) {
   const columns = [
@@ -86,21 +87,22 @@ function OrderForm({ order, onSaved }) {
   <//>`;
 }
 
-function Order({ id }) {
+function Order({ id, user }) {
   const resource = useApi(`api/staff/orders/${id}`);
   const order = resource.data?.order;
   return html`<${Page} narrow back=${href('orders')} title=${order ? `Order ${order.number}` : 'Order'}
     subtitle=${order?.placed_at && `Placed ${format.dateTime(order.placed_at)}`}
     actions=${order && statusBadge(order)}>
     <${Loaded} of=${resource}>
-      ${() => html`<${OrderForm} key=${order} order=${order} onSaved=${resource.reload} />`}
+      ${() => html`<${Refunds} order=${order} user=${user} />
+        <${OrderForm} key=${order} order=${order} onSaved=${resource.reload} />`}
     <//>
   <//>`;
 }
 
 /** @param {import('../shell.js').ScreenProps} props */
 export default function Orders({ user, path: [id], query }) {
-  if (id) return html`<${Order} key=${id} id=${id} />`;
+  if (id) return html`<${Order} key=${id} id=${id} user=${user} />`;
 
   const filter = (change) => html`<${Input} aria-label="Status" value=${query.status}
     options=${[{ value: '', label: 'Any status' }, ...STATUS_OPTIONS]}

@@ -26,8 +26,11 @@ function Hours() {
   return html`<div><${Button} kind="primary" href=${href('hours')}>Set opening hours<//></div>`;
 }
 
-function Import() {
-  return html`<div><${Button} kind="primary" icon="upload" href=${href('imports')}>Import a file<//></div>`;
+function Connect() {
+  return html`<div class="row">
+    <${Button} kind="primary" icon="link" href=${href('platform')}>Connect WooCommerce or Shopify<//>
+    <${Button} icon="upload" href=${href('imports')}>Import a file<//>
+  </div>`;
 }
 
 function TestModel({ tick, stay }) {
@@ -46,6 +49,13 @@ function TestModel({ tick, stay }) {
 
 const STEPS = [
   {
+    name: 'import',
+    title: 'Connect your shop',
+    about:
+      'WooCommerce or Shopify keeps products, orders and policies current. Any other shop imports files.',
+    View: Connect,
+  },
+  {
     name: 'details',
     title: 'Name your shop',
     about: 'Its name, colour, currency and time zone.',
@@ -62,12 +72,6 @@ const STEPS = [
     title: 'Remove the demo data',
     about: 'So that the agent speaks only of your shop.',
     View: RemoveDemo,
-  },
-  {
-    name: 'import',
-    title: 'Import products, orders and FAQ',
-    about: 'Shopify and WooCommerce exports load as they are, and so do spreadsheets saved as CSV.',
-    View: Import,
   },
   {
     name: 'model',

@@ -64,7 +64,7 @@ function Health({ platform, isFixed, onChange, onNewKeys }) {
   const footer = html`${
     !isFixed &&
     html`<${Button} kind="ghost" onClick=${disconnect}>Disconnect<//>
-      <${Button} icon="key-round" onClick=${onNewKeys}>Change keys<//>`
+      <${Button} onClick=${onNewKeys}>New keys<//>`
   }<${Button} icon="refresh-cw" busy=${platform.is_pulling} onClick=${pull}>Read now<//>`;
 
   return html`<${Card} title=${title} subtitle=${url} footer=${footer}

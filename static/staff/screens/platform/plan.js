@@ -14,16 +14,23 @@ const PARTS = [
 function sentence(change, { platform, carries_out, moves_money, refund, currency }) {
   const sum = format.money(refund, currency);
   if (change === 'return') {
-    return 'Approving tells the customer, so say in the note how to send it back. It refunds nothing: do that from the order, once the goods are back.';
+    return 'Approving sends your note and the return instructions from Settings. It refunds nothing: do that once the goods are back.';
   }
   if (!carries_out) {
-    const task = change === 'cancel' ? `cancel${refund ? ` and refund ${sum}` : ' and refund it'}` : 'change it';
+    const task =
+      change === 'cancel'
+        ? `cancel${refund ? ` and refund ${sum}` : ' and refund it'}`
+        : 'change it';
     return `Approving tells the customer, and leaves you a task to ${task} in ${platform}.`;
   }
   const told = `The customer is told once ${platform} confirms it.`;
-  if (change === 'address') return `Approving sends this address to ${platform}, so check its parts. ${told}`;
-  if (moves_money) return `Approving cancels the order in ${platform}, restocks it and refunds ${sum}. ${told}`;
-  const money = refund ? `Its payment method cannot send money back, so you must refund ${sum} yourself.` : 'Nothing has been paid.';
+  if (change === 'address')
+    return `Approving sends this address to ${platform}, so check its parts. ${told}`;
+  if (moves_money)
+    return `Approving cancels the order in ${platform}, restocks it and refunds ${sum}. ${told}`;
+  const money = refund
+    ? `Its payment method cannot send money back, so you must refund ${sum} yourself.`
+    : 'Nothing has been paid.';
   return `Approving cancels the order in ${platform} and restocks it. ${money} ${told}`;
 }
 

@@ -11,9 +11,12 @@ import {
   html,
   post,
   Time,
+  toast,
   useAction,
+  useApi,
   useState,
 } from '../../../lib/ui.js';
+import { Plan } from '../platform/plan.js';
 import { STATUS_TONES } from '../stock/wording.js';
 
 const TITLES = {
@@ -22,22 +25,26 @@ const TITLES = {
   return: 'Return from',
   exchange: 'Exchange from',
 };
-const NEXT_STEP = {
-  cancel: 'Approving tells the customer. Cancel and refund the order in your shop’s platform too.',
-  address: 'Approving tells the customer. Change the address in your shop’s platform too.',
-  return:
-    'Approving sends this note and the return instructions from Settings. It refunds nothing.',
-};
 
-/** @param {{proposal: any, onDone: () => unknown}} props */
-export default function RequestCard({ proposal, onDone }) {
+/** @param {{proposal: any, user: {role: string}, onDone: () => unknown}} props */
+export default function RequestCard({ proposal, user, onDone }) {
   const { id, status, detail } = proposal;
   const [note, setNote] = useState('');
-  const [decide, busy] = useAction(
-    (verb) => post(`api/staff/requests/${id}/${verb}`, { note }).then(onDone),
-    'The customer has been told',
+  const [edited, setAddress] = useState(
+    /** @type {Record<string, string> | undefined} */ (undefined),
   );
   const pending = status === 'pending';
+  const { data: plan, reload } = useApi(pending && `api/staff/requests/${id}/plan`);
+  const address = plan?.carries_out ? (edited ?? plan.address) : undefined;
+  const isOwner = user.role === 'owner';
+  const [decide, busy] = useAction(async (verb) => {
+    const seen = verb === 'approve' && { address, refund: plan.moves_money ? plan.refund : 0 };
+    await post(`api/staff/requests/${id}/${verb}`, { note, ...seen }).finally(reload);
+    toast(
+      seen && plan.carries_out ? `On its way to ${plan.platform}` : 'The customer has been told',
+    );
+    await onDone();
+  });
   const facts = [
     ['Customer', proposal.proposed_by],
     [
@@ -55,12 +62,16 @@ export default function RequestCard({ proposal, onDone }) {
   const footer =
     pending &&
     html`<${Button} disabled=${busy} onClick=${() => decide('reject')}>Refuse<//>
-      <${Button} kind="primary" icon="check" busy=${busy} onClick=${() => decide('approve')}>Approve<//>`;
+      <${Button} kind="primary" icon="check" busy=${busy} onClick=${() => decide('approve')}
+        disabled=${!plan || (plan.moves_money && !isOwner)}>
+        ${plan?.moves_money ? `Approve and refund ${format.money(plan.refund, plan.currency)}` : 'Approve'}
+      <//>`;
 
   return html`<${Card} title="${TITLES[detail.is_exchange ? 'exchange' : detail.change]} ${detail.order}" footer=${footer}
     subtitle=${html`Asked in the chat · <${Time} value=${proposal.created_at} />`}
     actions=${html`<${Badge} tone=${STATUS_TONES[status]}>${format.label(status)}<//>`}>
     <${Facts} items=${facts} />
-    ${pending && html`<${Field} label="Note to the customer (optional)" hint=${NEXT_STEP[detail.change]} value=${note} onValue=${setNote} />`}
+    ${pending && plan && html`<${Plan} change=${detail.change} onAddress=${setAddress} ...${{ plan, isOwner, address }} />`}
+    ${pending && html`<${Field} label="Note to the customer (optional)" value=${note} onValue=${setNote} />`}
   <//>`;
 }
