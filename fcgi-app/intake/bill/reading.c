@@ -72,7 +72,7 @@ static void weigh_as_quantity(const struct figures *figures, struct figure *figu
         merit -= cell->has_cents ? (is_whole ? 1.5 : 3) : !is_whole;
     if (is_beside(line, cell, -1, "qty quantity") || (unit && !is_size) ||
         (!cell->has_cents && is_beside(line, cell, 1, "each") && !is_beside(line, cell, -1, "at")))
-        merit += unit == UNIT_MEASURE ? 1.5 : 3;
+        merit += unit == UNIT_MEASURE || header_has(figures->header, COLUMN_ORDERED) ? 1.5 : 3;
     else if ((is_beside(line, cell, -1, "x") && !cell->opens_field) ||
              is_beside(line, cell, 1, "x @"))
         merit += 1.5;
@@ -93,6 +93,10 @@ static void weigh_as_money(const struct figures *figures, struct figure *figure)
     if (cell + 1 < line_end(line) && cell[1].unit && !cell->has_cents)
         merit -= 3;
     merit -= 2 * (figure->leads && !cell->has_cents) + 3 * is_beside(line, cell, -1, "qty of");
+    /* On a paper that names no prices, a whole number is a count. */
+    if (!figures->has_cents && figures->header->count > 0 &&
+        !header_has(figures->header, COLUMN_RATE) && !header_has(figures->header, COLUMN_AMOUNT))
+        merit -= 3;
     figure->merit[RATE] = merit - 0.5 + 4 * is_beside(line, cell, -1, "@ at rate price cost") +
                           (cell->has_cents ? 3 : 1.5) * is_beside(line, cell, 1, "each per") -
                           2 * (cell->value == 0);
@@ -338,6 +342,10 @@ static Reading weigh(const struct figures *figures, const int *at)
     r.is_marked = r.quantity && figures->all[at[QUANTITY]].is_marked;
     r.merit += weigh_arithmetic(figures, at, &r);
     r.merit += weigh_order(figures, at, &r);
+    /* In "1  Mouse  17" the 1 may only number the row. */
+    if (at[QUANTITY] == 0 && figures->leading > 0 && r.quantity && r.quantity->value == 1 &&
+        !r.is_marked && !r.agrees && !figures->has_cents && !figures->header->count)
+        r.merit -= 3;
     return r;
 }
 
