@@ -9,6 +9,7 @@ import {
   html,
   Icon,
   Loaded,
+  Notice,
   Page,
   post,
   useAction,
