@@ -197,3 +197,13 @@ bool conversation_answer(Services *services, const struct tool *const *tools,
                DB_ARGS(turn->id, json_get_text(context, "attempt")), NULL);
     return outcome != NULL;
 }
+
+bool conversation_rehearse(Turn *turn, const char *session_id, json_object **context,
+                           GError **error)
+{
+    if (!(*context = begin(turn->services, &(struct chat){session_id, turn->message}, error)))
+        return false;
+    json_set_bool(json_get(*context, "shop"), "sends_mail", false);
+    recall(turn, *context);
+    return loop_run(turn, turn->services->planner, error);
+}

@@ -18,6 +18,13 @@ struct chat {
 bool conversation_answer(Services *services, const struct tool *const *tools,
                          const struct chat *chat, const struct listener *listener, GError **error);
 
+/*
+ * Runs a turn whose answer is not stored, and whose tools may mail nobody. `*context` must outlive
+ * the turn.
+ */
+bool conversation_rehearse(Turn *turn, const char *session_id, json_object **context,
+                           GError **error);
+
 /* The models on offer, as [{id, name, badge, priority}]. */
 json_object *conversation_models(const Settings *settings);
 

@@ -30,6 +30,12 @@ static json_object *disconnect(struct request *req, GError **error)
         req, db_call(req->db, "select staff.disconnect_mailbox($1)", DB_ARGS(req->session), error));
 }
 
+static json_object *choose_answers(struct request *req, GError **error)
+{
+    return with_settings(req, db_call(req->db, "select staff.answer_at_once($1, $2)",
+                                      DB_ARGS(req->session, request_field(req, "reasons")), error));
+}
+
 static MailAccount *load_account(const struct request *req, GError **error)
 {
     json_object *stored =
@@ -88,5 +94,7 @@ const struct route mailbox_routes[] = {
     {"POST", "/api/staff/mailbox/test", ACCESS_OWNER, test_mailbox, .is_repeatable = true},
     {"POST", "/api/staff/mailbox/sign-in", ACCESS_OWNER, sign_in, FIELDS({"finish", FIELD_FLAG}),
      .is_repeatable = true},
+    {"POST", "/api/staff/mailbox/answers", ACCESS_OWNER, choose_answers,
+     FIELDS({"reasons", FIELD_LIST, .required = true})},
     {0},
 };

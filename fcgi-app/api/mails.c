@@ -1,4 +1,5 @@
-/* Mail that has come in: its original, what was set aside, and a ticket's copies and failures. */
+/* Mail that has come in: its original, what was set aside, and a ticket's reason, copies and
+ * failures. */
 #include "server/response.h"
 #include "server/route.h"
 
@@ -44,6 +45,13 @@ static json_object *remove_copy(struct request *req, GError **error)
                    error);
 }
 
+static json_object *set_reason(struct request *req, GError **error)
+{
+    return db_call(req->db, "select staff.set_ticket_reason($1, $2, $3)",
+                   DB_ARGS(req->session, request_path(req, "id"), request_field(req, "reason")),
+                   error);
+}
+
 const struct route mail_routes[] = {
     {"GET", "/api/staff/mails/set-aside", ACCESS_STAFF, list_set_aside},
     {"GET", "/api/staff/mails/:id/original", ACCESS_STAFF, get_original},
@@ -52,5 +60,7 @@ const struct route mail_routes[] = {
      FIELDS({"delivery", FIELD_INTEGER, .required = true})},
     {"POST", "/api/staff/tickets/:id/remove-copy", ACCESS_STAFF, remove_copy,
      FIELDS({"address", FIELD_TEXT, .required = true})},
+    {"POST", "/api/staff/tickets/:id/reason", ACCESS_STAFF, set_reason,
+     FIELDS({"reason", FIELD_TEXT, .required = true})},
     {0},
 };

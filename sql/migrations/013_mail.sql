@@ -116,3 +116,22 @@ create table data.digest_line (
     created_at timestamptz not null default now()
 );
 create index on data.digest_line (ticket_id);
+
+alter table data.ticket add reason text; -- one of internal.ticket_reasons(), once the agent has read it
+alter table data.mailbox add answered_reasons text[] not null default '{}'; -- sent without staff
+
+-- The agent's work on a ticket: waiting to be done, or done.
+create table data.draft (
+    ticket_id text collate "C" primary key references data.ticket on delete cascade,
+    mail_id bigint references data.received_mail (id) on delete cascade, -- with none, only a reason
+    due_at timestamptz default now(), -- null when done
+    tries int not null default 0,
+    claim uuid unique, -- also the secret of the conversation in which the agent rehearses
+    is_renewal boolean not null default false,
+    body text,
+    sources jsonb,
+    basis text, -- internal.draft_basis() when it was written
+    written_at timestamptz
+);
+create index on data.draft (due_at) where due_at is not null;
+create index on data.draft (mail_id) where mail_id is not null;

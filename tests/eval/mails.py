@@ -27,7 +27,8 @@ def stock_shop(shop, folder):
     shop.cli("import", "orders", folder / "orders.csv")
     shop.cli("import", "pages", folder / "pages")
     shop.sql(
-        """update data.customer_order set eta = eta + days, placed_at = placed_at + days * '1 day'::interval
+        """update data.customer_order
+              set eta = eta + days, placed_at = placed_at + days * interval '1 day'
              from (select current_date - %s) since (days)""",
         WRITTEN,
     )
@@ -40,7 +41,8 @@ def judge(mail, draft):
         return "missed" if mail["shows"] else "rightly none"
     text = draft["text"].lower()
     has_all = all(
-        any(choice in text for choice in wanted.lower().split("|")) for wanted in mail["shows"] or []
+        any(choice in text for choice in wanted.lower().split("|"))
+        for wanted in mail["shows"] or []
     )
     return "right" if mail["shows"] and has_all else "wrong"
 
@@ -54,7 +56,9 @@ def main(folder):
         try:
             stock_shop(shop, folder)
             said = [mail_in(shop, letter(m["from"], m["subject"], m["text"])) for m in mails]
-            eventually(lambda: not shop.sql("select 1 from data.draft where due_at is not null"), 900)
+            eventually(
+                lambda: not shop.sql("select 1 from data.draft where due_at is not null"), 900
+            )
             tickets = [get_ticket(shop, outcome.split(": ")[1]) for outcome in said]
         finally:
             shop.close()

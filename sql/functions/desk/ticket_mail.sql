@@ -43,10 +43,16 @@ returns void
 language plpgsql
 as $$
 begin
-    if (select sends_mail from data.shop) and internal.allow('confirm ' || t.email, 3, '1 hour') then
+    if (select sends_mail from data.shop) and (t.channel <> 'mail' or internal.may_mail_unattended(t))
+       and internal.allow('confirm ' || t.email, 3, '1 hour') then
         perform internal.mail_customer(t, format(
             'We have your request, and its reference is %s. You can expect a reply by %s.',
             t.id, internal.shop_time(t.due_at)));
+        -- The agent's own answer may yet take its place.
+        update data.outbox set due_at = now() + interval '2 minutes'
+          from data.mailbox
+         where ticket_id = t.id and t.channel = 'mail' and t.created_at = now()
+           and answered_reasons <> '{}';
     end if;
 end;
 $$;

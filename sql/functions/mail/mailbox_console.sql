@@ -10,7 +10,7 @@ as $$
                'oauth_tenant', oauth_tenant, 'oauth_client', oauth_client,
                'has_secret', coalesce(password, refresh_token) is not null,
                'started_at', started_at, 'checked_at', checked_at, 'read_error', read_error,
-               'send_error', send_error)
+               'send_error', send_error, 'answered_reasons', answered_reasons)
       from data.mailbox;
 $$;
 

@@ -146,6 +146,7 @@ begin
            cc = case when m.writer = t.email then m.cc else h.cc end;
     update data.received_mail set ticket_id = t.id, reply_id = m.reply_id, automatic = null
      where id = m.id;
+    perform internal.queue_draft(t.id, m.id);
     return jsonb_build_object(
         'ticket', t.id, 'outcome', case when m.reply_id is null then 'opened' else 'joined' end);
 end;

@@ -3,12 +3,12 @@
 -- Merged into staff.get_ticket. `undelivered` is every mail in trouble, whatever came after it.
 create or replace function internal.ticket_mail(t data.ticket, p_staff bigint)
 returns jsonb
-language sql stable
+language sql
 as $$
     with undelivered as (
         select id, recipient as to, status, last_error, created_at, body <> '' as can_resend
           from data.outbox where ticket_id = t.id and last_error is not null)
-    select jsonb_build_object(
+    select internal.ticket_triage(t) || jsonb_build_object(
         'sends_mail', (select sends_mail from data.shop),
         'cc', coalesce((select cc from data.mail_thread where ticket_id = t.id), '{}'),
         'mails', array(select internal.mail_json(m) from data.received_mail m

@@ -3,7 +3,7 @@
 create or replace view report.contacts as
 select (c.created_at at time zone (select time_zone from data.shop))::date as day, c.created_at,
        c.id as conversation_id, t.id as ticket_id, coalesce(t.channel, 'chat') as channel,
-       coalesce(to_jsonb(t) ->> 'reason', case
+       coalesce(t.reason, case
            when r.change is not null then r.change
            when c.tool_usage ?| '{check_order_status,request_order_change}' then 'order_status'
            when c.tool_usage ?| '{get_product_info,notify_when_in_stock}' then 'product_question'

@@ -17,6 +17,7 @@ import {
   useApi,
   useState,
 } from '../../lib/ui.js';
+import { Answers } from './mailbox/answers.js';
 import { Connect, MicrosoftSignIn } from './mailbox/connect.js';
 
 /** A test's finding if there is one, else what the jobs process last met. */
@@ -84,7 +85,8 @@ function Account({ mailbox, reload }) {
 
 export default function Mailbox() {
   const resource = useApi('api/staff/mailbox', { every: 5000 });
-  const cards = (mailbox) => html`<${Account} mailbox=${mailbox} reload=${resource.reload} />`;
+  const cards = (mailbox) => html`<${Account} mailbox=${mailbox} reload=${resource.reload} />
+    <${Answers} mailbox=${mailbox} reload=${resource.reload} />`;
   return html`<${Page} narrow title="Mailbox" subtitle="The address that customers write to.">
     <${Loaded} of=${resource}>${cards}<//>
   <//>`;

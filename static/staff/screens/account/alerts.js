@@ -4,7 +4,7 @@ import { Card, Field, html, Loaded, Notice, post, useAction, useApi } from '../.
 
 const KINDS = {
   chat: 'A customer asks for a person',
-  request: 'Cancelling or redirecting an unshipped order',
+  request: 'A change to an unshipped order',
   urgent: 'An urgent ticket',
   connection: 'A broken connection',
   ticket: 'Any other ticket, reply or return',

@@ -1,4 +1,4 @@
-// The order that a customer mentioned.
+// The order that a customer mentioned, and the others under their address.
 
 import { Badge, Facts, format, href, html } from '../../../lib/ui.js';
 import { Section } from './panes.js';
@@ -24,4 +24,13 @@ export function Order({ order }) {
         : html`<p class="hint">The customer named it, but has not proved that it is theirs.</p>`
     }
   <//>`;
+}
+
+export function SenderOrders({ orders }) {
+  const row = ({ id, number, status, placed_at }) => html`<a class="desk-other"
+    href=${href(`orders/${id}`)}>
+    <span class="grow truncate">${number} <span class="hint">${placed_at && format.date(placed_at)}</span></span>
+    <${Badge} tone="info">${format.label(status)}<//>
+  </a>`;
+  return orders.length > 0 && html`<${Section} title="Their orders">${orders.map(row)}<//>`;
 }

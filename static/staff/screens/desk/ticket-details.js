@@ -7,14 +7,29 @@ import {
   html,
   Icon,
   Input,
+  post,
   Tabs,
+  useAction,
   useEffect,
   useState,
 } from '../../../lib/ui.js';
 import { Transcript } from './messages.js';
-import { Order } from './order.js';
+import { Order, SenderOrders } from './order.js';
 import { Section } from './panes.js';
 import { assigneeOptions, PRIORITIES, STATUSES, Status } from './ticket-badges.js';
+
+const REASONS = [
+  'order_status',
+  'cancellation',
+  'address_change',
+  'return',
+  'damage',
+  'problem',
+  'complaint',
+  'product_question',
+  'policy_question',
+  'other',
+].map((value) => ({ value, label: format.label(value) }));
 
 function Tags({ tags, onChange }) {
   const [text, setText] = useState('');
@@ -40,12 +55,18 @@ function Tags({ tags, onChange }) {
 function Properties({ ticket, team, update }) {
   const [email, setEmail] = useState(ticket.email);
   useEffect(() => setEmail(ticket.email), [ticket.email]);
+  // The ticket is polled, which shows the new reason.
+  const [setReason] = useAction((reason) =>
+    post(`api/staff/tickets/${ticket.id}/reason`, { reason }),
+  );
   const assignees = [{ value: '', label: 'Nobody' }, ...assigneeOptions(team, ticket.assignee_id)];
   return html`<div class="desk-section desk-properties">
     <label>Status<${Input} aria-label="Status" options=${STATUSES} value=${ticket.status}
       onValue=${(status) => update({ status })} /></label>
     <label>Priority<${Input} aria-label="Priority" options=${PRIORITIES} value=${ticket.priority}
       onValue=${(priority) => update({ priority })} /></label>
+    <label>Reason<${Input} aria-label="Reason" value=${ticket.reason} onValue=${setReason}
+      options=${ticket.reason ? REASONS : [{ value: '', label: 'Not known' }, ...REASONS]} /></label>
     <label>Assignee<${Input} aria-label="Assignee" options=${assignees} value=${ticket.assignee_id}
       onValue=${(id) => update({ assignee_id: Number(id) || null })} /></label>
     <label>E-mail<${Input} type="email" placeholder="None given" value=${email} onValue=${setEmail}
@@ -72,6 +93,7 @@ function Details({ ticket, team, update }) {
       ]} />
     <//>
     <${Order} order=${ticket.order} />
+    <${SenderOrders} orders=${ticket.sender_orders.filter(({ id }) => id !== ticket.order?.id)} />
     ${others.length > 0 && html`<${Section} title="Same address">${others.map(other)}<//>`}`;
 }
 

@@ -1,0 +1,70 @@
+#include "jobs/triage.h"
+
+#include "agent/builtin/reading.h"
+#include "agent/phrases.h"
+#include "text/wordlist.h"
+
+static bool tells_of_damage(const char *text)
+{
+    g_auto(GStrv) words = g_str_tokenize_and_fold(text, NULL, NULL);
+
+    for (char **word = words; *word; word++) {
+        if (wordlist_has("mail", "damage", *word))
+            return true;
+    }
+    return false;
+}
+
+static bool has_intent(const Turn *turn, enum intent intent)
+{
+    const GPtrArray *requests = reading_of(turn);
+
+    for (guint i = 0; i < requests->len; i++) {
+        if (((const Clause *)requests->pdata[i])->intent == intent)
+            return true;
+    }
+    return false;
+}
+
+const char *triage_reason(const Turn *turn)
+{
+    /* Of several requests, the first in this order names the ticket. */
+    static const struct {
+        enum intent intent;
+        const char *reason;
+    } reasons[] = {
+        {INTENT_CANCEL, "cancellation"},    {INTENT_ADDRESS, "address_change"},
+        {INTENT_PROBLEM, "problem"},        {INTENT_RETURN, "return"},
+        {INTENT_COMPLAINT, "complaint"},    {INTENT_LATE, "order_status"},
+        {INTENT_ORDER, "order_status"},     {INTENT_NEWS, "order_status"},
+        {INTENT_ALERT, "product_question"},
+    };
+
+    if ((has_intent(turn, INTENT_PROBLEM) || has_intent(turn, INTENT_RETURN)) &&
+        tells_of_damage(turn->message))
+        return "damage";
+    for (size_t i = 0; i < G_N_ELEMENTS(reasons); i++) {
+        if (has_intent(turn, reasons[i].intent))
+            return reasons[i].reason;
+    }
+    if (turn_last_step(turn, "get_product_info"))
+        return "product_question";
+    return has_intent(turn, INTENT_QUESTION) && phrases_ask(turn->message) ? "policy_question"
+                                                                           : "other";
+}
+
+const char *triage_priority(const Turn *turn, const char *subject)
+{
+    g_autofree char *text = g_strjoin(". ", subject, turn->message, NULL);
+    const char *reason = triage_reason(turn);
+    bool is_question = g_str_has_suffix(reason, "_question");
+
+    if (phrases_occur(text, "low"))
+        return NULL;
+    /* A question may well be about fire or allergies. */
+    if (phrases_occur(text, "urgent"))
+        return is_question || g_str_equal(reason, "other") ? "high" : "urgent";
+    return g_strv_contains((const char *[]){"damage", "problem", "complaint", NULL}, reason)
+               ? "high"
+               : NULL;
+}

@@ -1,0 +1,11 @@
+/* What a ticket is about, and how soon it needs someone, by the agent's reading of its words. */
+#pragma once
+
+#include "agent/turn.h"
+
+/* One of internal.ticket_reasons(). The turn's steps, if it has run, tell products from policies.
+ */
+const char *triage_reason(const Turn *turn);
+
+/* "urgent", "high", or NULL for no cause to hurry. */
+const char *triage_priority(const Turn *turn, const char *subject);
