@@ -12,13 +12,13 @@ typedef struct chore {
     const Settings *settings;
     Db *db; /* the chore's own, with the jobs login unless it is the desk's */
     Http *http;
-    void *kept; /* whatever the chore wants to keep between rounds */
+    const volatile sig_atomic_t *stop; /* NULL when there is only one round */
+    void *kept;                        /* whatever the chore wants to keep between rounds */
     GDestroyNotify kept_free;
     bool has_begun; /* for the chore to set, once it has done what it does only once */
 
     /* For chore.c alone. */
     const struct chore_kind *kind;
-    const volatile sig_atomic_t *stop;
     GThread *thread;
 } Chore;
 

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "db/db.h"
-#include "jobs/faq_embeddings.h"
+#include "jobs/drafts.h"
 #include "jobs/mailbox.h"
 #include "jobs/outbox.h"
 #include "jobs/pages.h"
@@ -31,11 +31,12 @@ bool jobs_run_once(const Settings *settings, GError **error)
     g_autoptr(Courier) courier = outbox_courier_new(db);
 
     if (!outbox_announce(settings, db, error) || !run_timers(db, error) ||
-        !chore_run_once(&mailbox_chore, settings, error))
+        !chore_run_once(&mailbox_chore, settings, error) ||
+        !chore_run_once(&drafts_chore, settings, error))
         return false;
     while (outbox_send_due(settings, db, courier, error)) {
         if (courier_is_idle(courier))
-            return pages_refresh(settings, error) && faq_embeddings_fill(settings, db, error) &&
+            return chore_run_once(&pages_chore, settings, error) &&
                    chore_run_once(&sync_chore, settings, error);
         courier_work(courier, POLL_MS);
     }
@@ -46,10 +47,10 @@ void jobs_run(const Settings *settings, const volatile sig_atomic_t *stop)
 {
     g_autoptr(Db) db = db_new(settings->jobs_database_url, "shopdesk-jobs");
     g_autoptr(Courier) courier = outbox_courier_new(db);
-    G_GNUC_UNUSED g_autoptr(Embedder) embedder = embedder_start(settings, stop);
-    G_GNUC_UNUSED g_autoptr(PageRefresher) refresher = page_refresher_start(settings, stop);
+    G_GNUC_UNUSED g_autoptr(Chore) pages = chore_start(&pages_chore, settings, stop);
     G_GNUC_UNUSED g_autoptr(Chore) mailbox = chore_start(&mailbox_chore, settings, stop);
     G_GNUC_UNUSED g_autoptr(Chore) sync = chore_start(&sync_chore, settings, stop);
+    G_GNUC_UNUSED g_autoptr(Chore) drafts = chore_start(&drafts_chore, settings, stop);
     bool was_well = true;
 
     for (gint64 timers_due = 0; !*stop; courier_work(courier, POLL_MS)) {
