@@ -1,6 +1,6 @@
 # shopdesk. The targets are listed in README.md.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 VENV ?= build/venv
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 PARALLEL := $(MAKE) -j$(shell nproc)
@@ -60,6 +60,10 @@ KERNELS := fcgi-app/search/bert/kernels.o
 build/release/$(KERNELS): override CFLAGS += -O3 -ffast-math
 build/checked/$(KERNELS): SANITIZE := -O3 -ffast-math -g
 $(filter build/checked/fcgi-app/search/%,$(filter-out %/kernels.o,$(CHECKED_OBJECTS))): SANITIZE += -O1
+
+# A new version must reach the files that name it, or an older `migrate` would not know to refuse.
+VERSIONED := $(patsubst %.c,%.o,$(shell grep -lw VERSION $(SOURCES)))
+$(VERSIONED:%=build/release/%) $(VERSIONED:%=build/checked/%): Makefile
 
 build/release/%.o: %.c | $(LISTS)
 	@mkdir -p $(@D)
