@@ -6,8 +6,9 @@
 #include "server/route.h"
 
 #define FRAME_POLICY                                                                               \
-    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; "   \
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors"
+    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "                   \
+    "img-src 'self' https: http:; connect-src 'self'; base-uri 'none'; form-action 'none'; "       \
+    "frame-ancestors"
 
 static json_object *get_widget(struct request *req, GError **error)
 {

@@ -2,6 +2,7 @@
 
 import { Markdown } from '../lib/markdown.js';
 import { Avatar, Button, format, html, Notice, url, useAction } from '../lib/ui.js';
+import { Answer } from './cards.js';
 import { findStored } from './conversation.js';
 
 const ACTIVITIES = {
@@ -42,7 +43,7 @@ function Rating({ conversation, message }) {
 }
 
 function Message({ conversation, message }) {
-  const { id, role, author, content, timestamp } = message;
+  const { id, role, author, content, cards, timestamp } = message;
   if (role === 'system') return html`<p class="message system prewrap">${content}</p>`;
   const file = conversation.state.desk.attachments?.find((each) => each.message_id === id);
   if (role === 'user') return html`<${CustomerMessage} text=${content} file=${file} />`;
@@ -51,7 +52,7 @@ function Message({ conversation, message }) {
   return html`<article class="message ${role}">
     <${Avatar} name=${name} icon="sparkles" />
     <div class="bubble" dir="auto">
-      ${name ? html`<p class="prewrap">${words}</p>` : html`<${Markdown} text=${content} />`}
+      ${name ? html`<p class="prewrap">${words}</p>` : html`<${Answer} text=${content} cards=${cards} />`}
     </div>
     <footer>
       <span>${name ?? 'AI assistant'} · <time dateTime=${timestamp}

@@ -53,12 +53,31 @@ begin
 end;
 $$;
 
+-- The products that a turn's look-ups found, each once and in order, to show with its answer.
+create or replace function internal.cards_of(p_turn bigint)
+returns jsonb
+language plpgsql stable
+as $$
+begin
+    return to_jsonb(array(
+        select card
+          from (select distinct on (card ->> 'title', card ->> 'url') card, position, place
+                  from data.tool_call,
+                       jsonb_array_elements(result -> 'cards') with ordinality c (card, place)
+                 where turn_id = p_turn
+                 order by card ->> 'title', card ->> 'url', position, place) firsts
+         order by position, place));
+end;
+$$;
+
 create or replace function internal.message_json(m data.message)
 returns jsonb
 language sql stable
 as $$
     select jsonb_build_object('id', m.id, 'role', m.role, 'author', m.author, 'content', m.content,
-                              'token_count', m.token_count, 'timestamp', m.created_at);
+                              'token_count', m.token_count, 'timestamp', m.created_at)
+           || case when m.role = 'assistant'
+                   then jsonb_build_object('cards', internal.cards_of(m.turn_id)) else '{}' end;
 $$;
 
 -- `p_trace` is that of the latest turn.
@@ -82,6 +101,7 @@ $$;
 create or replace function customer.read_conversation(p_session uuid, p_after bigint)
 returns json
 language plpgsql stable security definer set search_path = pg_catalog, pg_temp
+set enable_seqscan = off set jit = off
 as $$
 declare
     v_conversation data.conversation;
