@@ -1,4 +1,4 @@
-/* shopdesk eval: scores a model on scripted conversations, in a scratch copy of the demo shop. */
+/* shopdesk eval: scores a model on scripted conversations, in a scratch copy of a shop. */
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -7,23 +7,37 @@
 #include "base/share.h"
 #include "base/signals.h"
 #include "cli/command.h"
+#include "cli/eval_shop.h"
 #include "eval/score.h"
 #include "eval/scratch.h"
 #include "eval/script.h"
 #include "eval/trial.h"
+#include "eval/verdict.h"
 #include "tools/registry.h"
 
 #define MOST_ROUNDS 100
+#define UNSET G_MININT
 
 extern const struct command command_eval;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
+struct exam {
+    const char *model;
+    const char *folder; /* of the shop; NULL for the demo */
+    json_object *conversations;
+    int rounds;
+    FILE *transcripts; /* may be NULL */
+};
+
 static void show_progress(json_object *trial, size_t done, size_t total)
 {
     const char *fault = json_get_text(trial, "fault");
 
-    fprintf(stderr, "[%zu/%zu] %s  %s%s%s%s\n", done, total, fault ? "FAIL" : "pass",
+    fprintf(stderr, "[%zu/%zu] %s  %s%s%s%s\n", done, total,
+            json_get_text(trial, "verdict")
+                ?: fault ? "FAIL"
+                         : "pass",
             json_get_text(trial, "id"), fault ? ": " : "", fault ?: "",
             json_get_bool(trial, "aided") ? " (the built-in planner stepped in)" : "");
 }
@@ -38,63 +52,81 @@ static bool check_reached(const char *model, json_object *trial, GError **error)
     return fail(error, ERROR_UNAVAILABLE, "%s does not answer. Try: shopdesk doctor", model);
 }
 
-static bool play(const struct stage *stage, json_object *conversations, int rounds,
-                 FILE *transcripts, GError **error)
+static bool play(const struct stage *stage, const struct exam *exam, GError **error)
 {
-    const char *model = conversation_default_model(stage->services->settings);
-    size_t count = json_length(conversations), total = count * rounds;
+    FILE *transcripts = exam->transcripts;
+    size_t count = json_length(exam->conversations), total = count * exam->rounds;
     g_autoptr(json_object) trials = json_object_new_array();
 
     for (size_t i = 0; i < total; i++) {
-        json_object *trial = trial_run(stage, json_at(conversations, i % count), error);
+        json_object *trial = trial_run(stage, json_at(exam->conversations, i % count), error);
 
         if (!trial)
             return false;
         json_object_array_add(trials, trial);
-        if (i == 0 && !check_reached(model, trial, error))
+        if (i == 0 && !check_reached(exam->model, trial, error))
             return false;
+        if (exam->folder)
+            json_set_text(trial, "verdict", verdict_of(trial));
         show_progress(trial, i + 1, total);
         if (transcripts &&
             (fprintf(transcripts, "%s\n", json_dump(trial)) < 0 || fflush(transcripts)))
             return fail(error, ERROR_INTERNAL, "Cannot write a transcript: %s.", g_strerror(errno));
     }
-    score_print(model, trials, count);
+    if (exam->folder)
+        verdict_print(trials);
+    else
+        score_print(exam->model, trials, count);
     return true;
 }
 
 /* The one model with no other to fall back on, and nothing of the live shop's that would skew it.
  */
-static bool evaluate(const Settings *live, const char *model, json_object *conversations,
-                     int rounds, FILE *transcripts, GError **error)
+static bool evaluate(const Settings *live, const struct exam *exam, GError **error)
 {
+    const char *model = exam->model, *folder = exam->folder;
     Settings settings = *live;
 
     settings.llm_models = (char *[]){(char *)model, NULL};
     settings.llm_base_url = g_str_equal(model, BUILTIN_MODEL) ? NULL : live->llm_base_url;
     settings.llm_daily_tokens = 0;
-    settings.order_lookup = NULL;
+    settings.order_lookup = (char *)"open";
     settings.smtp_url = NULL;
 
     int signals = signals_open(SIGNALS(SIGINT, SIGTERM, SIGHUP, SIGPIPE));
-    g_autoptr(Scratch) scratch = scratch_new(&settings, error);
+    g_autoptr(Scratch) scratch = scratch_new(&settings, !folder, error);
     if (!scratch)
         return false;
 
-    settings.jobs_database_url = scratch_jobs_url(scratch);
     g_autoptr(Services) services = services_new(&settings, scratch_agent(scratch), error);
     g_autofree const struct tool **tools = tools_for(AGENT_SUPPORT);
+    const struct stage stage = {services, tools, scratch, signals,
+                                folder ? verdict_judge : script_judge};
 
-    return services && play(&(struct stage){services, tools, scratch, signals}, conversations,
-                            rounds, transcripts, error);
+    if (services && services->no_encoder)
+        fprintf(stderr, "%s\n", services->no_encoder);
+    return services && (!folder || eval_shop_load(services, folder, signals, error)) &&
+           play(&stage, exam, error);
+}
+
+static json_object *load_conversations(const char *file, const char *folder, const char *only,
+                                       GError **error)
+{
+    g_autofree char *path = folder ? g_build_filename(folder, "conversations.jsonl", NULL)
+                            : file ? g_strdup(file)
+                                   : share_path("data/eval.json");
+
+    return (folder ? verdict_load : script_load)(path, only ?: "", error);
 }
 
 static bool run(const Settings *settings, int argc, char **argv, GError **error)
 {
     g_autofree char *model = NULL, *only = NULL, *transcripts_path = NULL;
-    int rounds = 4;
+    int rounds = UNSET;
     const GOptionEntry options[] = {
         {"model", 0, 0, G_OPTION_ARG_STRING, &model, "One of LLM_MODELS, or " BUILTIN_MODEL, "ID"},
-        {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds, "Play each conversation N times (4)", "N"},
+        {"rounds", 0, 0, G_OPTION_ARG_INT, &rounds,
+         "Play each conversation N times (4; 1 for a folder)", "N"},
         {"only", 0, 0, G_OPTION_ARG_STRING, &only, "Play those whose id starts so", "PREFIX"},
         {"transcripts", 0, 0, G_OPTION_ARG_FILENAME, &transcripts_path,
          "Write each conversation as a line of JSON", "FILE"},
@@ -105,14 +137,19 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
         return false;
     if (argc > 2)
         return command_misused(&command_eval, error);
+
+    const char *place = argc == 2 ? argv[1] : NULL;
+    const char *folder = place && g_file_test(place, G_FILE_TEST_IS_DIR) ? place : NULL;
+
+    if (rounds == UNSET)
+        rounds = folder ? 1 : 4;
     if (rounds < 1 || rounds > MOST_ROUNDS)
         return fail(error, ERROR_INVALID, "--rounds must be from 1 to %d.", MOST_ROUNDS);
     if (g_strcmp0(model, BUILTIN_MODEL) && !conversation_check_model(settings, model, NULL))
         return fail(error, ERROR_INVALID,
                     "%s is not set up. Set LLM_BASE_URL, and name it in LLM_MODELS.", model);
 
-    g_autofree char *path = argc == 2 ? g_strdup(argv[1]) : share_path("data/eval.json");
-    g_autoptr(json_object) conversations = script_load(path, only ?: "", error);
+    g_autoptr(json_object) conversations = load_conversations(place, folder, only, error);
     g_autoptr(FILE) transcripts = NULL;
 
     if (!conversations)
@@ -120,13 +157,15 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
     if (transcripts_path && !(transcripts = fopen(transcripts_path, "we")))
         return fail(error, ERROR_INVALID, "Cannot write %s: %s.", transcripts_path,
                     g_strerror(errno));
-    return evaluate(settings, model ?: conversation_default_model(settings), conversations, rounds,
-                    transcripts, error);
+    return evaluate(settings,
+                    &(struct exam){model ?: conversation_default_model(settings), folder,
+                                   conversations, rounds, transcripts},
+                    error);
 }
 
 const struct command command_eval = {
     .name = "eval",
-    .arguments = "[FILE] [--model ID] [--rounds N] [--only PREFIX] [--transcripts FILE]",
+    .arguments = "[FILE|FOLDER] [--model ID] [--rounds N] [--only PREFIX] [--transcripts FILE]",
     .about = "Score a model on scripted conversations, away from the live shop",
     .run = run,
     .asks_models = true,

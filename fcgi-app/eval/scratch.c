@@ -14,7 +14,7 @@ struct scratch {
     State *state;
     Child *postgres;
     Db *owner, *agent;
-    char *jobs_url;
+    char *owner_url, *jobs_url, *index_dir;
 };
 
 static Db *connect_as(const char *sockets, const char *login, const char *name)
@@ -24,7 +24,7 @@ static Db *connect_as(const char *sockets, const char *login, const char *name)
     return db_new(url, name);
 }
 
-Scratch *scratch_new(const Settings *settings, GError **error)
+Scratch *scratch_new(Settings *settings, bool with_demo, GError **error)
 {
     g_autoptr(Scratch) scratch = g_new0(Scratch, 1);
 
@@ -42,8 +42,11 @@ Scratch *scratch_new(const Settings *settings, GError **error)
     }
     scratch->owner = connect_as(sockets, "shopdesk", "shopdesk-admin");
     scratch->agent = connect_as(sockets, "shopdesk_agent", "shopdesk-agent");
-    scratch->jobs_url = postgres_url(sockets, "shopdesk_jobs", POSTGRES_PORT);
-    return migrate(scratch->owner, NULL, true, error) ? g_steal_pointer(&scratch) : NULL;
+    settings->database_url = scratch->owner_url = postgres_url(sockets, "shopdesk", POSTGRES_PORT);
+    settings->jobs_database_url = scratch->jobs_url =
+        postgres_url(sockets, "shopdesk_jobs", POSTGRES_PORT);
+    settings->index_dir = scratch->index_dir = g_build_filename(scratch->folder, "index", NULL);
+    return migrate(scratch->owner, NULL, with_demo, error) ? g_steal_pointer(&scratch) : NULL;
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
@@ -61,7 +64,9 @@ void scratch_free(Scratch *scratch)
     g_clear_pointer(&scratch->state, state_free);
     if (scratch->folder)
         nftw(scratch->folder, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    g_free(scratch->owner_url);
     g_free(scratch->jobs_url);
+    g_free(scratch->index_dir);
     g_free(scratch->folder);
     g_free(scratch);
 }
@@ -74,9 +79,4 @@ Db *scratch_owner(const Scratch *scratch)
 Db *scratch_agent(const Scratch *scratch)
 {
     return scratch->agent;
-}
-
-char *scratch_jobs_url(const Scratch *scratch)
-{
-    return scratch->jobs_url;
 }

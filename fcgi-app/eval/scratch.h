@@ -1,4 +1,4 @@
-/* The demo shop in a PostgreSQL of its own, which nothing else can reach and nothing outlives. */
+/* A shop in a PostgreSQL of its own, which nothing else can reach and nothing outlives. */
 #pragma once
 
 #include "base/settings.h"
@@ -6,7 +6,8 @@
 
 typedef struct scratch Scratch;
 
-Scratch *scratch_new(const Settings *settings, GError **error);
+/* Points the owner's and the jobs' logins and INDEX_DIR at it, with texts that it lends. */
+Scratch *scratch_new(Settings *settings, bool with_demo, GError **error);
 
 /* Stops the server and removes its files. */
 void scratch_free(Scratch *scratch);
@@ -17,6 +18,3 @@ Db *scratch_owner(const Scratch *scratch);
 
 /* Under the login that a chat worker has. */
 Db *scratch_agent(const Scratch *scratch);
-
-/* Borrowed. The search index is read under this login. */
-char *scratch_jobs_url(const Scratch *scratch);

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-static bool is_text_list(json_object *value)
+bool script_is_text_list(json_object *value)
 {
     JSON_FOREACH (item, value) {
         if (!json_object_is_type(item, json_type_string))
@@ -21,7 +21,7 @@ static bool check_turn(json_object *turn, GError **error)
         return fail(error, ERROR_INVALID, "a turn has nothing to \"say\".");
     json_object_object_foreach (turn, key, value) {
         if (g_strv_contains(lists, key)) {
-            if (!is_text_list(value))
+            if (!script_is_text_list(value))
                 return fail(error, ERROR_INVALID, "\"%s\" must be a list of texts.", key);
         } else if (!g_str_equal(key, "say") && !g_str_equal(key, "opens")) {
             return fail(error, ERROR_INVALID, "a turn cannot have \"%s\".", key);

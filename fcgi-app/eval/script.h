@@ -7,5 +7,7 @@
  */
 json_object *script_load(const char *path, const char *prefix, GError **error);
 
+bool script_is_text_list(json_object *value);
+
 /* How the turn that took place falls short of the scripted one, or NULL. */
 char *script_judge(json_object *scripted, json_object *played);

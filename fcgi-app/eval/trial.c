@@ -5,7 +5,6 @@
 #include "agent/conversation.h"
 #include "base/secret.h"
 #include "base/signals.h"
-#include "eval/script.h"
 
 #define SHOP_DIGEST                                                                                \
     "md5(concat((select string_agg(p::text, '' order by id) from data.product p),"                 \
@@ -27,8 +26,11 @@ static const char latest_turn[] =
     "            then 'escalation'"
     "        when exists (select from data.ticket where created_at >= t.started_at) then 'ticket'"
     "        else 'nothing' end,"
+    "    'has_ticket', exists (select from data.ticket where created_at >= c.created_at),"
+    "    'has_escalation', exists (select from data.escalation where conversation_id = c.id),"
     "    'changed_shop', " SHOP_DIGEST " <> $1)"
-    "  from data.turn t order by t.id desc limit 1";
+    "  from data.turn t join data.conversation c on c.id = t.conversation_id"
+    " order by t.id desc limit 1";
 
 /* What the customer saw for a moment, before it was taken back. */
 struct screen {
@@ -107,13 +109,15 @@ json_object *trial_run(const struct stage *stage, json_object *conversation, GEr
         json_object_array_add(turns, played);
         aided |= g_strcmp0(json_get_text(played, "model"), model) != 0;
 
-        g_autofree char *shortfall = script_judge(scripted, played);
+        g_autofree char *shortfall = stage->judge(scripted, played);
 
+        json_set_text(played, "fault", shortfall);
         if (shortfall && !fault)
             fault = g_strdup_printf("turn %zu %s", scripted_index + 1, shortfall);
     }
 
-    json_object *trial = json_texts("id", json_get_text(conversation, "id"), NULL);
+    json_object *trial = json_texts("id", json_get_text(conversation, "id"), "category",
+                                    json_get_text(conversation, "category"), NULL);
 
     json_set_text(trial, "fault", fault);
     json_set_bool(trial, "aided", aided);

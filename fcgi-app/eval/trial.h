@@ -9,11 +9,13 @@ struct stage {
     const struct tool *const *tools;
     Scratch *scratch;
     int signals; /* one of these removes the scratch shop and ends the process */
+    /* How a turn falls short of the scripted one, or NULL. */
+    char *(*judge)(json_object *scripted, json_object *played);
 };
 
 /*
- * Returns {id, fault, aided, turns: [{say, answer, model, calls, catches, withdrawn, opened,
- * latency_ms, tokens}]}. `fault` is null for a pass. `aided` says that the built-in planner had to
- * finish a model's turn.
+ * Returns {id, category, fault, aided, turns: [{say, answer, fault, model, calls, catches,
+ * withdrawn, opened, has_ticket, has_escalation, latency_ms, tokens}]}. `fault` is null for a pass.
+ * `aided` says that the built-in planner had to finish a model's turn.
  */
 json_object *trial_run(const struct stage *stage, json_object *conversation, GError **error);
