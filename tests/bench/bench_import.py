@@ -1,6 +1,7 @@
-"""Imports of Shopify-shaped files, then lookups among what was imported.
+"""Imports of Shopify-shaped files, then lookups among the orders. Products: bench_search.py.
 
 ORDERS=100000 stops before the million, which takes some minutes and about 2 GB of disk.
+PRODUCTS sets the size of the catalogue.
 """
 
 import contextlib
@@ -17,7 +18,7 @@ from harness import Shop
 from harness.system import BINARY, clean_environment
 
 MOST_ORDERS = int(os.environ.get("ORDERS", 1_000_000))
-PRODUCTS = 50_000
+PRODUCTS = int(os.environ.get("PRODUCTS", 50_000))
 MATERIALS = ["Linen", "Copper", "Birch", "Granite", "Wool", "Bamboo", "Leather", "Ceramic"]
 THINGS = ["Apron", "Kettle", "Whisk", "Lamp", "Blanket", "Basket", "Wallet", "Teapot", "Mirror"]
 
@@ -79,48 +80,34 @@ def time_import(shop, label, kind, path):
     print(f"{label:32}{size:9.0f}{seconds:9.1f}{sum(cpu.values()):9.1f}{peak:9.0f}", flush=True)
 
 
-def time_lookup(shop, label, query, texts):
+def time_order_lookups(shop):
     times = []
-    for text in texts:
+    for number in random.Random(1).sample(range(1001, 1001 + MOST_ORDERS), 300):
         started = time.perf_counter()
-        [row] = shop.sql(query, text)
+        [row] = shop.sql("select internal.find_order(%s) as found", f"#{number}")
         times.append((time.perf_counter() - started) * 1000)
-        assert row["found"], text
-    print(f"{label:32}{statistics.median(times):9.2f}{statistics.quantiles(times, n=20)[-1]:9.2f}")
-
-
-def time_lookups(shop):
-    print(f"\n{'lookup, ms':32}{'median':>9}{'p95':>9}")
-    numbers = random.Random(1).sample(range(1001, PRODUCTS), 300)
-    order = "select internal.find_order(%s) as found"
-    product = "select (agent.find_products(%s, 5) ->> 'total')::int as found"
-    for label, query, spell in [
-        ("order by number", order, lambda n: f"#{n * MOST_ORDERS // PRODUCTS}"),
-        ("product by SKU", product, lambda n: f"SKU-{n}"),
-        ("product by name", product, product_name),
-        ("product by two common words", product, lambda n: f"{MATERIALS[n % 8]} {THINGS[n % 9]}"),
-        ("product with a typo", product, lambda n: f"price of the {MATERIALS[n % 8]} ketle"),
-    ]:
-        time_lookup(shop, label, query, map(spell, numbers))
+        assert row["found"], number
+    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    print(f"\nAn order by its number: {median:.2f} ms at the median, {slow:.2f} ms at p95")
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "import.csv")
-        with contextlib.closing(Shop(folder, DEMO=0).start()) as shop:
+        with contextlib.closing(Shop(folder, DEMO=0, ENCODER="off").start()) as shop:
             print(f"{'import':32}{'file MiB':>9}{'wall s':>9}{'CPU s':>9}{'peak MiB':>9}")
             with path.open("w") as out:
                 write_products(out)
             time_import(shop, f"{PRODUCTS:,} products", "products", path)
             time_import(shop, "  the same again", "products", path)
-            for count in sorted({100_000, MOST_ORDERS}):
+            for count in sorted({min(100_000, MOST_ORDERS), MOST_ORDERS}):
                 shop.sql("truncate data.customer_order cascade")
                 with path.open("w") as out:
                     write_orders(out, count)
                 time_import(shop, f"{count:,} orders", "orders", path)
                 if count == 100_000:
                     time_import(shop, "  the same again", "orders", path)
-            time_lookups(shop)
+            time_order_lookups(shop)
 
 
 if __name__ == "__main__":
