@@ -2,6 +2,7 @@
 
 PREFIX ?= /usr/local
 SYSCONFDIR ?= $(if $(filter /usr /usr/local,$(PREFIX)),/etc,$(PREFIX)/etc)
+CACHEDIR ?= $(if $(filter /etc,$(SYSCONFDIR)),/var/cache,$(PREFIX)/var/cache)
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 SHARE = $(DESTDIR)$(PREFIX)/share/shopdesk
 ETC = $(DESTDIR)$(SYSCONFDIR)
@@ -11,6 +12,7 @@ SHIPPED := sql data nginx $(wildcard $(addprefix static/,chat staff widget lib))
 # $(call place,FILE,TARGET,MODE) installs a file with the paths filled in; `keep` spares a target
 # that exists, since the operator may have edited it.
 place = sed -e 's|@PREFIX@|$(PREFIX)|g' -e 's|@SYSCONFDIR@|$(SYSCONFDIR)|g' \
+	-e 's|@CACHEDIR@|$(CACHEDIR)|g' \
 	-e 's|@VERSION@|$(VERSION)|g' $1 | install -D -m $(or $3,644) /dev/stdin "$2"
 keep = [ -e "$2" ] || $(place)
 

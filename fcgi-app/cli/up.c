@@ -2,7 +2,9 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
+#include "agent/services.h"
 #include "base/log.h"
 #include "cli/command.h"
 #include "cli/indexing.h"
@@ -46,9 +48,15 @@ static void fetch_models(const Settings *settings)
 {
     g_autoptr(GError) error = NULL;
 
-    if (g_str_equal(settings->encoder, "on") && !settings->models_dir &&
-        !model_files_fetch(settings, &error))
+    if (!g_str_equal(settings->encoder, "on") || settings->models_dir)
+        return;
+    if (!model_files_fetch(settings, &error)) {
         log_error("%s", error->message);
+    } else if (geteuid() == 0) {
+        /* Root's workers cannot keep the encoded phrases there, so each new shop would redo them.
+         */
+        G_GNUC_UNUSED g_autoptr(Services) warmed = services_new(settings, NULL, NULL);
+    }
 }
 
 static bool run(const Settings *settings, int argc, char **argv, GError **error)
