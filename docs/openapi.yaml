@@ -241,6 +241,60 @@ paths:
             application/json:
               schema: { type: object, required: [id], properties: { id: { type: string } } }
         default: { $ref: "#/components/responses/Refusal" }
+  /api/staff/knowledge/preview:
+    post:
+      summary: Try a message on the built-in planner
+      description: It is the first message of a new conversation. Nothing is stored, opened or sent.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [message]
+              properties:
+                message: {type: string, maxLength: 8000}
+      responses:
+        '200':
+          description: The answer, what it rests on, and what a real turn would have left for staff.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [answer, sources, effects]
+                properties:
+                  answer: {type: string}
+                  sources:
+                    type: array
+                    items:
+                      type: object
+                      required: [kind, title, url, entry]
+                      properties:
+                        kind: {enum: [entry, page, product]}
+                        title: {type: [string, 'null']}
+                        url: {type: [string, 'null']}
+                        entry: {type: [string, 'null'], description: The id of an FAQ entry.}
+                  effects:
+                    type: array
+                    items: {enum: [ticket, escalation, unanswered]}
+        default: {$ref: '#/components/responses/Refusal'}
+  /api/staff/knowledge/status:
+    get:
+      summary: Whether the search has its encoder, and how far the encoding is
+      responses:
+        '200':
+          description: The state of the search.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [no_encoder, units, unencoded, is_running]
+                properties:
+                  no_encoder: {type: [string, 'null'], description: Why there is none and what is lost.}
+                  units: {type: integer, description: The sentences in the index.}
+                  unencoded: {type: integer, description: Those that are found only by words so far.}
+                  is_running: {type: boolean, description: A jobs process keeps the index.}
+        default: {$ref: '#/components/responses/Refusal'}
   /api/staff/unanswered:
     get:
       summary: List the questions that found no answer, grouped by likeness
@@ -2557,6 +2611,21 @@ components:
         content: {type: string}
         token_count: {type: integer, description: Estimated at four characters a token.}
         timestamp: {$ref: '#/components/schemas/Timestamp'}
+        cards:
+          description: On an assistant's message, the products that its look-ups found.
+          type: array
+          items: {$ref: '#/components/schemas/ProductCard'}
+    ProductCard:
+      type: object
+      required: [title, url, image_url, price, highest_price, regular_price, availability]
+      properties:
+        title: {type: string}
+        url: {type: [string, 'null']}
+        image_url: {type: [string, 'null']}
+        price: {type: [string, 'null'], description: The cheapest variant's price as text.}
+        highest_price: {type: [string, 'null']}
+        regular_price: {type: [string, 'null'], description: The price before a sale.}
+        availability: {enum: [in_stock, backorder, out_of_stock]}
     ToolCall:
       type: object
       required: [tool_name, tool_input, tool_output, timestamp, latency_ms]

@@ -10,13 +10,28 @@ static void decision_clear(Decision *decision)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Decision, decision_clear)
 
+/* A preview is one transaction, which must outlive a statement that is refused. */
+static json_object *run_tool(const struct tool *tool, const struct tool_call *call, GError **error)
+{
+    if (!json_get_bool(call->turn->context, "is_preview"))
+        return tool->run(call, error);
+    if (!db_begin(call->db, error))
+        return NULL;
+
+    g_autoptr(json_object) result = tool->run(call, error);
+
+    if (!result)
+        db_rollback(call->db);
+    return result && db_commit(call->db, error) ? g_steal_pointer(&result) : NULL;
+}
+
 /* A refusal is an observation like any other; only a fault ends the turn. */
 static bool observe(Turn *turn, const struct tool *tool, Step *step, GError **error)
 {
     const struct tool_call call = {turn->services->db, turn->id, turn, step->input};
     g_autoptr(GError) failure = NULL;
 
-    if ((step->result = tool->run(&call, &failure))) {
+    if ((step->result = run_tool(tool, &call, &failure))) {
         GString *output = g_string_new(NULL);
         tool->describe(step->result, output);
         step->output = g_string_free(output, false);

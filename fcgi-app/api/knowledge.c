@@ -1,8 +1,10 @@
-/* The console's side of the FAQ. An imported id may be any text, so ids travel in the body. */
+/* The console's side of the search. An FAQ's id may be any text, so ids travel in the body. */
+#include "agent/preview.h"
 #include "agent/search/finding.h"
 #include "agent/search/library.h"
 #include "search/grouping.h"
 #include "server/route.h"
+#include "tools/registry.h"
 
 #define MOST_GROUPS 100
 
@@ -93,7 +95,32 @@ static json_object *settle_unanswered(struct request *req, GError **error)
                    error);
 }
 
+static json_object *preview(struct request *req, GError **error)
+{
+    g_autofree const struct tool **tools = tools_for(AGENT_SUPPORT);
+
+    return preview_answer(req->services, tools, request_field(req, "message"), error);
+}
+
+static json_object *get_status(struct request *req, GError **error)
+{
+    g_autoptr(json_object) progress =
+        db_call(req->db, "select common.search_progress()", DB_NO_ARGS, error);
+    if (!progress)
+        return NULL;
+
+    json_object *status = json_texts("no_encoder", req->services->no_encoder, NULL);
+
+    json_set_int(status, "units", json_get_int(progress, "units"));
+    json_set_int(status, "unencoded", json_get_int(progress, "unencoded"));
+    json_set_bool(status, "is_running", json_get_bool(progress, "is_running"));
+    return status;
+}
+
 const struct route knowledge_routes[] = {
+    {"POST", "/api/staff/knowledge/preview", ACCESS_STAFF, preview,
+     FIELDS({"message", FIELD_TEXT, true, 8000}), .pool = POOL_AGENT, .is_repeatable = true},
+    {"GET", "/api/staff/knowledge/status", ACCESS_STAFF, get_status},
     {"GET", "/api/staff/faq", ACCESS_STAFF, list_entries},
     {"POST", "/api/staff/faq", ACCESS_STAFF, add_entry, FIELDS({"answers", FIELD_LIST})},
     {"POST", "/api/staff/faq/edit", ACCESS_STAFF, edit_entry,

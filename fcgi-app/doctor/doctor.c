@@ -30,6 +30,7 @@ int doctor_visit(const Settings *settings)
         check_database(&visit);
         check_platform(&visit);
     }
+    check_search(&visit);
     check_models(&visit);
     check_mail(&visit);
     check_ocr(&visit);

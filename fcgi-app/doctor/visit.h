@@ -25,6 +25,7 @@ bool check_schema(struct visit *visit);
 void check_database(struct visit *visit);
 void check_platform(struct visit *visit);
 void check_stream(struct visit *visit);
+void check_search(struct visit *visit);
 void check_models(struct visit *visit);
 void check_mail(struct visit *visit);
 void check_ocr(struct visit *visit);

@@ -35,10 +35,12 @@ def test_unanswered_questions_become_an_entry_and_examples(shop, page):
 
     page.get_by_role("button", name="Entries").click()
     page.get_by_role("searchbox").fill("are you hiring")
-    page.get_by_role("button", name="The agent's answer").click()
+    page.get_by_role("button", name="Used in the answer").click()
     expect(page.get_by_label("Question")).to_have_value("How can I contact support?")
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("dialog", name="Delete this entry?").get_by_role(
         "button", name="Delete"
     ).click()
-    expect(page.get_by_text("The agent would say that nothing fits")).to_be_visible()
+    expect(page.get_by_text("Would be listed under Unanswered")).to_be_visible()
+    page.get_by_role("searchbox").fill("My monitor arrived broken, please open a ticket")
+    expect(page.get_by_text("Would open a ticket")).to_be_visible()

@@ -4,6 +4,7 @@ import { Button, html, Loaded, navigate, Page, Tabs, useApi, useState } from '..
 import { Editor } from './knowledge/editor.js';
 import { Entries } from './knowledge/entries.js';
 import { Pages } from './knowledge/pages.js';
+import { SearchStatus } from './knowledge/search-status.js';
 import { Unanswered } from './knowledge/unanswered.js';
 
 export const stylesheet = 'knowledge.css';
@@ -44,6 +45,7 @@ export default function Knowledge({ path, query, user }) {
   };
   return html`<${Page} title="Knowledge" actions=${view !== 'pages' && add}
     subtitle="What the agent tells customers about your shop.">
+    <${SearchStatus} />
     <${Tabs} label="View" options=${views} value=${view}
       onValue=${(next) => navigate(`knowledge/${next}`)} />
     <${Loaded} of=${{ '': faq, pages, unanswered }[view]}>${tabs[view]}<//>

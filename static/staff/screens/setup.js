@@ -5,6 +5,7 @@ import {
   Button,
   Card,
   classes,
+  format,
   href,
   html,
   Icon,
@@ -17,6 +18,7 @@ import {
   useState,
 } from '../../lib/ui.js';
 import { RemoveDemo } from './imports/remove-demo.js';
+import { SearchStatus } from './knowledge/search-status.js';
 import { ModelResult, NoModel } from './settings/model-form.js';
 import { ShopForm } from './settings/shop-form.js';
 import { WidgetForm } from './settings/widget-form.js';
@@ -164,6 +166,7 @@ export default function Setup({ shop, refresh }) {
     ${(settings) => html`<${Checklist} ...${{ steps, skipped, settings, shop, onChange }} />`}
   <//>`;
   return html`<${Page} narrow title="Get started" subtitle="Six steps from here to a live shop.">
+    <${SearchStatus} />
     <${Loaded} of=${setup}>${checklist}<//>
   <//>`;
 }

@@ -1,4 +1,4 @@
-// The list of entries. Its search box runs the agent's own search, so it doubles as a test.
+// The list of entries. Its search box also puts the question to the agent, as a test.
 
 import {
   Badge,
@@ -6,8 +6,6 @@ import {
   Empty,
   format,
   html,
-  Loaded,
-  Notice,
   Pager,
   SearchBox,
   useApi,
@@ -15,17 +13,18 @@ import {
   useEffect,
   useState,
 } from '../../../lib/ui.js';
+import { Preview, usePreview } from './preview.js';
 
 const PAGE_SIZE = 50;
 
-function List({ entries, chosen, onEdit }) {
+function List({ entries, used, onEdit }) {
   const row = (entry) => html`<li key=${entry.id}>
     <button type="button" onClick=${() => onEdit(entry)}>
       <span class="grow">
         <strong>${entry.question}</strong>
         <span class="muted faq-answer">${entry.answer}</span>
       </span>
-      ${entry.id === chosen && html`<${Badge} tone="success" icon="check">The agent's answer<//>`}
+      ${used?.includes(entry.id) && html`<${Badge} tone="success" icon="check">Used in the answer<//>`}
       <span class="hint nowrap">${format.plural(entry.examples.length, 'example')}</span>
     </button>
   </li>`;
@@ -33,21 +32,17 @@ function List({ entries, chosen, onEdit }) {
 }
 
 function Matches({ question, entries, onEdit }) {
+  const preview = usePreview(question, entries);
   const search = useApi('api/faq/search', { query: { q: question, limit: 10 } });
   useEffect(() => void (search.data && search.reload()), [entries]);
-  const show = ({ results, confident }) => {
-    const found = results.flatMap(({ id }) => entries.find((entry) => entry.id === id) ?? []);
-    const warning = html`<${Notice} tone="warning">
-      The agent would say that nothing fits. Add this wording to an entry's examples, or write a new
-      entry.
-    <//>`;
-    return html`${!confident && warning}
-      ${
-        found.length > 0 &&
-        html`<${List} entries=${found} chosen=${confident && results[0].id} onEdit=${onEdit} />`
-      }`;
-  };
-  return html`<${Loaded} of=${search}>${show}<//>`;
+  const used = preview.data?.sources.flatMap(({ entry }) => entry ?? []) ?? [];
+  const ids = new Set([...used, ...(search.data?.results.map(({ id }) => id) ?? [])]);
+  const found = [...ids].flatMap((id) => entries.find((entry) => entry.id === id) ?? []);
+  return html`<${Preview} of=${preview} />
+    ${
+      found.length > 0 &&
+      html`<h2>Closest entries</h2><${List} entries=${found} used=${used} onEdit=${onEdit} />`
+    }`;
 }
 
 function All({ entries, onEdit }) {
@@ -64,11 +59,10 @@ function All({ entries, onEdit }) {
 export function Entries({ entries, onEdit }) {
   const [typed, setTyped] = useState('');
   const question = useDebounced(typed.trim());
-  if (entries.length === 0) {
-    return html`<${Card}><${Empty} icon="book-open" title="The FAQ is empty">
-      Start with what customers ask most: returns, delivery and payment.
-    <//><//>`;
-  }
+  const empty = html`<${Card}><${Empty} icon="book-open" title="No entries yet">
+    The agent also answers from your pages and products. Write an entry for what they leave out.
+  <//><//>`;
+  const view = html`<${question ? Matches : All} ...${{ question, entries, onEdit }} />`;
   return html`<${SearchBox} label="Ask as a customer would" value=${typed} onValue=${setTyped} />
-    <${question ? Matches : All} question=${question} entries=${entries} onEdit=${onEdit} />`;
+    ${question || entries.length > 0 ? view : empty}`;
 }

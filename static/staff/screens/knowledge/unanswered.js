@@ -95,7 +95,8 @@ function Group({ group: { questions, count, nearest }, entries, onDraft, onChang
 export function Unanswered({ groups, ...rest }) {
   if (groups.length === 0) {
     return html`<${Card}><${Empty} icon="circle-check" title="Nothing is unanswered">
-      When the FAQ has no answer for a customer, the question appears here with others like it.
+      When your entries, pages and products hold no answer for a customer, the question appears here
+      with others like it.
     <//><//>`;
   }
   return groups.map(
