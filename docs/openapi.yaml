@@ -952,6 +952,38 @@ paths:
     delete:
       summary: Forget the account (owner)
       responses: *Mailbox
+  /api/staff/mailbox/answers:
+    post:
+      summary: Choose the reasons whose drafts are sent without staff (owner)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reasons]
+              properties:
+                reasons:
+                  type: array
+                  items: {enum: [order_status, product_question, policy_question]}
+      responses: *Mailbox
+  /api/staff/tickets/{id}/reason:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    post:
+      summary: Correct the ticket's reason
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [reason], properties: {reason: {type: string}}}
+      responses:
+        '200':
+          description: The ticket.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TicketDetail'}
+        default: {$ref: '#/components/responses/Refusal'}
   /api/staff/mailbox/test:
     post:
       summary: Log in to both servers (owner)
@@ -2867,6 +2899,9 @@ components:
         transcript: {$ref: '#/components/schemas/Transcript'}
         mail_error: {type: [string, 'null'], description: The error of the last `undelivered`.}
         undelivered: {type: array, items: {type: object, required: [id, to, status, last_error]}}
+        reason: {type: [string, 'null'], description: Null until the agent has read the ticket.}
+        draft: {type: [object, 'null'], required: [text, sources]}
+        sender_orders: {type: array, items: {type: object, required: [id, number, status]}}
         sends_mail: {type: boolean, description: Whether the shop has a mail server.}
         cc: {type: array, items: {type: string}, description: Who else gets the replies.}
         mails:

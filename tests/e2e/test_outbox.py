@@ -231,7 +231,7 @@ def test_a_responder_that_hides_what_it_is_still_makes_no_loop(shop):
 def test_mail_in_names_the_cause_and_asks_to_be_retried(shop):
     assert "not a mail" in shop.cli("mail-in", stdin=b"\0\xff", check=False).stderr
     mail = letter("a@example.com", "Hello", "Hi").as_bytes()
-    down = shop.cli("mail-in", stdin=mail, check=False, DATABASE_URL=f"host={shop.folder}")
+    down = shop.cli("mail-in", stdin=mail, check=False, MAIL_DATABASE_URL=f"host={shop.folder}")
     assert down.returncode == 75
 
 
