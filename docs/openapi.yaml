@@ -1844,6 +1844,10 @@ paths:
               required: [text]
               properties:
                 text: {type: string, maxLength: 1000}
+                op:
+                  type: string
+                  enum: [add, remove, set]
+                  description: The op of one of the `choices` that this text drew before.
       responses:
         '200':
           description: A proposal or a question, and the trace.
@@ -2051,6 +2055,10 @@ paths:
               required: [revision]
               properties:
                 revision: {type: integer}
+                stock:
+                  type: string
+                  enum: [all, rest, none]
+                  description: Which goods of a bill go into stock. The default is `match.stock`, or all.
                 note: {type: string}
       responses:
         '200':
@@ -2232,6 +2240,7 @@ paths:
               properties:
                 expected_on: {type: [string, 'null'], format: date}
                 is_closed: {type: boolean}
+                supplier_id: {type: [integer, 'null']}
       responses:
         '200':
           description: The order as it now stands.
@@ -2255,6 +2264,13 @@ paths:
       summary: Mail a purchase order to its supplier (owner)
       parameters:
         - {name: id, in: path, required: true, schema: {type: integer}}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                again: {type: boolean, description: Needed for an order that is received or closed.}
       responses:
         '200':
           description: The order as it now stands.
@@ -3040,6 +3056,14 @@ components:
       type: object
       required: [proposal, question, trace]
       properties:
+        choices:
+          type: [array, 'null']
+          description: Where only the direction is open, the answers to choose from.
+          items:
+            type: object
+            properties:
+              op: {type: string, enum: [add, remove, set]}
+              label: {type: string}
         proposal:
           anyOf:
             - {$ref: '#/components/schemas/Proposal'}
@@ -3067,6 +3091,16 @@ components:
         source: {type: string}
         input: {type: [string, 'null']}
         detail: {type: object}
+        reversed:
+          type: [string, 'null']
+          description: all or some, if its movements were reversed after approval.
+        match:
+          type: [object, 'null']
+          description: For a pending bill, the earlier receipts that may be the same goods.
+          properties:
+            sources: {type: string}
+            since: {type: string}
+            stock: {type: string, enum: [all, rest]}
         file_type: {type: [string, 'null']}
         proposed_by: {type: string}
         created_at: {type: string}
@@ -3095,6 +3129,15 @@ components:
         reason: {type: [string, 'null']}
         supplier: {type: [string, 'null']}
         lost_demand: {type: integer}
+        doubt:
+          type: [string, 'null']
+          description: What the evidence left open. It stops approval until the row is saved without it.
+        last_cost: {type: [number, 'null']}
+        is_reversed: {type: boolean}
+        purchase_order: {type: [integer, 'null']}
+        ordered: {type: [number, 'null']}
+        received: {type: [number, 'null']}
+        booked: {type: number, description: How much of a bill's row is in stock already.}
     Stock:
       type: object
       required: [id, name, stock]
@@ -3144,6 +3187,10 @@ components:
       type: object
       required: [id, number, status, rows]
       properties:
+        waiting:
+          type: array
+          description: The ids of its deliveries that wait for approval.
+          items: {type: integer}
         id: {type: integer}
         number: {type: string}
         status: {type: string, enum: [open, partly_received, received, closed]}
@@ -3163,6 +3210,7 @@ components:
               unit: {type: [string, 'null']}
               quantity: {type: number}
               received: {type: number}
+              billed: {type: number}
               unit_cost: {type: [number, 'null']}
     Supplier:
       type: object
