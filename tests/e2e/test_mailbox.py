@@ -68,7 +68,9 @@ def look(shop):
     """Has the mailbox read now, and waits until that is over."""
     due = "update data.mailbox set due_at = now() where due_at < now() + '11 s' returning due_at"
     [asked] = eventually(lambda: shop.sql(due))
-    eventually(lambda: shop.sql("select 1 from data.mailbox where checked_at > %s", asked["due_at"]))
+    eventually(
+        lambda: shop.sql("select 1 from data.mailbox where checked_at > %s", asked["due_at"])
+    )
     eventually(lambda: shop.sql("select 1 from data.mailbox where due_at < now() + '11 s'"))
 
 
@@ -160,7 +162,9 @@ def test_a_refused_login_alerts_and_loses_nothing(shop, dovecot, smtp, connect):
     eventually(lambda: broken(shop) == [])
 
 
-def test_microsoft_signs_in_by_a_code_and_its_tokens_are_renewed(shop, dovecot, smtp, microsoft, connect):
+def test_microsoft_signs_in_by_a_code_and_its_tokens_are_renewed(
+    shop, dovecot, smtp, microsoft, connect
+):
     def sign_in(**body):
         return shop.staff().post(f"{PATH}/sign-in", json=body)
 
