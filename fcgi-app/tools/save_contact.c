@@ -126,8 +126,8 @@ static void answer(json_object *contact, const Turn *turn, GString *out)
     JSON_FOREACH (ticket, json_get(contact, "tickets"))
         g_string_append_printf(tickets, "%s%s", ticket_index ? ", " : "",
                                json_object_get_string(ticket));
-    replies_add_with(out, "ticket.email_saved", "email", json_get_text(contact, "email"), "tickets",
-                     tickets->str, NULL);
+    replies_add_with(out, tickets->len ? "ticket.email_saved" : "ticket.email_passed_on", "email",
+                     json_get_text(contact, "email"), "tickets", tickets->str, NULL);
     if (dialogue_asks(turn, "ticket_details"))
         replies_add(g_string_append_c(out, ' '), "ticket.ask_details", NULL);
 }

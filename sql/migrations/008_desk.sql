@@ -26,7 +26,9 @@ update data.message m set ticket_id = t.id
 -- A conversation that a mailed link opened. It began with the ticket's thread and with no proof.
 create table data.ticket_visit (
     conversation_id bigint primary key references data.conversation on delete cascade,
-    ticket_id text collate "C" not null references data.ticket on delete cascade
+    ticket_id text collate "C" not null references data.ticket on delete cascade,
+    -- It shows the ticket no longer. What was written there is still part of the thread.
+    has_ended boolean not null default false
 );
 create index on data.ticket_visit (ticket_id);
 

@@ -130,3 +130,15 @@ def test_a_namesake_is_listed_and_left_alone(shop):
     assert {each["title"] for each in erased["doubtful"]} == {namesake.ticket, "Order N-2"}
     assert "Al Ng" in namesake.sees()
     assert privacy(shop, "export", "b@example.com")["orders"][0]["name"] == "Al Ng"
+
+
+def test_erasure_reaches_a_mistyped_addresses_copy_and_a_name_without_its_accents(shop, smtp):
+    import_orders(shop, "number,email,name\nA-1,zq@example.com,Zélda Quimby\n")
+    customer = Customer(shop, "My okapi lamp arrived broken, I am zp@example.com")
+    key = re.search(r"#resume=(\S+)", smtp.wait_for("zp@example.com", "#resume=").get_content())[1]
+    shop.http.post("/api/resume", json={"key": key}).raise_for_status()
+    customer.post("/api/contact", email="zq@example.com").raise_for_status()
+    shop.staff().post("/api/staff/tickets", json={"issue": "ZELDA QUÍMBY rang"}).raise_for_status()
+
+    privacy(shop, "erase", "zq@example.com")
+    assert [line for line in left_in_a_dump(shop) if "Z-7003" not in line] == []

@@ -307,3 +307,32 @@ def test_a_saved_reply_is_filled_in_from_the_customers_own_order_only(shop, staf
     stranger = mail_in(shop, new_address(), f"Order {ORDER}", "Where is it?")
     for ticket in stranger, with_address(shop, BUYER).ticket:
         assert (filled(ticket)["text"], len(filled(ticket)["missing"])) == (body, 3)
+
+
+def test_a_chat_forgets_an_address_that_staff_corrected(shop, staff):
+    customer, right = with_address(shop, new_address()), new_address()
+    staff.post(customer.path, json={"email": right, "status": "resolved"}).raise_for_status()
+    [ticket] = customer.post("/api/handoff").json()["tickets"][:1]
+    assert ticket["id"] != customer.ticket
+    assert staff.get(f"/api/staff/tickets/{ticket['id']}").json()["email"] == right
+
+
+def test_the_next_person_at_a_browser_does_not_readdress_the_last_ones_ticket(shop):
+    address = new_address()
+    customer = with_address(shop, address)
+    customer.post("/api/reset")
+    assert "keeps its address" in customer.say(f"You can reach me at {new_address()}").answer
+    assert customer.as_staff_see()["email"] == address
+
+
+def test_words_stay_in_the_thread_when_their_conversation_is_left(shop, smtp, staff):
+    address = new_address()
+    customer = with_address(shop, address)
+    visit = resume(shop, key_in(smtp.wait_for(address, "#resume="))).json()["session_id"]
+    words = ["What is your return policy?", "Do you ship abroad?", "How can I pay?"]
+    customer.post("/api/reset")
+    for message, session in zip(words, [customer.session, visit, visit], strict=True):
+        shop.chat(message, session)
+        shop.http.post("/api/reset", json={"session_id": session})
+    staff.post(customer.path, json={"email": new_address()}).raise_for_status()
+    assert customer.thread == words

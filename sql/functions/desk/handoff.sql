@@ -234,7 +234,9 @@ as $$
 begin
     update data.ticket set live_conversation_id = new.successor_id
      where live_conversation_id = new.id;
-    update data.ticket_visit set conversation_id = new.successor_id where conversation_id = new.id;
+    with left_behind as (update data.ticket_visit set has_ended = true
+                          where conversation_id = new.id and not has_ended returning ticket_id)
+    insert into data.ticket_visit select new.successor_id, ticket_id from left_behind;
     perform internal.end_escalation(e, 'left') from data.escalation e
       where conversation_id = new.id and status in ('waiting', 'claimed');
     return null;

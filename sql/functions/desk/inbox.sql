@@ -54,9 +54,7 @@ as $$
         select chat.id, min(least(f.created_at, e.created_at)) as since
           from family f
           left join data.escalation e on e.ticket_id = f.id
-          cross join lateral (select unnest(array[f.conversation_id, f.live_conversation_id])
-                               union select conversation_id from data.ticket_visit
-                                      where ticket_id = f.id) chat (id)
+          cross join internal.chats_ever(f) chat (id)
          group by chat.id
     ), photos as (
         select a.id, a.message_id from chats c join data.attachment a on a.conversation_id = c.id)

@@ -9,9 +9,9 @@ returns void
 language sql
 as $$
     with ended as (
-        delete from data.ticket_visit
+        update data.ticket_visit set has_ended = true
          where conversation_id in (select conversation_id from data.ticket_visit
-                                    where ticket_id = p_ticket
+                                    where ticket_id = p_ticket and not has_ended
                                     order by conversation_id desc offset p_keep)
         returning conversation_id)
     update data.conversation set session_id = default
@@ -77,7 +77,8 @@ end;
 $$;
 
 -- Whoever has the old address loses the link, the mail thread and what was still to be sent. The
--- new address gets the replies so far.
+-- new address gets the replies so far, and the chat forgets the old one, or its next ticket would
+-- go there.
 create or replace function internal.follow_address()
 returns trigger
 language plpgsql
@@ -87,6 +88,8 @@ begin
         update data.mail_thread set link_key = default, reply_key = default, last_received = null
          where ticket_id = new.id;
         perform internal.end_visits(new.id, 0);
+        update data.conversation set email = new.email
+         where id in (new.conversation_id, new.live_conversation_id) and email = old.email;
         delete from data.outbox
          where ticket_id = new.id and lower(recipient) = old.email and status <> 'sent';
     end if;

@@ -108,7 +108,23 @@ as $$
     select unnest(array[conversation_id, live_conversation_id]) from family
     union
     select v.conversation_id from family f join data.ticket_visit v on v.ticket_id = f.id
+     where not v.has_ended
     order by 1;
+$$;
+
+-- Every conversation that shows a ticket or once did, leaving aside those of merged tickets.
+create or replace function internal.chats_ever(t data.ticket)
+returns setof bigint
+language sql stable rows 3
+as $$
+    with recursive chain (id) as (
+        select t.conversation_id
+        union
+        select successor_id from chain join data.conversation using (id)
+         where successor_id is not null)
+    select id from chain
+    union
+    select conversation_id from data.ticket_visit where ticket_id = t.id;
 $$;
 
 -- The tickets that a conversation shows.
@@ -121,7 +137,7 @@ as $$
            select coalesce(merged_into, id) from data.ticket
             where live_conversation_id = p_conversation
                or id = (select ticket_id from data.ticket_visit
-                         where conversation_id = p_conversation)));
+                         where conversation_id = p_conversation and not has_ended)));
 $$;
 
 create or replace function internal.lock_ticket(p_ticket text)
@@ -221,7 +237,8 @@ as $$
 $$;
 
 -- Keeps the address for the conversation and its tickets, and returns those. A resolved ticket
--- takes it only in place of none, or of the one that is being corrected.
+-- takes it only in place of none, or of the one that is being corrected. So does one from before
+-- "New conversation", since somebody else may be at that browser now.
 create or replace function internal.keep_email(p_conversation bigint, p_email text)
 returns jsonb
 language plpgsql
@@ -241,8 +258,9 @@ begin
     with changed as (
         update data.ticket set email = v_email
          where live_conversation_id = p_conversation and channel = 'chat' and merged_into is null
-           and (resolved_at is null
-                or conversation_id = p_conversation and coalesce(email = v_old, email is null))
+           and case when email is null or email in (v_old, v_email)
+                    then resolved_at is null or conversation_id = p_conversation
+                    else resolved_at is null and conversation_id = p_conversation end
         returning id)
     select coalesce(jsonb_agg(id order by id), '[]') into v_tickets from changed;
     return jsonb_build_object('email', v_email, 'tickets', v_tickets);

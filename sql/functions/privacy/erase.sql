@@ -6,11 +6,13 @@ create or replace function internal.erase_tickets(p data.person)
 returns void
 language sql
 as $$
-    -- A chat that has passed to somebody else in the same browser holds copies of the replies.
+    -- Somebody else's chat may hold copies of the thread: one in the same browser, or one that was
+    -- opened from a mistyped address.
     update data.message set content = '[erased]'
      where ticket_id = any (p.tickets)
-       and conversation_id = any (array(select internal.ticket_chats(t) from data.ticket t
-                                         where id = any (p.tickets)));
+       and conversation_id = any (array(select internal.chats_ever(t) from data.ticket t
+                                         where id = any (p.tickets)
+                                            or merged_into = any (p.tickets)));
     update data.ticket set issue = '[erased]', email = null, rating_comment = null
      where id = any (p.tickets);
     update data.ticket_reply set body = '[erased]', author = case when kind <> 'customer' then author end

@@ -75,8 +75,10 @@ begin
             when 'turn_id' then 'case when turn_id = any (($2).turns)'
             when 'ticket_id' then 'case when ticket_id = any (($2).tickets)'
             else 'case when false' end || ' then $3 else ($1).pattern end';
+        -- One column with the "C" collation would make the whole match blind to letters past ASCII.
         execute format(
-            'with scrubbed as (update %s set %s where %s and concat_ws('' '', %s) ~* %s returning %I) '
+            'with scrubbed as (update %s set %s '
+            'where %s and concat_ws('' '', %s) collate "default" ~* %s returning %I) '
             'select array(select distinct %6$I::text from scrubbed)',
             t.name,
             -- A colleague may have her name too.

@@ -3,13 +3,31 @@
 -- A data.person names what is surely hers. Its `pattern` matches her address, full name, street and
 -- phone numbers, wherever they stand. What only may be hers is listed for the owner to decide.
 
--- Matches the text as whole words, however they are spaced.
+-- For each Latin letter, a pattern that matches it with any accent.
+create or replace function internal.letter_patterns()
+returns jsonb
+language sql immutable
+as $$
+    select jsonb_object_agg(letter, '[' || letter || forms || ']')
+      from (select letter, string_agg(distinct form, '')
+              from (select generate_series(x'C0'::int, x'24F'::int)
+                    union all select generate_series(x'1E00'::int, x'1EFF'::int)) codes (code),
+                   lower(chr(code)) form, internal.fold(form) letter
+             where letter ~ '^[a-z]$' group by letter) latin (letter, forms);
+$$;
+
+-- Matches the text as whole words, however they are spaced, and with or without accents.
 create or replace function internal.words_pattern(p_text text)
 returns text
-language sql immutable strict
+language plpgsql immutable strict
 as $$
-    select '\m' || regexp_replace(regexp_replace(p_text, '^\W+|\W+$', '', 'g'), '\W+', '\\W{1,3}', 'g')
-           || '\M';
+begin
+    return concat('\m', (
+        select string_agg(coalesce(internal.letter_patterns() ->> internal.fold(sign),
+                                   replace(sign, ' ', '\W{1,3}')), '' order by n)
+          from string_to_table(btrim(regexp_replace(p_text, '\W+', ' ', 'g')), null)
+               with ordinality signs (sign, n)), '\M');
+end;
 $$;
 
 create or replace function internal.address_pattern(p_email text)
@@ -163,6 +181,11 @@ begin
             select t.conversation_id, r.body
               from data.ticket_reply r join data.ticket t on t.id = r.ticket_id
              where r.body ~* v_pattern
+            union all
+            select m.conversation_id, m.content
+              from data.ticket t join data.ticket_visit v on v.ticket_id = t.id
+              join data.message m on m.conversation_id = v.conversation_id
+             where t.conversation_id = any (v_chats) and m.role = 'user' and m.turn_id is not null
             union all
             select conversation_id, issue from data.ticket
              where order_id = any (v_orders) or issue ~* v_pattern) mentions (conversation_id, text)
