@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: shopdesk
-  version: 0.1.0
+  version: 0.2.0
   description: >-
     Success is 200. A refusal is a 4xx or 503 with a sentence that names the cause.
     A JSON body may be 128 KiB unless its route says otherwise. Routes under /api/staff/ and
