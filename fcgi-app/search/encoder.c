@@ -103,3 +103,8 @@ float encoder_rerank(const Encoder *encoder, const char *question, const char *p
     return bert_score(encoder->reranker, pieces,
                       add_text(encoder, passage, pieces, count, MOST_PIECES));
 }
+
+bool encoder_knows_word(const Encoder *encoder, const char *word)
+{
+    return wordpiece_has(encoder->wordpiece, word);
+}

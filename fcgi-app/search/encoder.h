@@ -34,3 +34,6 @@ GBytes *encoder_embed(const Encoder *encoder, const char *text);
 
 /* From about -11 for a passage that is beside the point to 10 for a plain answer. About 8 ms. */
 float encoder_rerank(const Encoder *encoder, const char *question, const char *passage);
+
+/* Whether a word in lower case is among the 20,000 commonest in English, and so no typo. */
+bool encoder_knows_word(const Encoder *encoder, const char *word);

@@ -10,6 +10,7 @@
 #include "search/terms.h"
 #include "search/vote.h"
 
+#define VOTERS 128
 #define SHARPNESS 6 /* log-odds for a whole vote */
 
 struct labeller {
@@ -98,7 +99,7 @@ float labeller_judge(const Labeller *labeller, const char *text, float *chances)
 {
     const Index *index = labeller->index;
     size_t labels = index->head->source_count;
-    g_autoptr(Query) query = query_new(text, (const Index *[]){index, NULL});
+    g_autoptr(Query) query = query_new(text, (const Index *[]){index, NULL}, labeller->encoder);
     g_autofree float *words = query_match_words(query, index);
     float sum = 0;
 
@@ -106,7 +107,7 @@ float labeller_judge(const Labeller *labeller, const char *text, float *chances)
         query_set_meaning(query, encoder_embed(labeller->encoder, text));
     memset(chances, 0, labels * sizeof *chances);
 
-    float nearest = vote(query, index, words, chances);
+    float nearest = vote(query, index, words, VOTERS, chances);
 
     for (size_t label = 0; label < labels; label++)
         sum += chances[label] = expf(SHARPNESS * chances[label]);

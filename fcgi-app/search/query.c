@@ -42,39 +42,86 @@ static void clear_word(void *word)
     g_free(((struct query_word *)word)->word);
 }
 
-Query *query_new(const char *text, const Index *const *indexes)
+/* Whether the indexes have the word or an inflection: "installation" is none of "instalment". */
+static bool knows_form(const Index *const *indexes, const char *word)
 {
-    g_auto(GStrv) typed = words_split(text);
-    g_autoptr(GPtrArray) meant = g_ptr_array_new();
-    Query *query = g_new0(Query, 1);
-    GString *plain = g_string_new(" ");
+    static const char *const endings[] = {"", "s", "e", "es", "d", "ed", "ing", "y", "ies", "ied", "er", "est", "ly"};
+    size_t length = strlen(word);
+
+    for (size_t cut = 0; cut < G_N_ELEMENTS(endings); cut++) {
+        if (!g_str_has_suffix(word, endings[cut]))
+            continue;
+        for (size_t added = 0; added < G_N_ELEMENTS(endings); added++) {
+            g_autofree char *form =
+                g_strdup_printf("%.*s%s", (int)(length - strlen(endings[cut])), word, endings[added]);
+
+            if (knows_spelling(form, indexes) && term_of(form) == term_of(word))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* "Pro book" and "key board" may be one word to the shop. */
+static char *join_if_one(char **word, const Index *const *indexes)
+{
+    g_autofree char *joined = g_strconcat(word[0], word[1], NULL);
+    bool is_one = word[1] && !words_is_common(word[0]) && !words_is_common(word[1]) &&
+                  knows_spelling(joined, indexes) &&
+                  !(knows_term(indexes, term_of(word[0])) && knows_term(indexes, term_of(word[1])));
+
+    return is_one ? g_steal_pointer(&joined) : NULL;
+}
+
+/* The words as they were meant. Each that is mended is mended in the text too, for the models. */
+static GPtrArray *read_words(GString *text, const Index *const *indexes, const Encoder *dictionary)
+{
+    g_auto(GStrv) typed = words_split(text->str);
+    GPtrArray *meant = g_ptr_array_new();
 
     for (char **word = typed; *word && meant->len < MOST_WORDS; word++) {
-        g_autofree char *joined = g_strconcat(word[0], word[1], NULL);
+        char *joined = join_if_one(word, indexes);
 
-        /* "Pro book" and "key board" may be one word to the shop. */
-        if (word[1] && !words_is_common(word[0]) && !words_is_common(word[1]) &&
-            knows_spelling(joined, indexes) &&
-            !(knows_term(indexes, term_of(word[0])) && knows_term(indexes, term_of(word[1])))) {
-            g_ptr_array_add(meant, g_steal_pointer(&joined));
+        if (joined) {
+            g_ptr_array_add(meant, joined);
             word++;
-        } else if (words_is_common(*word) || wordlist_group_of("search", *word) ||
-                   knows_term(indexes, term_of(*word)))
+        } else if (wordlist_group_of("search", *word) || knows_term(indexes, term_of(*word)) ||
+                   (dictionary && encoder_knows_word(dictionary, *word))) {
             g_ptr_array_add(meant, g_strdup(*word));
-        else
+        } else {
+            guint count = meant->len;
+            const char *at = strcasestr(text->str, *word);
+
             speller_mend(*word, knows_spelling, indexes, meant);
+            if (at && meant->len == count + 1 && !g_str_equal(meant->pdata[count], *word)) {
+                gssize place = at - text->str;
+
+                g_string_insert(g_string_erase(text, place, (gssize)strlen(*word)), place,
+                                meant->pdata[count]);
+            }
+        }
     }
-    query->text = g_strdup(text);
+    return meant;
+}
+
+Query *query_new(const char *text, const Index *const *indexes, const Encoder *dictionary)
+{
+    GString *mended = g_string_new(text), *plain = g_string_new(" ");
+    g_autoptr(GPtrArray) meant = read_words(mended, indexes, dictionary);
+    Query *query = g_new0(Query, 1);
+
     query->words = g_array_new(FALSE, FALSE, sizeof(struct query_word));
     g_array_set_clear_func(query->words, clear_word);
     for (guint i = 0; i < meant->len; i++) {
-        guint32 term = term_of(meant->pdata[i]);
-        struct query_word word = {meant->pdata[i], term, query_rarity(indexes, term),
-                                  words_is_common(meant->pdata[i]), knows_term(indexes, term)};
+        char *spelling = meant->pdata[i];
+        guint32 term = term_of(spelling);
+        struct query_word word = {spelling, term, query_rarity(indexes, term), words_is_common(spelling),
+                                  knows_term(indexes, term) && knows_form(indexes, spelling)};
 
         g_array_append_val(query->words, word);
-        g_string_append_printf(plain, "%s ", word.word);
+        g_string_append_printf(plain, "%s ", spelling);
     }
+    query->text = g_string_free(mended, FALSE);
     query->plain = g_string_free(plain, FALSE);
     return query;
 }
@@ -169,33 +216,6 @@ float *query_match_words(const Query *query, const Index *index)
                 *at & POSTING_IN_HEADING ? HEADING_WEIGHT * share : share;
     }
     return shares;
-}
-
-static bool has_unit_in(struct postings postings, guint32 first, guint32 end)
-{
-    size_t low = 0, high = postings.count;
-
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-
-        if ((postings.units[middle] & ~POSTING_IN_HEADING) < first)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < postings.count && (postings.units[low] & ~POSTING_IN_HEADING) < end;
-}
-
-float query_match_range(const Query *query, const Index *index, guint32 first, guint32 end)
-{
-    float found = 0, total = FLT_MIN;
-
-    for (guint i = 0; i < query->words->len; i++) {
-        total += weight_of(query, i);
-        if (has_unit_in(index_postings(index, query_word(query, i)->term), first, end))
-            found += weight_of(query, i);
-    }
-    return found / total;
 }
 
 float query_blend(const Query *query, const Index *index, guint32 unit, float words)

@@ -1,6 +1,7 @@
 /* A text to search for, and the first, quick ranking of an index's units against it. */
 #pragma once
 
+#include "search/encoder.h"
 #include "search/index.h"
 
 struct query_word {
@@ -19,8 +20,8 @@ typedef struct query {
     struct vector meaning;
 } Query;
 
-/* Mends and weighs the words by the indexes, which are ended by NULL. */
-Query *query_new(const char *text, const Index *const *indexes);
+/* Mends and weighs the words by the indexes, which are ended by NULL. A word that the encoder knows, if there is one, is never taken for a typo. */
+Query *query_new(const char *text, const Index *const *indexes, const Encoder *dictionary);
 void query_free(Query *query);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, query_free)
 
@@ -50,9 +51,6 @@ float query_rarity(const Index *const *indexes, guint32 term);
 
 /* For each unit, the share of the query's words that it has, by their rarity. From 0 to 1. */
 float *query_match_words(const Query *query, const Index *index);
-
-/* The same for some units taken together. */
-float query_match_range(const Query *query, const Index *index, guint32 first, guint32 end);
 
 /* One score from that share and the unit's meaning. */
 float query_blend(const Query *query, const Index *index, guint32 unit, float words);

@@ -15,8 +15,10 @@
 #define MOST_SENTENCES 4
 /* The reranker reads so many at most, and stops early once the rest can hardly catch up. */
 #define MOST_RERANKED 10
-#define LEAST_RERANKED 3
+#define LEAST_RERANKED 2
 #define UNREAD_SHARE 0.05F
+#define HURRIED_VOTERS 40 /* where there is no time for the reranker either */
+#define OUTVOTED 30
 #define HOPELESS_ODDS 2.2F
 
 static bool is_product(const struct inquiry *inquiry, const struct candidate *candidate)
@@ -29,39 +31,61 @@ static bool has_same_heading(const struct unit *a, const struct unit *b)
     return b && a->source == b->source && a->heading == b->heading;
 }
 
-static void features_of(const struct inquiry *inquiry, const struct candidate *candidate, float *f)
+/* Whether the owner has given the entry other phrasings than its question. */
+static bool is_taught(const Index *texts, const struct source *entry)
 {
-    const struct unit *unit = candidate_unit(candidate);
-    bool product = is_product(inquiry, candidate);
+    return entry->kind == SOURCE_FAQ && entry->first_unit + 1 < entry->end_unit &&
+           texts->units[entry->first_unit + 1].kind == UNIT_PHRASING;
+}
 
-    f[0] = 1;
-    f[1] = candidate->relevance;
-    f[2] = MAX(candidate->relevance, -7);
-    f[3] = candidate->meaning;
-    f[4] = candidate->words;
-    f[5] = candidate->block_words;
-    f[6] = product && !inquiry->subject;
-    f[7] = product && inquiry->subject;
-    f[8] = product && !inquiry->subject ? inquiry->shopping : 0;
-    f[9] = product ? 0 : inquiry->shopping;
-    f[10] = product && !inquiry->subject && inquiry->named ? inquiry->named[unit->source] : 0;
-    f[11] = !product && has_same_heading(unit, inquiry->last);
-    f[12] = !product && unit == inquiry->last;
-    f[13] = candidate->vote;
-    f[14] = unit->kind == UNIT_ROW;
-    f[15] = !product && inquiry->subject;
+/* What the reranker, the vectors and the words say of the unit itself. */
+static float odds_by_text(const struct candidate *candidate)
+{
+    return -3 + 0.15F * candidate->relevance + 5.3F * candidate->meaning + 1.6F * candidate->words;
+}
+
+static float odds_of_product(const struct inquiry *inquiry)
+{
+    return inquiry->subject ? 1.3F : 3 * inquiry->shopping - 2.4F;
+}
+
+/* The share of the question's subject that is in words which the shop never uses. */
+static float find_foreign_share(const Query *query)
+{
+    float foreign = 0, all = FLT_MIN;
+
+    for (guint i = 0; i < query->words->len; i++) {
+        const struct query_word *word = query_word(query, i);
+
+        foreign += query_is_open(word) && !word->is_known ? 1 : 0;
+        all += !query_is_open(word) ? 0 : word->is_known ? word->rarity : 1;
+    }
+    return foreign / all;
+}
+
+/*
+ * The best of an entry's many phrasings is near to almost anything, so their vote counts too. And
+ * as they cover the usual words, one that they all lack suggests another subject: gift wrapping is
+ * not gift cards.
+ */
+static float odds_of_entry(const Query *query, const struct candidate *candidate)
+{
+    if (!is_taught(candidate->index, candidate_source(candidate)))
+        return 0;
+    return 3 * candidate->vote - OUTVOTED * candidate->outvoted -
+           (candidate_unit(candidate)->kind == UNIT_PHRASING ? 0.7F : 0) -
+           6 * find_foreign_share(query) * MAX(1 - 1.2F * candidate->vote, 0);
 }
 
 static float odds_of(const struct inquiry *inquiry, const struct candidate *candidate)
 {
-    static const float weights[] = {-3, 0.15F, 0, 5.3F, 1.6F, 0, -2.4F, 1.3F,
-                                    3,  -1.1F, 0, 2.1F, 0.5F, 3, 0.2F,  0};
-    float features[G_N_ELEMENTS(weights)], odds = 0;
+    const struct unit *unit = candidate_unit(candidate);
 
-    features_of(inquiry, candidate, features);
-    for (size_t i = 0; i < G_N_ELEMENTS(weights); i++)
-        odds += weights[i] * features[i];
-    return odds;
+    if (is_product(inquiry, candidate))
+        return odds_by_text(candidate) + odds_of_product(inquiry);
+    return odds_by_text(candidate) + odds_of_entry(inquiry->query, candidate) - 1.1F * inquiry->shopping +
+           (has_same_heading(unit, inquiry->last) ? 2.1F : 0) + (unit == inquiry->last ? 0.5F : 0) +
+           (unit->kind == UNIT_ROW ? 0.2F : 0);
 }
 
 static void judge(const struct inquiry *inquiry, struct candidate *candidate)
@@ -69,26 +93,12 @@ static void judge(const struct inquiry *inquiry, struct candidate *candidate)
     candidate->chance = 1 / (1 + expf(-odds_of(inquiry, candidate)));
 }
 
-static float find_block_words(const Query *query, const Index *index, guint32 number)
+static void add_candidate(const struct inquiry *inquiry, struct candidate candidate,
+                          GArray *candidates)
 {
-    const struct unit *unit = &index->units[number];
-    guint32 first = number, end = number + 1;
+    struct vector vector = index_vector(candidate.index, candidate.unit);
+    float words = candidate.words;
 
-    while (unit->kind != UNIT_ROW && first > 0 && index->units[first - 1].block == unit->block)
-        first--;
-    while (unit->kind != UNIT_ROW && end < index->head->unit_count &&
-           index->units[end].block == unit->block)
-        end++;
-    return query_match_range(query, index, first, end);
-}
-
-static void add_candidate(const struct inquiry *inquiry, const Index *index, guint32 unit,
-                          float words, float vote, GArray *candidates)
-{
-    struct candidate candidate = {index, unit, .words = words, .vote = vote};
-    struct vector vector = index_vector(index, unit);
-
-    candidate.block_words = find_block_words(inquiry->query, index, unit);
     /* What is not measured is guessed, so that one model serves with and without the encoder. */
     candidate.meaning = vector.scale != 0 && inquiry->query->meaning.scale != 0
                             ? vector_likeness(inquiry->query->meaning, vector)
@@ -112,11 +122,18 @@ static guint count_in_block(const GArray *candidates, const Index *index, const 
     return count;
 }
 
-/* Whether the owner has given the entry other phrasings than its question. */
-static bool is_taught(const Index *texts, const struct source *entry)
+/* Returns the largest. Where no phrasing is at all near, the nearest have no say. */
+static float count_votes(const struct inquiry *inquiry, const Index *index, const float *words, float *votes)
 {
-    return entry->kind == SOURCE_FAQ && entry->first_unit + 1 < entry->end_unit &&
-           texts->units[entry->first_unit + 1].kind == UNIT_PHRASING;
+    size_t voters = inquiry->reranker ? MOST_VOTERS : HURRIED_VOTERS;
+    float nearest = vote(inquiry->query, index, words, voters, votes), most = 0;
+    float weight = CLAMP((nearest - 0.1F) / 0.35F, 0, 1);
+
+    for (guint32 source = 0; source < index->head->source_count; source++) {
+        votes[source] *= is_taught(index, &index->sources[source]) ? weight : 0;
+        most = MAX(most, votes[source]);
+    }
+    return most;
 }
 
 static void gather_texts(const struct inquiry *inquiry, GArray *candidates)
@@ -127,13 +144,12 @@ static void gather_texts(const struct inquiry *inquiry, GArray *candidates)
     size_t count = 0, most = FIRST_HITS + UNITS_AN_ENTRY * inquiry->most_entries;
     g_autofree struct hit *hits = g_new(struct hit, most);
 
-    vote(inquiry->query, index, words, votes);
+    float most_votes = count_votes(inquiry, index, words, votes);
+
     for (guint32 number = 0; number < index->head->unit_count; number++) {
         const struct unit *unit = &index->units[number];
         float score = query_blend(inquiry->query, index, number, words[number]);
 
-        if (!is_taught(index, &index->sources[unit->source]))
-            votes[unit->source] = 0;
         score += 0.5F * votes[unit->source] + 0.2F * (float)has_same_heading(unit, inquiry->last) +
                  0.05F * (float)(unit == inquiry->last);
         if (score > 0 &&
@@ -142,11 +158,13 @@ static void gather_texts(const struct inquiry *inquiry, GArray *candidates)
     }
     for (const struct hit *hit = hits; hit < hits + count; hit++) {
         const struct unit *unit = &index->units[hit->unit];
+        struct candidate candidate = {index, hit->unit, .words = words[hit->unit], .vote = votes[unit->source]};
 
+        if (is_taught(index, &index->sources[unit->source]))
+            candidate.outvoted = most_votes - candidate.vote;
         if (count_in_block(candidates, index, unit) <
             (unit->kind >= UNIT_ITEM ? MOST_OF_A_LIST : 1))
-            add_candidate(inquiry, index, hit->unit, words[hit->unit], votes[unit->source],
-                          candidates);
+            add_candidate(inquiry, candidate, candidates);
     }
 }
 
@@ -185,7 +203,7 @@ static void gather_products(const struct inquiry *inquiry, GArray *candidates)
                       &count);
     for (const struct hit *hit = hits; hit < hits + count; hit++)
         if (count_in_block(candidates, index, &index->units[hit->unit]) < MOST_SENTENCES)
-            add_candidate(inquiry, index, hit->unit, words[hit->unit], 0, candidates);
+            add_candidate(inquiry, (struct candidate){index, hit->unit, .words = words[hit->unit]}, candidates);
 }
 
 /* A name or a question says too little alone, so the sentence that follows is read with it. */
@@ -244,6 +262,8 @@ GArray *ranking_find(const struct inquiry *inquiry)
 {
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
 
+    if (inquiry->query->words->len == 0)
+        return candidates;
     if (inquiry->texts)
         gather_texts(inquiry, candidates);
     if (inquiry->products)

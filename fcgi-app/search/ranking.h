@@ -22,8 +22,7 @@ struct candidate {
     const Index *index;
     guint32 unit;
     float meaning, words; /* how like the question it is */
-    float block_words;    /* the share of the question's words in its whole paragraph or product */
-    float vote;           /* for its FAQ entry */
+    float vote, outvoted; /* for its FAQ entry, and how far that is behind the first */
     float relevance;      /* by the reranker, or else as guessed from the above */
     float chance;         /* that it answers */
 };

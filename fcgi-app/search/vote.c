@@ -6,12 +6,12 @@
 
 #include <math.h>
 
+#include "search/bert/kernels.h"
 #include "search/wording.h"
 #include "search/words.h"
 
-#define NEIGHBOURS 128
-#define NEIGHBOURS_BY_WORDS 40
-#define MEANING_SHARE 0.75F
+#define MOST_VOTERS_BY_WORDS 40
+#define MEANING_SHARE 0.8F
 #define SHARPNESS 2
 #define RIDGE 0.1F
 #define RIDGE_BY_WORDS 0.5F
@@ -19,15 +19,15 @@
 /* The neighbours, and after them the query. */
 struct circle {
     size_t size;
-    struct hit hits[NEIGHBOURS];
+    struct hit hits[MOST_VOTERS];
     bool has_meanings; /* all of them */
     float *table;      /* how alike each two are */
 };
 
 static void gather(struct circle *circle, const Query *query, const Index *index,
-                   const float *words)
+                   const float *words, size_t voters)
 {
-    size_t most = query->meaning.scale != 0 ? NEIGHBOURS : NEIGHBOURS_BY_WORDS, count = 0;
+    size_t most = query->meaning.scale != 0 ? voters : MIN(voters, MOST_VOTERS_BY_WORDS), count = 0;
 
     for (guint32 unit = 0; unit < index->head->unit_count; unit++) {
         float score = index->units[unit].kind == UNIT_PHRASING
@@ -67,8 +67,8 @@ static void compare_wordings(struct circle *circle, const Query *query, const In
 static void blend_meanings(struct circle *circle, const Query *query, const Index *index)
 {
     size_t size = circle->size;
-    struct vector vectors[NEIGHBOURS + 1];
-    float along[NEIGHBOURS + 1] = {0}, distance[NEIGHBOURS + 1], squares = 0;
+    struct vector vectors[MOST_VOTERS + 1];
+    float along[MOST_VOTERS + 1] = {0}, distance[MOST_VOTERS + 1], squares = 0;
 
     for (guint32 d = 0; d < query->meaning.width; d++)
         squares += index->centre[d] * index->centre[d];
@@ -90,7 +90,7 @@ static void blend_meanings(struct circle *circle, const Query *query, const Inde
     }
 }
 
-static float kernel(const struct circle *circle, float likeness)
+static float closeness(const struct circle *circle, float likeness)
 {
     if (circle->has_meanings)
         return expf(SHARPNESS * (likeness - 1));
@@ -106,10 +106,9 @@ static void solve(struct circle *circle)
 
     for (size_t a = 0; a < size; a++) {
         for (size_t b = 0; b <= a && b < count; b++) {
-            float rest = kernel(circle, table[a * size + b]);
+            float rest = closeness(circle, table[a * size + b]) -
+                         kernel_dot_floats(table + a * size, table + b * size, b);
 
-            for (size_t k = 0; k < b; k++)
-                rest -= table[a * size + k] * table[b * size + k];
             table[a * size + b] = a == b ? sqrtf(MAX(rest, 0) + ridge) : rest / table[b * size + b];
         }
     }
@@ -120,12 +119,12 @@ static void solve(struct circle *circle)
     }
 }
 
-float vote(const Query *query, const Index *index, const float *words, float *votes)
+float vote(const Query *query, const Index *index, const float *words, size_t voters, float *votes)
 {
     struct circle circle;
     float nearest = 0;
 
-    gather(&circle, query, index, words);
+    gather(&circle, query, index, words, voters);
 
     g_autofree float *table = circle.table = g_malloc_n(circle.size, circle.size * sizeof *table);
     const float *last_row = table + (circle.size - 1) * circle.size;

@@ -28,7 +28,7 @@ static Index *index_of(const char *sources, void (*shelve)(IndexWriter *, json_o
 
 static Query *plain_query(const char *text)
 {
-    return query_new(text, (const Index *[]){NULL});
+    return query_new(text, (const Index *[]){NULL}, NULL);
 }
 
 static void test_words_ignore_case_accents_and_apostrophes(void)
@@ -107,7 +107,7 @@ static void test_each_demo_question_finds_its_own_entry_by_words(void)
     for (const struct source *entry = index->sources;
          entry < index->sources + index->head->source_count; entry++) {
         g_autoptr(Query) query =
-            query_new(index_text(index, entry->title), (const Index *[]){index, NULL});
+            query_new(index_text(index, entry->title), (const Index *[]){index, NULL}, NULL);
         g_autoptr(GArray) found = ranking_find(&(struct inquiry){.query = query, .texts = index});
 
         g_assert_true(candidate_source((struct candidate *)found->data) == entry);
@@ -117,7 +117,7 @@ static void test_each_demo_question_finds_its_own_entry_by_words(void)
 static void test_an_empty_index_finds_nothing(void)
 {
     g_autoptr(Index) index = index_new_empty(NULL);
-    g_autoptr(Query) query = query_new("returns", (const Index *[]){index, NULL});
+    g_autoptr(Query) query = query_new("returns", (const Index *[]){index, NULL}, NULL);
     g_autoptr(GArray) found = ranking_find(&(struct inquiry){.query = query, .texts = index});
 
     g_assert_cmpuint(found->len, ==, 0);
@@ -203,7 +203,7 @@ static void test_products_are_named(void)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Query) query = query_new(cases[i][0], (const Index *[]){texts, products, NULL});
+        g_autoptr(Query) query = query_new(cases[i][0], (const Index *[]){texts, products, NULL}, NULL);
         g_autoptr(Naming) naming = naming_read(query, products, texts);
         g_autoptr(GString) named = g_string_new(NULL);
 

@@ -162,7 +162,7 @@ static bool is_own_question(const Clause *part)
 static bool continues_question(const Clause *part, const GPtrArray *requests)
 {
     const Clause *last = requests->len > 0 ? requests->pdata[requests->len - 1] : NULL;
-    g_autoptr(Query) query = query_new(part->text, (const Index *[]){NULL});
+    g_autoptr(Query) query = query_new(part->text, (const Index *[]){NULL}, NULL);
 
     return last && !intent_is_action(last->intent) && is_own_question(part) &&
            query_count_open(query) <= 2 && !query_has(query, "asks another");

@@ -146,12 +146,12 @@ Query *library_query(Services *services, const char *text)
 {
     struct outage *outage = services->library->outage;
     const struct meanings meanings = meanings_for(services);
-    Query *query = query_new(text, (const Index *const *)services->library->indexes);
+    Query *query = query_new(text, (const Index *const *)services->library->indexes, services->encoder);
     g_autoptr(GError) error = NULL;
 
     if (!meanings_model(&meanings) || g_get_monotonic_time() < outage->until)
         return query;
-    query_set_meaning(query, meanings_of_one(&meanings, text, &error));
+    query_set_meaning(query, meanings_of_one(&meanings, query->text, &error));
     outage->pause = error ? CLAMP(4 * outage->pause, FIRST_PAUSE, LONGEST_PAUSE) : 0;
     if (error) {
         outage->until = g_get_monotonic_time() + outage->pause;

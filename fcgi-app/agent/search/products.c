@@ -310,7 +310,7 @@ void search_for_similar(Search *search)
     const Index *index = search->products;
     const struct source *like = &index->sources[g_array_index(search->subject, guint32, 0)];
     g_autofree char *labels = index_read_unit(index, MIN(like->first_unit + 1, like->end_unit - 1));
-    g_autoptr(Query) query = query_new(labels, (const Index *[]){index, NULL});
+    g_autoptr(Query) query = query_new(labels, (const Index *[]){index, NULL}, NULL);
     struct hit hits[MOST_LISTED];
     size_t count = 0;
     g_autofree float *words = query_match_words(query, index);

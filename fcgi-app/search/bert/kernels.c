@@ -305,3 +305,12 @@ VECTORISED int kernel_dot(const gint8 *a, const gint8 *b, size_t length)
         sum += a[i] * b[i];
     return sum;
 }
+
+VECTORISED float kernel_dot_floats(const float *a, const float *b, size_t length)
+{
+    float sum = 0;
+
+    for (size_t i = 0; i < length; i++)
+        sum += a[i] * b[i];
+    return sum;
+}

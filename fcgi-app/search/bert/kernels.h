@@ -24,5 +24,6 @@ void kernel_add_and_normalise(float *rows, const float *addend, size_t count, si
 
 void kernel_gelu(float *values, size_t count);
 
-/* The dot product of two vectors of bytes. */
+/* Dot products. */
 int kernel_dot(const gint8 *a, const gint8 *b, size_t length);
+float kernel_dot_floats(const float *a, const float *b, size_t length);

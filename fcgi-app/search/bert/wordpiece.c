@@ -32,6 +32,11 @@ void wordpiece_free(Wordpiece *wordpiece)
     g_free(wordpiece);
 }
 
+bool wordpiece_has(const Wordpiece *wordpiece, const char *word)
+{
+    return g_hash_table_contains(wordpiece->ids, word);
+}
+
 /* The id of the longest piece at `*at`, which moves past it; or -1. */
 static int longest_piece(const Wordpiece *self, const GString *word, size_t *at)
 {

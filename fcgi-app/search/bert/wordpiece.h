@@ -16,5 +16,7 @@ typedef struct wordpiece Wordpiece;
 Wordpiece *wordpiece_open(const char *path, GError **error);
 void wordpiece_free(Wordpiece *wordpiece);
 
+bool wordpiece_has(const Wordpiece *wordpiece, const char *word);
+
 /* Writes the ids of the text's first pieces, at most `room` of them, and returns how many. */
 size_t wordpiece_cut(const Wordpiece *wordpiece, const char *text, int *ids, size_t room);
