@@ -45,15 +45,16 @@ static void clear_word(void *word)
 /* Whether the indexes have the word or an inflection: "installation" is none of "instalment". */
 static bool knows_form(const Index *const *indexes, const char *word)
 {
-    static const char *const endings[] = {"", "s", "e", "es", "d", "ed", "ing", "y", "ies", "ied", "er", "est", "ly"};
+    static const char *const endings[] = {"",  "s",   "e",   "es", "d",   "ed", "ing",
+                                          "y", "ies", "ied", "er", "est", "ly"};
     size_t length = strlen(word);
 
     for (size_t cut = 0; cut < G_N_ELEMENTS(endings); cut++) {
         if (!g_str_has_suffix(word, endings[cut]))
             continue;
         for (size_t added = 0; added < G_N_ELEMENTS(endings); added++) {
-            g_autofree char *form =
-                g_strdup_printf("%.*s%s", (int)(length - strlen(endings[cut])), word, endings[added]);
+            g_autofree char *form = g_strdup_printf("%.*s%s", (int)(length - strlen(endings[cut])),
+                                                    word, endings[added]);
 
             if (knows_spelling(form, indexes) && term_of(form) == term_of(word))
                 return true;
@@ -115,7 +116,8 @@ Query *query_new(const char *text, const Index *const *indexes, const Encoder *d
     for (guint i = 0; i < meant->len; i++) {
         char *spelling = meant->pdata[i];
         guint32 term = term_of(spelling);
-        struct query_word word = {spelling, term, query_rarity(indexes, term), words_is_common(spelling),
+        struct query_word word = {spelling, term, query_rarity(indexes, term),
+                                  words_is_common(spelling),
                                   knows_term(indexes, term) && knows_form(indexes, spelling)};
 
         g_array_append_val(query->words, word);
@@ -174,6 +176,15 @@ guint query_count_open(const Query *query)
     for (guint i = 0; i < query->words->len; i++)
         count += query_is_open(query_word(query, i));
     return count;
+}
+
+bool query_asks_only_measures(const Query *query)
+{
+    for (guint i = 0; i < query->words->len; i++)
+        if (query_is_open(query_word(query, i)) &&
+            !wordlist_has("search", "measures", query_word(query, i)->word))
+            return false;
+    return true;
 }
 
 void query_set_meaning(Query *query, GBytes *packed)

@@ -20,7 +20,8 @@ typedef struct query {
     struct vector meaning;
 } Query;
 
-/* Mends and weighs the words by the indexes, which are ended by NULL. A word that the encoder knows, if there is one, is never taken for a typo. */
+/* Mends and weighs the words by the indexes, which are ended by NULL. A word that the encoder
+ * knows, if there is one, is never taken for a typo. */
 Query *query_new(const char *text, const Index *const *indexes, const Encoder *dictionary);
 void query_free(Query *query);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, query_free)
@@ -45,6 +46,9 @@ void query_spend(Query *query, const char *word);
  */
 bool query_is_open(const struct query_word *word);
 guint query_count_open(const Query *query);
+
+/* "How long does it take?", "What's the cost?" */
+bool query_asks_only_measures(const Query *query);
 
 /* How rare a term is in the indexes. */
 float query_rarity(const Index *const *indexes, guint32 term);

@@ -70,11 +70,13 @@ static float find_foreign_share(const Query *query)
  */
 static float odds_of_entry(const Query *query, const struct candidate *candidate)
 {
+    float foreignness = query->meaning.scale == 0 ? 1.5F : candidate->relevance < -8 ? 6 : 4;
+
     if (!is_taught(candidate->index, candidate_source(candidate)))
         return 0;
     return 3 * candidate->vote - OUTVOTED * candidate->outvoted -
            (candidate_unit(candidate)->kind == UNIT_PHRASING ? 0.7F : 0) -
-           6 * find_foreign_share(query) * MAX(1 - 1.2F * candidate->vote, 0);
+           foreignness * find_foreign_share(query) * MAX(1 - 1.2F * candidate->vote, 0);
 }
 
 static float odds_of(const struct inquiry *inquiry, const struct candidate *candidate)
@@ -83,14 +85,19 @@ static float odds_of(const struct inquiry *inquiry, const struct candidate *cand
 
     if (is_product(inquiry, candidate))
         return odds_by_text(candidate) + odds_of_product(inquiry);
-    return odds_by_text(candidate) + odds_of_entry(inquiry->query, candidate) - 1.1F * inquiry->shopping +
-           (has_same_heading(unit, inquiry->last) ? 2.1F : 0) + (unit == inquiry->last ? 0.5F : 0) +
-           (unit->kind == UNIT_ROW ? 0.2F : 0);
+    return odds_by_text(candidate) + odds_of_entry(inquiry->query, candidate) -
+           1.1F * inquiry->shopping + (has_same_heading(unit, inquiry->last) ? 2.1F : 0) +
+           (unit == inquiry->last ? 0.5F : 0) + (unit->kind == UNIT_ROW ? 0.2F : 0);
 }
 
 static void judge(const struct inquiry *inquiry, struct candidate *candidate)
 {
-    candidate->chance = 1 / (1 + expf(-odds_of(inquiry, candidate)));
+    float chance = 1 / (1 + expf(-odds_of(inquiry, candidate)));
+
+    /* If most of the subject is foreign to the shop, only the reranker can vouch for an answer. */
+    if (candidate->relevance < 0 && find_foreign_share(inquiry->query) > 0.55F)
+        chance = MIN(chance, 0.3F + 0.1F * chance);
+    candidate->chance = chance;
 }
 
 static void add_candidate(const struct inquiry *inquiry, struct candidate candidate,
@@ -123,7 +130,8 @@ static guint count_in_block(const GArray *candidates, const Index *index, const 
 }
 
 /* Returns the largest. Where no phrasing is at all near, the nearest have no say. */
-static float count_votes(const struct inquiry *inquiry, const Index *index, const float *words, float *votes)
+static float count_votes(const struct inquiry *inquiry, const Index *index, const float *words,
+                         float *votes)
 {
     size_t voters = inquiry->reranker ? MOST_VOTERS : HURRIED_VOTERS;
     float nearest = vote(inquiry->query, index, words, voters, votes), most = 0;
@@ -158,7 +166,8 @@ static void gather_texts(const struct inquiry *inquiry, GArray *candidates)
     }
     for (const struct hit *hit = hits; hit < hits + count; hit++) {
         const struct unit *unit = &index->units[hit->unit];
-        struct candidate candidate = {index, hit->unit, .words = words[hit->unit], .vote = votes[unit->source]};
+        struct candidate candidate = {index, hit->unit, .words = words[hit->unit],
+                                      .vote = votes[unit->source]};
 
         if (is_taught(index, &index->sources[unit->source]))
             candidate.outvoted = most_votes - candidate.vote;
@@ -203,7 +212,8 @@ static void gather_products(const struct inquiry *inquiry, GArray *candidates)
                       &count);
     for (const struct hit *hit = hits; hit < hits + count; hit++)
         if (count_in_block(candidates, index, &index->units[hit->unit]) < MOST_SENTENCES)
-            add_candidate(inquiry, (struct candidate){index, hit->unit, .words = words[hit->unit]}, candidates);
+            add_candidate(inquiry, (struct candidate){index, hit->unit, .words = words[hit->unit]},
+                          candidates);
 }
 
 /* A name or a question says too little alone, so the sentence that follows is read with it. */

@@ -29,6 +29,7 @@ def answer_to(shop, query):
         ("giftcard", "gift-cards"),
         ("what is the capital of France", None),
         ("do you sponsor esports teams", None),
+        ("Do you offer installation service?", None),
         ("?!", None),
         ("日本語 ' \" \\ %", None),
     ],
@@ -97,7 +98,7 @@ def test_embeddings_are_blended_in_and_done_without(start_shop, tmp_path):
         server.texts.clear()
         shop.cli("import", "faq", file)
         assert answer_to(shop, "moggy") == "c"
-        assert set(server.texts) == {"Cats", "moggy"}
+        assert set(server.texts) == {"Cats", "Cats: No.", "moggy"}
 
         server.status = 500
         server.texts.clear()

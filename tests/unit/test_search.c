@@ -203,7 +203,8 @@ static void test_products_are_named(void)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Query) query = query_new(cases[i][0], (const Index *[]){texts, products, NULL}, NULL);
+        g_autoptr(Query) query =
+            query_new(cases[i][0], (const Index *[]){texts, products, NULL}, NULL);
         g_autoptr(Naming) naming = naming_read(query, products, texts);
         g_autoptr(GString) named = g_string_new(NULL);
 

@@ -146,7 +146,8 @@ Query *library_query(Services *services, const char *text)
 {
     struct outage *outage = services->library->outage;
     const struct meanings meanings = meanings_for(services);
-    Query *query = query_new(text, (const Index *const *)services->library->indexes, services->encoder);
+    Query *query =
+        query_new(text, (const Index *const *)services->library->indexes, services->encoder);
     g_autoptr(GError) error = NULL;
 
     if (!meanings_model(&meanings) || g_get_monotonic_time() < outage->until)

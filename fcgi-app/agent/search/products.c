@@ -181,6 +181,15 @@ static int words_for(const Search *self, float chance)
     return self->is_part ? MIN(words, PART_WORDS) : words;
 }
 
+/* An FAQ's "Yes" to another question misleads, and a product that nobody asked for is a nuisance.
+ */
+static bool is_worth_a_guess(const Search *self, const struct candidate *candidate)
+{
+    enum source_kind kind = candidate_source(candidate)->kind;
+
+    return kind == SOURCE_PAGE || (kind == SOURCE_PRODUCT && self->shopping >= 0.5F);
+}
+
 static void answer_from(Search *self, const GArray *candidates)
 {
     const struct candidate *passage = search_best_of(candidates, self->texts);
@@ -191,8 +200,8 @@ static void answer_from(Search *self, const GArray *candidates)
     search_set_chance(self, chance);
     if (chance < (self->is_for_model ? DOUBTFUL / 2 : DOUBTFUL))
         return;
-    /* A product that is put forward on a slim chance is more often a nuisance than a help. */
-    if (chance < LIKELY && passage->chance < DOUBTFUL && self->shopping < 0.5F) {
+    if (chance < LIKELY && !self->is_for_model &&
+        !is_worth_a_guess(self, product->chance > passage->chance ? product : passage)) {
         search_set_chance(self, 0);
         return;
     }
@@ -255,6 +264,8 @@ static void answer_about_one(Search *self, bool asks_offer)
 
     json_object *offer = show(self, title_of(self, product));
 
+    json_set_bool(self->result, "leads_with_passage",
+                  has_passage && !asks_offer && passage->chance > fact->chance);
     words -=
         search_show_passages(self, candidates, has_fact ? words / 2 : words, has_passage ? 2 : 0);
     if (has_fact)

@@ -99,15 +99,6 @@ static void take_named(Search *self, const GArray *shown)
         g_array_append_vals(self->subject, named->data, named->len);
 }
 
-static bool asks_only_measures(const Query *query)
-{
-    for (guint i = 0; i < query->words->len; i++)
-        if (query_is_open(query_word(query, i)) &&
-            !wordlist_has("search", "measures", query_word(query, i)->word))
-            return false;
-    return true;
-}
-
 static void take_passage(Search *self, json_object *passage)
 {
     guint64 digest = json_get_int(passage, "digest");
@@ -115,7 +106,8 @@ static void take_passage(Search *self, json_object *passage)
     for (guint32 unit = 0; unit < self->texts->head->unit_count && !self->last; unit++)
         if (self->texts->units[unit].digest == digest)
             self->last = &self->texts->units[unit];
-    self->repeats_last = self->last && self->subject->len == 0 && asks_only_measures(self->query);
+    self->repeats_last =
+        self->last && self->subject->len == 0 && query_asks_only_measures(self->query);
 }
 
 /* Of the passages shown, a table's row has the most that can be asked after. */
@@ -189,8 +181,9 @@ void search_remember(Search *search)
         json_set_bool(brief, "in_stock", json_get_bool(variant, "in_stock"));
         json_object_array_add(variants, brief);
     }
-    /* A question on returns leaves the product in mind; one that led with a passage does not. */
-    if (json_length(offers) > 0 && !json_get_bool(search->result, "leads_with_passage")) {
+    /* A product that was only mentioned beside a passage is not what "it" will mean. */
+    if (json_length(offers) > 0 &&
+        (search->is_subject_sure || !json_get_bool(search->result, "leads_with_passage"))) {
         dialogue_set_about(search->turn, "shown", json_object_get(shown));
         dialogue_set_about(search->turn, "products", json_object_get(variants));
     } else if (passage && search->is_subject_new) {

@@ -1,0 +1,91 @@
+"""One search over a shop's pages and catalogue, on the coffee shop of tests/shops."""
+
+import json
+
+import pytest
+from harness import ROOT, eventually
+
+COFFEE = ROOT / "tests/shops/coffee"
+
+
+@pytest.fixture(scope="module")
+def shop(start_shop):
+    shop = start_shop()
+    owner = shop.staff("owner")
+    owner.post("/api/staff/demo/remove", json={"delete_conversations": True}).raise_for_status()
+    settings = json.loads((COFFEE / "settings.json").read_text())
+    owner.post("/api/staff/settings", json=settings).raise_for_status()
+    shop.cli("import", "products", COFFEE / "products.csv")
+    shop.cli("import", "pages", COFFEE / "pages")
+    return shop
+
+
+# Each turn is a message, then words that its answer must have and, after a "!", must lack.
+CONVERSATIONS = {
+    "a page, by meaning": [
+        ("water is v hard here (kent) how often should i be descaling", "four weeks", "Source:")
+    ],
+    "a table's row, and follow-ups": [
+        ("how much is delivery to france", "£12.40", "!£24.30"),
+        ("and canada?", "£19.75"),
+        ("how long would that take", "8 to 12", "!6 to 9"),
+    ],
+    "a fact from a description": [("how much water does the gooseneck kettle hold", "0.9 litres")],
+    "the colours there are": [("what colours do the mugs come in", "Heather, Oatmeal, Slate")],
+    "a variant, then another": [
+        ("12oz travel cup in coral?", "out of stock", "!Navy"),
+        ("navy then", "12oz / Navy", "in stock"),
+    ],
+    "a backorder is not sold out": [("is the derwent available", "backorder", "!out of stock")],
+    "a budget is a filter": [("need a grinder under £100", "Pennine", "!Derwent")],
+    "a sale": [("anything reduced atm?", "Winter Ember", "was £10.50", "!Foundry")],
+    "something similar": [
+        ("is the kenya in stock", "out of stock"),
+        ("shame. anything similar?", "Guji", "!Nyeri"),
+    ],
+    "a product and a policy": [
+        ("how much is the pennine grinder and how long is the warranty on it", "£64", "five years")
+    ],
+}
+
+
+@pytest.mark.parametrize("name", CONVERSATIONS)
+def test_conversation(shop, name):
+    session = None
+    for message, *expected in CONVERSATIONS[name]:
+        turn = shop.chat(message, session)
+        session = turn.session_id
+        for words in expected:
+            assert (words.lstrip("!") in turn.answer) != words.startswith("!"), turn.answer
+
+
+def unanswered(shop):
+    return [row["question"] for row in shop.sql("select question from data.unanswered_question")]
+
+
+def test_what_the_shop_has_not_written_is_admitted_and_listed(shop):
+    question = "is there anywhere to park near you"
+    assert "ticket" in shop.chat(question).answer
+    assert question in unanswered(shop)
+
+
+def test_an_unhelpful_answer_lists_its_question(shop):
+    question = "should beans go in the fridge"
+    shop.chat(question)
+    assert question not in unanswered(shop)
+    shop.sql(
+        """insert into data.answer_rating (message_id, conversation_id, helpful)
+           select answer_id, conversation_id, false from data.turn order by id desc limit 1"""
+    )
+    assert question in unanswered(shop)
+
+
+def test_a_price_is_read_when_asked_and_a_lost_index_is_made_anew(shop):
+    files = shop.state_dir.glob("**/index/*.index")
+    files = [file for file in files if not file.name.startswith("examples")]
+    assert len(files) == 2
+    for file in files:
+        file.unlink()
+    shop.sql("update data.product set price = 99 where name like 'Glass Teapot%%'")
+    assert "£99" in shop.chat("how much is the glass teapot").answer
+    eventually(lambda: all(file.exists() for file in files))
