@@ -7,6 +7,7 @@
 #include "agent/facts/match.h"
 #include "search/terms.h"
 #include "search/words.h"
+#include "text/money.h"
 
 #define LINKING_WORDS                                                                              \
     "is are costs cost sells retails priced price for at only just currently now : - ( ) | \n"
@@ -256,11 +257,14 @@ static bool is_true_of_one_named_whole(const GPtrArray *candidates, const struct
 static struct stretch words_about(struct stretch sentence, const struct fact *said)
 {
     struct stretch clause = stretch_clause(sentence, said->first);
+    bool has_fact = false;
 
     STRETCH_FOREACH (at, stretch_before(clause, said->first)) {
-        if (token_is(token_at(clause.tokens, at), "and or") &&
-            (token_at(clause.tokens, at - 1)->type == TOKEN_DIGITS ||
-             token_is(token_at(clause.tokens, at - 1), "stock out")))
+        const struct token *token = token_at(clause.tokens, at);
+
+        has_fact |= token_is(token, "stock sold") ||
+                    (token->type == TOKEN_MARK && money_sign_length(token->text));
+        if (has_fact && token_is(token, "and or"))
             clause.first = at + 1;
     }
     STRETCH_FOREACH (at, stretch_from(clause, said->end)) {
