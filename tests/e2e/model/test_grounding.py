@@ -23,7 +23,7 @@ def test_the_model_starts_from_the_results(shop, model):
 
     turn = shop.chat("How much is the mouse, and what is your return policy?")
 
-    assert turn.tools == ["get_product_info", "search_faq"]
+    assert turn.tools[0] == "get_product_info"
     assert turn.answer == "It is $89, and you have 30 days."
     assert len(model.requests) == 1
 

@@ -162,7 +162,9 @@ def test_an_overflow_is_answered_with_less_history(shop, model, overflow):
 
 def test_an_owner_can_test_the_models(shop, model):
     shop.sql("insert into data.model_state (model, down_until) values ('first', 'infinity')")
-    model.play(error(400, "No tools here."), LOOK_UP, error(401, f"Incorrect key {KEY}"))
+    model.play(
+        error(400, "No tools here."), LOOK_UP, say(ANSWER), error(401, f"Incorrect key {KEY}")
+    )
     assert shop.staff("staff").post("/api/staff/model/test").status_code == 403
     reply = shop.staff().post("/api/staff/model/test")
 

@@ -96,7 +96,7 @@ def test_a_provider_gets_what_it_insists_on(shop, model, name):
     assert (first.answer, second.answer) == (ANSWER, ANSWER)
     assert switches(first) == switches(second) == []
     assert all("tools" in request for request in model.requests)
-    assert "30 days" in json.dumps(model.requests[1])
+    assert "30 days" in json.dumps(model.requests[-1])
 
 
 def test_the_check_plays_a_whole_turn(shop, model):
