@@ -80,15 +80,35 @@ def import_products(shop, count, rng):
     with path.open("w", newline="") as out:
         rows = csv.writer(out)
         rows.writerow(
-            ["Handle", "Title", "Body (HTML)", "Type", "Option1 Name", "Option1 Value"]
-            + ["Variant SKU", "Variant Inventory Qty", "Variant Price", "Variant Compare At Price"]
+            [
+                "Handle",
+                "Title",
+                "Body (HTML)",
+                "Type",
+                "Option1 Name",
+                "Option1 Value",
+                "Variant SKU",
+                "Variant Inventory Qty",
+                "Variant Price",
+                "Variant Compare At Price",
+            ]
         )
         for n in range(count):
             price = 5 + n * 7 % 500
             body = f"<p>{prose(rng, 14)}. {prose(rng, 12)}.</p>"
             rows.writerow(
-                [f"p{n}", product_name(n), body, THINGS[n % 9], "Colour", rng.choice(COLOURS)]
-                + [f"SKU-{n}", n % 50, price, price + 10 if n % 20 == 0 else ""]
+                [
+                    f"p{n}",
+                    product_name(n),
+                    body,
+                    THINGS[n % 9],
+                    "Colour",
+                    rng.choice(COLOURS),
+                    f"SKU-{n}",
+                    n % 50,
+                    price,
+                    price + 10 if n % 20 == 0 else "",
+                ]
             )
     shop.cli("import", "products", path)
 
