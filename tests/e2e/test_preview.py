@@ -33,7 +33,7 @@ def test_a_preview_says_what_it_would_do_and_does_none_of_it(shop):
     for message, effect in [
         ("My monitor arrived broken, please open a ticket. I am ann@example.com", "ticket"),
         ("I want to talk to a person", "escalation"),
-        ("Do you sell canoes?", "unanswered"),
+        ("Do you run photography workshops?", "unanswered"),
     ]:
         assert effect in preview(shop, message)["effects"], message
     for message in "Cancel order ORD-482910", "Any news on TKT-000000? And where is ORD-1?":
