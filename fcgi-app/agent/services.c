@@ -8,19 +8,21 @@
 #define WHAT_IS_LOST                                                                               \
     "Questions are matched by their words alone, so many that are worded otherwise than the "      \
     "shop's texts go unanswered."
+#define WHAT_IS_LOST_WITH_SERVER                                                                   \
+    "Passages are not reranked, and requests are recognised by their words alone."
 
 static void open_encoder(Services *services)
 {
     g_autofree char *folder = settings_cache(services->settings->models_dir, "models");
     g_autoptr(GError) error = NULL;
+    const char *lost = services->settings->embeddings_url ? WHAT_IS_LOST_WITH_SERVER : WHAT_IS_LOST;
 
     if (g_str_equal(services->settings->encoder, "off"))
-        services->no_encoder = g_strdup("ENCODER is off. " WHAT_IS_LOST);
+        services->no_encoder = g_strconcat("ENCODER is off. ", lost, NULL);
     else if (!(services->encoder = encoder_open(folder, &error)))
         services->no_encoder =
-            g_strconcat("The encoder's files are missing or damaged. " WHAT_IS_LOST
-                        " Run `shopdesk models`, then restart. ",
-                        error->message, NULL);
+            g_strconcat("The encoder's files are missing or damaged. ", lost,
+                        " Run `shopdesk models`, then restart. ", error->message, NULL);
 }
 
 Services *services_new(const Settings *settings, Db *db, GError **error)

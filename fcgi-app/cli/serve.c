@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "agent/search/library.h"
 #include "agent/model/probe.h"
+#include "agent/search/library.h"
 #include "api/routes.h"
 #include "base/log.h"
 #include "cli/command.h"

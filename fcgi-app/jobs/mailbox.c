@@ -130,8 +130,8 @@ static bool take_new(struct round *round, GError **error)
 
 static bool read_if_due(Chore *chore, GError **error)
 {
-    g_autoptr(json_object) stored =
-        db_call(chore->db, "select jobs.claim_mailbox($1)", DB_ARGS(DB_FLAG(chore->settings->imap_url)), error);
+    g_autoptr(json_object) stored = db_call(chore->db, "select jobs.claim_mailbox($1)",
+                                            DB_ARGS(DB_FLAG(chore->settings->imap_url)), error);
     if (!json_get(stored, "due_at"))
         return stored != NULL;
 

@@ -38,9 +38,9 @@ MailAccount *mail_account_new(const Settings *settings, json_object *stored)
 
     *account = (MailAccount){settings, stored};
     name_servers(account);
-    account->app = (struct microsoft_app){settings->microsoft_login_url,
-                                          json_get_text(stored, "oauth_tenant"),
-                                          json_get_text(stored, "oauth_client")};
+    account->app =
+        (struct microsoft_app){settings->microsoft_login_url, json_get_text(stored, "oauth_tenant"),
+                               json_get_text(stored, "oauth_client")};
     account->address = settings->mail_from ? bare_address(settings->mail_from)
                                            : g_strdup(json_get_text(stored, "address"));
     return account;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "base/confine.h"
+#include "base/text.h"
 #include "intake/page/page.h"
 #include "intake/page/pdf.h"
 #include "text/html.h"

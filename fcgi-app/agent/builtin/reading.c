@@ -12,6 +12,7 @@
 /* Chances. Whatever takes up someone's time needs better odds than a look-up. */
 #define SURE 0.5F
 #define SURE_FOR_STAFF 0.65F
+#define SURE_WITH_ADDRESS 0.4F
 #define SURE_OF_A_PART 0.7F
 /* A report in one part of a message counts if it is plain, or the whole leans that way too. */
 #define PLAIN 0.95F
@@ -126,9 +127,14 @@ static Clause *read_clause(const Labeller *intents, const char *text, float leas
             clause->intent = intent;
     if (intent_is_action(clause->intent) && only_supposes(clause))
         clause->intent = INTENT_QUESTION;
+
+    /* Whoever leaves an address with a report expects to hear back. */
+    float needed = !is_for_staff(clause->intent) ? SURE
+                   : strchr(text, '@')           ? SURE_WITH_ADDRESS
+                                                 : SURE_FOR_STAFF;
+
     clause->is_sure =
-        likeness >= FAINT && support_for(chances, clause->intent) >=
-                                 MAX(least, is_for_staff(clause->intent) ? SURE_FOR_STAFF : SURE);
+        likeness >= FAINT && support_for(chances, clause->intent) >= MAX(least, needed);
     if (clause->intent <= INTENT_QUESTION)
         weigh_topic(clause, chances, likeness);
     return clause;
