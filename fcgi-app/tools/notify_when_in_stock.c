@@ -28,6 +28,28 @@ static bool takes_offer(const Turn *turn, const char *email)
            json_get_int(dialogue_asks(turn, "alert_email"), "age") == 1;
 }
 
+static bool is_in_catalogue(const Turn *turn, const char *product, bool only_sold_out)
+{
+    g_autoptr(json_object) found = db_call(turn->services->db, "select agent.has_product($1, $2)",
+                                           DB_ARGS(product, DB_FLAG(only_sold_out)), NULL);
+
+    return json_object_get_boolean(found);
+}
+
+/* The catalogue settles it: "when you have more lamps" is a wish, and "more information" is none.
+ */
+static bool is_wish(const Turn *turn, const char *product, const char *email)
+{
+    bool is_plain = reading_find(turn, INTENT_ALERT) != NULL;
+
+    if (!*product)
+        return is_plain;
+    if (!is_plain && !(email && phrases_occur(turn->message, "tell me") &&
+                       phrases_occur(turn->message, "as soon as")))
+        return false;
+    return (is_plain && is_offered(turn)) || is_in_catalogue(turn, product, !is_plain);
+}
+
 static json_object *recognise(const Turn *turn)
 {
     /* Without mail there is nothing to promise. */
@@ -35,17 +57,15 @@ static json_object *recognise(const Turn *turn)
         return NULL;
 
     g_autofree char *email = text_find_email(turn->message);
+    g_auto(GStrv) subject = phrases_subject(turn->message, "alerting");
+    g_autofree char *product = g_strjoinv(" ", subject);
     /* The words spare most turns the reading. */
     bool wishes = (email || phrases_occur(turn->message, "tell me")) &&
-                  !phrases_occur(turn->message, "declines") && reading_find(turn, INTENT_ALERT);
+                  !phrases_occur(turn->message, "declines") && is_wish(turn, product, email);
 
     if (!wishes && !takes_offer(turn, email))
         return NULL;
-
-    g_auto(GStrv) subject = phrases_subject(wishes ? turn->message : "", "alerting");
-    g_autofree char *product = g_strjoinv(" ", subject);
-
-    return json_texts("email", email, "product_name", product, NULL);
+    return json_texts("email", email, "product_name", wishes ? product : "", NULL);
 }
 
 /* With mail, the router has taken the wish. */

@@ -27,6 +27,8 @@ static bool was_just_asked(const Turn *turn)
 /* An address may be meant for another question: as proof of an order, say, or for an alert. */
 static bool is_wanted_elsewhere(const Turn *turn)
 {
+    if (dialogue_asks(turn, "ticket_consent") && phrases_occur(turn->message, "corrects address"))
+        return false;
     return json_get_int(dialogue_question(turn), "age") == 1 &&
            !dialogue_asks(turn, "contact_email") && !dialogue_asks(turn, "ticket_details");
 }

@@ -148,7 +148,9 @@ def test_from_the_widget_through_a_mailed_code_to_an_approved_return(shop, smtp,
 
     mail = smtp.wait_for("buyer@example.com", "Your code")
     ask(customer, re.search(r"\d{6}", mail.get_content())[0])
-    expect(answers.last).to_contain_text("accept a return from order ORD-471126?")
+    expect(answers.last).to_contain_text("reason")
+    ask(customer, "They are too tight")
+    expect(answers.last).to_contain_text("accept a return from order ORD-471126")
     chat = ask(customer, "yes")
     expect(answers.last).to_contain_text("I have asked our team")
 

@@ -90,8 +90,12 @@ def test_unanswered_questions_are_grouped_counted_and_settled(shop):
 def test_embeddings_are_blended_in_and_done_without(start_shop, tmp_path):
     with FakeEmbeddings(alike={"watchword": "password", "moggy": "cats"}) as server:
         shop = start_shop(EMBEDDINGS_URL=server.url, EMBEDDINGS_MODEL="fake")
-        eventually(lambda: search(shop, "watchword")["results"][0]["score"] > 0.2)
-        assert search(shop, "watchword")["results"][0]["id"] == "reset-password"
+        eventually(
+            lambda: (
+                [r["id"] for r in search(shop, "watchword", limit=1)["results"]]
+                == ["reset-password"]
+            )
+        )
 
         file = tmp_path / "faq.json"
         file.write_text(json.dumps({"entries": [{"id": "c", "question": "Cats", "answer": "No."}]}))

@@ -38,7 +38,17 @@ def test_the_doctor_finds_a_sound_shop_sound(shop, model):
         status, findings = diagnose(shop, PUBLIC_URL=shop.url, **smtp.settings)
 
     assert status == 0 and not smtp.mails
-    assert findings.keys() == {"database", "roles", "jobs", "stream", "model", "mail", "OCR"}
+    assert findings.keys() == {
+        "database",
+        "roles",
+        "jobs",
+        "stream",
+        "model",
+        "mail",
+        "OCR",
+        "search",
+        "index",
+    }
     assert all(finding.startswith("ok") for finding in findings.values()), findings
 
 

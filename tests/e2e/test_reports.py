@@ -182,6 +182,7 @@ def test_without_the_port_the_login_uses_the_socket(shop):
 
 def test_a_host_that_forbids_new_roles_can_lend_one(shop):
     shop.sql("create role tenant login; grant usage on schema admin to tenant")
+    shop.sql("grant connect on database shopdesk to tenant")
     as_tenant = shop.database_url.replace("//shopdesk@", "//tenant@")
     assert "--grant NAME" in shop.cli("report-login", check=False, DATABASE_URL=as_tenant).stderr
     for name, cause in (("nobody", "no login"), ("shopdesk_agent", "more than read")):
@@ -234,7 +235,8 @@ def test_a_bad_request_is_refused(shop, path, status):
 def test_erasure_changes_no_figure(shop):
     before = [dashboard(shop, part) for part in ("tickets", "agent")]
     shop.staff().post("/api/staff/privacy/erase", json={"email": ADDRESS}).raise_for_status()
-    shop.sql("select internal.erase_conversations(array(select id from data.conversation))")
+    everyone = "internal.person_of(null, array(select id from data.conversation), '{}')"
+    shop.sql(f"select internal.erase({everyone})")
 
     assert shop.sql("select issue, email from report.tickets") == [
         {"issue": "[erased]", "email": None}
@@ -248,9 +250,9 @@ def test_days_follow_the_shops_time_zone_also_once_tallied(shop):
     shop.sql("update data.turn set started_at = '2020-06-30 23:30Z'")
     shop.sql("update data.ticket set created_at = '2020-06-30 23:30Z'")
 
-    for zone, day, offset in (
-        ("Asia/Tokyo", "2020-07-01", "+09"),
-        ("Etc/UTC", "2020-06-30", "+00"),
+    for zone, day, time in (
+        ("Asia/Tokyo", "2020-07-01", "08:30:00"),
+        ("Etc/UTC", "2020-06-30", "23:30:00"),
     ):
         shop.sql("update data.shop set time_zone = %s", zone)
         shop.sql("select timer.tally_turns()")
@@ -261,7 +263,7 @@ def test_days_follow_the_shops_time_zone_also_once_tallied(shop):
         assert (tallied["models"], tallied["tools"]) == (totals["models"], totals["tools"])
         assert [row["day"] for row in dashboard(shop, "tickets", **period)["days"]] == [day]
         created_at = export(shop, "tickets", **period)[1][4]
-        assert created_at.startswith(day) and created_at.endswith(offset)
+        assert created_at == f"{day} {time}"
 
     removal = {"delete_conversations": True}
     shop.staff().post("/api/staff/demo/remove", json=removal).raise_for_status()

@@ -51,13 +51,12 @@ def test_the_pool_shrinks_when_idle(shop, model):
     eventually(lambda: len(shop.worker_pids()) == 2, interval=0.5)
 
 
-def test_workers_forked_after_an_faq_edit_inherit_its_index(shop):
+def test_new_workers_map_the_index_and_build_none(shop):
     def search():
-        return shop.http.get("/api/faq/search?q=zeppelin").json()["results"][0]["answer"]
+        return shop.http.get("/api/faq/search?q=zeppelin+returns").json()["results"][0]["answer"]
 
     shop.sql("update data.faq_entry set question = question || ' Zeppelin', answer = 'By air.'")
-    assert search() == "By air."
-    eventually(lambda: "share the edited FAQ's index" in shop.log())
+    eventually(lambda: search() == "By air.")
 
     # The version stays, so only a worker that loaded the entries itself would see this edit.
     with shop.connect(options="-c session_replication_role=replica") as database:

@@ -265,7 +265,8 @@ static void answer_about_one(Search *self, bool asks_offer)
     json_object *offer = show(self, title_of(self, product));
 
     json_set_bool(self->result, "leads_with_passage",
-                  has_passage && !asks_offer && passage->chance > fact->chance);
+                  has_passage && !asks_offer && passage->chance > fact->chance &&
+                      fact->chance < SURE);
     words -=
         search_show_passages(self, candidates, has_fact ? words / 2 : words, has_passage ? 2 : 0);
     if (has_fact)

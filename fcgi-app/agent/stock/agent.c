@@ -2,6 +2,7 @@
 #include "agent/stock/agent.h"
 
 #include "agent/loop.h"
+#include "text/wordlist.h"
 
 #define EXTRACT "extract_text_from_receipt_image"
 #define PROPOSE "propose_inventory_update"
@@ -113,12 +114,35 @@ json_object *stock_turn_trace(const Turn *turn)
     return trace;
 }
 
+/* The database's stemmer knows no irregular plural, so each is given as the matcher reads it. */
+static json_object *respell(json_object *phrases)
+{
+    json_object *respelt = json_object_new_array();
+
+    JSON_FOREACH (phrase, phrases) {
+        g_autofree char *lower = g_utf8_strdown(json_object_get_string(phrase), -1);
+        g_auto(GStrv) words = g_strsplit(lower, " ", -1);
+        g_autoptr(GString) text = g_string_new(NULL);
+
+        for (char **word = words; *word; word++) {
+            const char *group = wordlist_group_of("product-names", *word);
+            bool is_form = group && group[0] == '=' && g_ascii_isalpha(**word);
+
+            g_string_append_printf(text, "%s%s", text->len ? " " : "", is_form ? group + 1 : *word);
+        }
+        json_object_array_add(respelt, json_object_new_string(text->str));
+    }
+    return respelt;
+}
+
 json_object *stock_shortlist(const struct tool_call *call, json_object *terms, GError **error)
 {
-    return db_call(call->db, "select agent.stock_shortlist($1, $2, $3)",
-                   DB_ARGS(call->turn->staff_session, json_dump(json_get(terms, "names")),
-                           json_dump(json_get(terms, "phrases"))),
-                   error);
+    g_autoptr(json_object) phrases = respell(json_get(terms, "phrases"));
+
+    return db_call(
+        call->db, "select agent.stock_shortlist($1, $2, $3)",
+        DB_ARGS(call->turn->staff_session, json_dump(json_get(terms, "names")), json_dump(phrases)),
+        error);
 }
 
 json_object *stock_agent_run(Services *services, const struct tool *const *tools,

@@ -33,6 +33,14 @@ language sql stable as $$
      where product_id = p_product_id and asked_at > now() - interval '90 days';
 $$;
 
+create or replace function agent.has_product(p_query text, p_only_sold_out boolean) returns jsonb
+language sql stable security definer set search_path = pg_catalog, pg_temp
+as $$
+    select to_jsonb(exists (select from internal.match_products(p_query) m, data.product p
+                             where p.id = any (m.ids)
+                               and (not p_only_sold_out or (m.exact and p.stock <= 0))));
+$$;
+
 -- Notes that the customer wants to hear of the products named or, failing that, of those in
 -- `p_last_result`. Gives {products, in_stock, email}; with no address yet, nothing is stored.
 create or replace function agent.watch_stock(

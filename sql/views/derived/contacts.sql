@@ -33,6 +33,7 @@ select (c.created_at at time zone (select time_zone from data.shop))::date as da
 comment on view report.contacts is 'One row per chat or mail with which a customer got in touch.';
 comment on column report.contacts.day is 'When it began.';
 comment on column report.contacts.ticket_id is 'Its first ticket, if it has one.';
+comment on column report.contacts.channel is 'chat or mail.';
 comment on column report.contacts.reason is
     'That of its ticket or, with none, what the assistant looked up or was asked to change.';
 comment on column report.contacts.outcome is
@@ -48,6 +49,9 @@ select day, reason, count(*) as contacts, count(*) filter (where channel = 'mail
  group by day, reason;
 
 comment on view report.contact_reasons is 'One row per day and reason for getting in touch.';
+comment on column report.contact_reasons.contacts is 'Chats and mails begun that day.';
+comment on column report.contact_reasons.by_mail is 'Those of them that were mails.';
+comment on column report.contact_reasons.needed_staff is 'Led to a ticket, a live chat or an approval.';
 comment on column report.contact_reasons.confirmed is 'Solved without staff, by the customer''s word.';
 comment on column report.contact_reasons.abandoned is
     'No staff were needed, but nobody knows whether the customer was helped.';
@@ -68,3 +72,7 @@ comment on column report.resolved_without_staff.ended is 'Contacts begun that da
 comment on column report.resolved_without_staff.confirmed_share is 'From 0 to 1.';
 comment on column report.resolved_without_staff.abandoned_share is
     'From 0 to 1. It counts customers who gave up as well as those who were helped.';
+comment on column report.resolved_without_staff.confirmed is 'As in contact_reasons, for all reasons.';
+comment on column report.resolved_without_staff.abandoned is 'As in contact_reasons, for all reasons.';
+comment on column report.resolved_without_staff.needed_staff is
+    'As in contact_reasons, for all reasons.';
