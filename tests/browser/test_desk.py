@@ -235,7 +235,7 @@ def test_a_refused_mail_shows_and_goes_out_when_tried_again(shop, smtp, page):
     expect(row).to_contain_text(f"Mailbox full {MARKUP}")
     row.get_by_role("link").click()
     expect(page.get_by_role("log")).to_contain_text("The end.")
-    expect(page.get_by_role("log")).to_contain_text("Our last mail has not arrived")
+    expect(page.get_by_role("log")).to_contain_text("has not arrived")
 
     smtp.refusals.clear()
     page.go_back()

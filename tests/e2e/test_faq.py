@@ -97,7 +97,10 @@ def test_embeddings_are_blended_in_and_done_without(start_shop, tmp_path):
             )
         )
 
+        # An import returns when all is encoded, so the next one sends only its own texts.
         file = tmp_path / "faq.json"
+        file.write_text(json.dumps({"entries": [{"question": "Dogs", "answer": "Yes."}]}))
+        shop.cli("import", "faq", file)
         file.write_text(json.dumps({"entries": [{"id": "c", "question": "Cats", "answer": "No."}]}))
         server.texts.clear()
         shop.cli("import", "faq", file)

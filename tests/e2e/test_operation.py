@@ -48,6 +48,7 @@ def test_the_doctor_finds_a_sound_shop_sound(shop, model):
         "OCR",
         "search",
         "index",
+        "platform",
     }
     assert all(finding.startswith("ok") for finding in findings.values()), findings
 

@@ -34,7 +34,7 @@ CONVERSATIONS = {
     "the colours there are": [("what colours do the mugs come in", "Heather, Oatmeal, Slate")],
     "a variant, then another": [
         ("12oz travel cup in coral?", "out of stock", "!Navy"),
-        ("navy then", "12oz / Navy", "in stock"),
+        ("navy then", "12oz, Navy", "in stock"),
     ],
     "a backorder is not sold out": [("is the derwent available", "backorder", "!out of stock")],
     "a budget is a filter": [("need a grinder under £100", "Pennine", "!Derwent")],
@@ -70,7 +70,7 @@ def test_what_the_shop_has_not_written_is_admitted_and_listed(shop):
 
 
 def test_an_unhelpful_answer_lists_its_question(shop):
-    question = "should beans go in the fridge"
+    question = "how often should i descale"
     shop.chat(question)
     assert question not in unanswered(shop)
     shop.sql(

@@ -252,10 +252,9 @@ static void plan_rest(Plan *plan)
 
         if (request->intent == INTENT_QUESTION && request->is_question && requests->len > 1)
             plan_search_aside(plan, request->text);
-        else if (request->is_sure && request->intent == INTENT_PROBLEM && is_further)
-            plan_by_tool(plan, request);
-        else if (request->is_sure && request->intent == INTENT_PERSON &&
-                 !dialogue_about(plan->turn, "ticket"))
+        else if (request->is_sure &&
+                 ((request->intent == INTENT_PROBLEM && is_further) ||
+                  (request->intent == INTENT_PERSON && !dialogue_about(plan->turn, "ticket"))))
             plan_by_tool(plan, request);
     }
 }

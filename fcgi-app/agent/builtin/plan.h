@@ -22,7 +22,7 @@ typedef struct plan {
 GPtrArray *plan_for(Turn *turn);
 
 /* Adds a call of the tool, if the turn has it, and takes over its arguments. */
-void plan_call(Plan *plan, const char *tool, json_object *arguments, const char *thought);
+void plan_call(Plan *plan, const char *name, json_object *arguments, const char *thought);
 
 /* The plan's last call of the tool, or NULL. */
 const Action *plan_find(const Plan *plan, const char *tool);

@@ -8,6 +8,7 @@ struct stretch {
     int first, end;
 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `at` is declared here. */
 #define STRETCH_FOREACH(at, stretch) for (int at = (stretch).first; (at) < (stretch).end; (at)++)
 
 /* The token after the group's phrase that starts at this token, or 0. */

@@ -43,7 +43,7 @@ void search_remember(Search *search);
 
 /* passages.c: adds candidates from the texts, from the likeliest on. Returns the words it used. */
 int search_show_passages(Search *search, const GArray *candidates, int words, guint most);
-void search_show_passage(Search *search, guint32 unit, int *words, bool is_extra);
+void search_show_passage(Search *search, guint32 number, int *words, bool is_extra);
 
 /* products.c: each sets the result's `sureness`. */
 void search_about_subject(Search *search);

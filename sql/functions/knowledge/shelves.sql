@@ -167,7 +167,9 @@ language sql security definer set search_path = pg_catalog, pg_temp
 as $$
     select jsonb_build_object(
                'now', clock_timestamp(),
-               'is_running', exists (select from pg_stat_activity
+               -- It cannot see what the caller has yet to commit, so there is nothing to wait for.
+               'is_running', (p_since is null or pg_current_xact_id_if_assigned() is null)
+                             and exists (select from pg_stat_activity
                                       where datname = current_database()
                                         and application_name = 'shopdesk-indexer'),
                'is_read', bool_and(coalesce(
