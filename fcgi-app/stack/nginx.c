@@ -97,7 +97,7 @@ Child *nginx_new(const State *state, const Settings *settings, GError **error)
     g_autofree char *pages = share_path("static");
     g_autofree char *snippets = share_path("nginx/shopdesk");
     g_autoptr(Child) child =
-        child_new("nginx", ARGV(program, "-e", "stderr", "-p", HANDED_FIRST, "-c", "nginx.conf"));
+        child_new("nginx", ARGV(program, "-e", "stderr", "-p", (HANDED_FIRST), "-c", "nginx.conf"));
     struct account workers = account_to_read(pages);
     int folder =
         state_folder(state, "nginx", (struct account){geteuid(), workers.gid}, 0710, error);

@@ -248,4 +248,4 @@ def test_a_refused_mail_shows_and_goes_out_when_tried_again(shop, smtp, page):
     click(page, "Add webhook")
     expect(page.locator(".copy-box pre")).to_have_text(re.compile(r"\w{64}"))
     click(page, "Done")
-    expect(page.get_by_role("row", name=f"{shop.url}/hook")).to_contain_text("Ticket")
+    expect(page.get_by_role("row", name=f"{shop.url}/hook")).to_contain_text("Alert")

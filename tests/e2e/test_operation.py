@@ -50,6 +50,7 @@ def test_the_doctor_finds_a_sound_shop_sound(shop, model):
         "index",
         "platform",
     }
+    assert "None is connected" in findings.pop("platform")
     assert all(finding.startswith("ok") for finding in findings.values()), findings
 
 

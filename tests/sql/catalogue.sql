@@ -47,4 +47,8 @@ select is(internal.money(amount, currency), shown) from (values
     (1299, 'USD', '$1,299'), (12.5, 'EUR', '€12.50'), (0.125, 'KWD', '0.125 KWD')
 ) t (amount, currency, shown);
 
+update data.shop set currency = 'AUD';
+select is(internal.money(129), '$129', 'the shop''s own dollar');
+select is(internal.money(129, 'CAD'), '129 CAD', 'another one');
+
 select * from finish();

@@ -5,6 +5,7 @@
 
 #define LONGEST_QUESTION 500
 #define SHORTEST_QUESTION 20
+#define NEAR 0.3F /* the chance that outweighs a likeness to off-topic talk */
 #define POLICY_WORDS 90
 #define MOST_VARIANTS_KEPT 8 /* of a product, in `products` */
 
@@ -59,7 +60,8 @@ void search_set_chance(Search *search, float chance)
                                        : "none");
     json_set_bool(search->result, "confident",
                   chance >= (search->is_for_model ? DOUBTFUL : LIKELY));
-    json_set_bool(search->result, "is_near", chance >= SURE || search->is_subject_sure);
+    json_set_bool(search->result, "is_near",
+                  chance >= NEAR || (search->is_subject_sure && search->is_subject_new));
 }
 
 static bool begin(Search *self, Turn *turn, const char *question, GError **error)

@@ -69,6 +69,11 @@ declare
     v_digits text := to_char(p_amount, 'FM999,999,999,999,990'
                              || case when p_amount % 1 <> 0 then '.009' else '' end);
 begin
+    -- At home, every dollar is written "$".
+    if v_currency in ('AUD', 'CAD', 'HKD', 'MXN', 'NZD', 'SGD')
+       and v_currency = (select currency from data.shop) then
+        v_sign := '$';
+    end if;
     return coalesce(v_sign || v_digits, v_digits || ' ' || v_currency);
 end;
 $$;
