@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "search/bert/kernels.h"
 #include "search/vote.h"
 
 #define FIRST_HITS 48
@@ -19,6 +20,7 @@
 #define UNREAD_SHARE 0.05F
 #define HURRIED_VOTERS 40 /* where there is no time for the reranker either */
 #define OUTVOTED 30
+#define SHARE_OF_WHOLE 0.6F /* of a unit's meaning */
 #define HOPELESS_ODDS 2.2F
 
 static bool is_product(const struct inquiry *inquiry, const struct candidate *candidate)
@@ -41,7 +43,8 @@ static bool is_taught(const Index *texts, const struct source *entry)
 /* What the reranker, the vectors and the words say of the unit itself. */
 static float odds_by_text(const struct candidate *candidate)
 {
-    return -3 + 0.15F * candidate->relevance + 5.3F * candidate->meaning + 1.6F * candidate->words;
+    return -3.45F + 0.09F * candidate->relevance + 5.3F * candidate->meaning +
+           1.6F * candidate->words;
 }
 
 static float odds_of_product(const struct inquiry *inquiry)
@@ -100,6 +103,28 @@ static void judge(const struct inquiry *inquiry, struct candidate *candidate)
     candidate->chance = chance;
 }
 
+/* How like the question a whole product or paragraph is: the cosine with the sum of its units. */
+static float likeness_of_whole(const Query *query, const Index *index, guint32 number)
+{
+    const struct unit *unit = &index->units[number];
+    const struct source *source = &index->sources[unit->source];
+    g_autofree float *sum = g_new0(float, query->meaning.width);
+    float along = 0;
+
+    for (guint32 other = source->first_unit; other < source->end_unit; other++) {
+        struct vector vector = index_vector(index, other);
+        bool is_part = other == number || source->kind == SOURCE_PRODUCT ||
+                       (unit->kind == UNIT_SENTENCE && index->units[other].block == unit->block);
+
+        if (!is_part || vector.scale == 0 || vector.width != query->meaning.width)
+            continue;
+        along += vector_likeness(query->meaning, vector);
+        for (guint32 d = 0; d < vector.width; d++)
+            sum[d] += vector.scale * (float)vector.values[d];
+    }
+    return along / sqrtf(kernel_dot_floats(sum, sum, query->meaning.width) + FLT_MIN);
+}
+
 static void add_candidate(const struct inquiry *inquiry, struct candidate candidate,
                           GArray *candidates)
 {
@@ -110,6 +135,11 @@ static void add_candidate(const struct inquiry *inquiry, struct candidate candid
     candidate.meaning = vector.scale != 0 && inquiry->query->meaning.scale != 0
                             ? vector_likeness(inquiry->query->meaning, vector)
                             : 0.15F + 0.55F * words;
+    if (vector.scale != 0 && inquiry->query->meaning.scale != 0 &&
+        !(inquiry->subject && is_product(inquiry, &candidate)))
+        candidate.meaning +=
+            SHARE_OF_WHOLE * (likeness_of_whole(inquiry->query, candidate.index, candidate.unit) -
+                              candidate.meaning);
     candidate.relevance = -13 + 12 * candidate.meaning + 9 * words;
     judge(inquiry, &candidate);
     g_array_append_val(candidates, candidate);

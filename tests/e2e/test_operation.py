@@ -51,7 +51,7 @@ def test_the_doctor_finds_a_sound_shop_sound(shop, model):
         "platform",
     }
     assert "None is connected" in findings.pop("platform")
-    assert all(finding.startswith("ok") for finding in findings.values()), findings
+    assert [finding for finding in findings.values() if not finding.startswith("ok")] == []
 
 
 def test_the_doctor_says_how_to_mend_each_fault(shop, model):

@@ -171,9 +171,7 @@ static bool continues_question(const Clause *part, const GPtrArray *requests)
     g_autoptr(Query) query = query_new(part->text, (const Index *[]){NULL}, NULL);
 
     return last && !intent_is_action(last->intent) && is_own_question(part) &&
-           !query_has(query, "asks another") &&
-           (query_asks_only_measures(query) ||
-            (query_count_open(query) <= 2 && query_has(query, "refers back")));
+           !query_has(query, "asks another") && query_asks_only_measures(query);
 }
 
 static bool is_own_action(const Clause *part, const float *chances, const float *chances_of_whole)

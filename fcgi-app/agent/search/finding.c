@@ -61,7 +61,8 @@ void search_set_chance(Search *search, float chance)
     json_set_bool(search->result, "confident",
                   chance >= (search->is_for_model ? DOUBTFUL : LIKELY));
     json_set_bool(search->result, "is_near",
-                  chance >= NEAR || (search->is_subject_sure && search->is_subject_new));
+                  chance >= (search->shopping > 0.8F ? LIKELY : NEAR) ||
+                      (search->is_subject_sure && search->is_subject_new));
 }
 
 static bool begin(Search *self, Turn *turn, const char *question, GError **error)

@@ -253,7 +253,7 @@ static void answer_about_one(Search *self, bool asks_offer)
     const struct candidate *fact = search_best_of(candidates, self->products);
     guint32 product = g_array_index(self->subject, guint32, 0);
     bool has_passage = passage->chance >= LIKELY && search_is_close(passage, fact, 3);
-    bool has_fact = !has_passage || search_is_close(fact, passage, 25);
+    bool has_fact = !has_passage || search_is_close(fact, passage, self->is_subject_new ? 8 : 25);
     float chance = MAX(passage->chance, fact->chance);
     int words = words_for(self, asks_offer ? 1 : MAX(chance, LIKELY)) - OFFER_WORDS;
 
