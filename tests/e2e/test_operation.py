@@ -6,7 +6,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from fakes.model import call, error, say
+from fakes.model import call, error, repeat_result, say
 from fakes.smtp import MailServer
 from harness import BINARY, ROOT, free_port
 
@@ -33,7 +33,8 @@ def scrape(shop):
 
 
 def test_the_doctor_finds_a_sound_shop_sound(shop, model):
-    model.play(default=call("search_faq", query="returns"))
+    look_up = call("search_faq", query="returns")
+    model.play(look_up, repeat_result, look_up)
     with MailServer() as smtp:
         status, findings = diagnose(shop, PUBLIC_URL=shop.url, **smtp.settings)
 

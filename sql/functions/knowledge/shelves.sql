@@ -36,15 +36,20 @@ returns trigger
 language plpgsql
 as $$
 begin
-    if tg_op = 'UPDATE' then
-        perform md5(internal.indexed_part(n)) from new_rows n
-         except select md5(internal.indexed_part(o)) from old_rows o;
-    else
-        perform from changed_rows limit 1;
-    end if;
-    if found then
-        insert into data.search_mark (shelf) values ('products');
-    end if;
+    insert into data.search_mark (shelf) select 'products' from changed_rows limit 1;
+    return null;
+end;
+$$;
+
+create or replace function internal.mark_changed_products()
+returns trigger
+language plpgsql
+as $$
+begin
+    insert into data.search_mark (shelf)
+    select 'products'
+     where exists (select md5(internal.indexed_part(n)) from new_rows n
+                   except select md5(internal.indexed_part(o)) from old_rows o);
     return null;
 end;
 $$;
@@ -55,7 +60,7 @@ create or replace trigger mark_deleted_products after delete on data.product
     referencing old table as changed_rows execute function internal.mark_products();
 create or replace trigger mark_changed_products after update on data.product
     referencing new table as new_rows old table as old_rows
-    execute function internal.mark_products();
+    execute function internal.mark_changed_products();
 
 -- {texts: {file, version}, products: {file, version}}
 create or replace function common.search_shelves()

@@ -39,7 +39,9 @@ function sentence(change, { platform, carries_out, moves_money, refund, currency
  *   onAddress: (address: Record<string, string>) => void}} props
  */
 export function Plan({ change, plan, isOwner, address, onAddress }) {
-  const field = (/** @type {string[]} */ [key, label]) => html`<${Field} label=${label} value=${address?.[key]}
+  const field = (
+    /** @type {string[]} */ [key, label],
+  ) => html`<${Field} label=${label} value=${address?.[key]}
     onValue=${(text) => onAddress({ ...address, [key]: key === 'country' ? text.toUpperCase() : text })} />`;
 
   return html`<${Notice} tone=${plan.moves_money ? 'warning' : 'info'}>
