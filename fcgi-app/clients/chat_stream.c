@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "clients/chat_error.h"
-#include "clients/span.h"
 #include "clients/sse.h"
 
 #define MAX_CALLS 16
@@ -12,14 +11,17 @@
 #define BYTES_PER_TOKEN 4
 #define MAX_BYTES_PER_TOKEN 32
 #define INSTRUCTIONS_BYTES 1000
+#define ESCAPE_BYTES 6 /* as in \ud83c */
 
 struct chat_stream {
     const struct chat_request *request;
     ChatReply *reply;
     SseReader *events;
-    GString *document; /* the body, if the server ignored "stream" */
-    GString *unsent;   /* content that may end inside a character */
-    size_t written;    /* by the model, in bytes of any kind */
+    json_tokener *tokener;
+    char half_pair[ESCAPE_BYTES]; /* see rejoin_pairs() */
+    GString *document;            /* the body, if the server ignored "stream" */
+    GString *unsent;              /* content that may end inside a character */
+    size_t written;               /* by the model, in bytes of any kind */
     bool has_body, has_usage, has_ended, is_closed, is_llama_cpp;
 };
 
@@ -59,26 +61,41 @@ static void take_error(ChatStream *stream, const char *body, size_t length)
     stream->has_ended = stream->is_closed = true;
 }
 
-/* How many bytes at the end await the rest of their character or surrogate pair. */
+/* A string's bytes, which may not be valid UTF-8. Any other value counts as "". */
+static const char *text_of(json_object *value)
+{
+    return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : "";
+}
+
+static bool has(json_object *object, const char *key, const char *text)
+{
+    return g_str_equal(text_of(json_get(object, key)), text);
+}
+
+/* A whole number that is not negative, or else -1. */
+static gint64 count_of(json_object *value)
+{
+    return json_object_is_type(value, json_type_int) ? MAX(json_object_get_int(value), -1) : -1;
+}
+
+/* How many bytes at the end await the rest of their character. */
 static size_t unfinished_bytes(const GString *text)
 {
     for (size_t back = 1; back <= MIN(text->len, 3); back++) {
         guchar byte = text->str[text->len - back];
-        if ((byte & 0xc0) == 0x80)
-            continue;
-        bool is_half = byte == 0xed && back == 3 && (guchar)text->str[text->len - 2] >> 4 == 0xa;
-        return is_half || (size_t)g_utf8_skip[byte] > back ? back : 0;
+        if ((byte & 0xc0) != 0x80)
+            return (size_t)g_utf8_skip[byte] > back ? back : 0;
     }
     return 0;
 }
 
-static void take_text(ChatStream *stream, struct span string)
+static void take_text(ChatStream *stream, json_object *string)
 {
     const struct chat_request *request = stream->request;
     GString *text = stream->reply->text, *unsent = stream->unsent;
     size_t start = text->len;
 
-    span_append_text(unsent, string);
+    g_string_append_len(unsent, text_of(string), json_object_get_string_len(string));
     size_t whole = unsent->len - unfinished_bytes(unsent);
     if (g_utf8_validate_len(unsent->str, whole, NULL)) {
         g_string_append_len(text, unsent->str, whole);
@@ -96,15 +113,19 @@ static void take_text(ChatStream *stream, struct span string)
     }
 }
 
-static void take_content(ChatStream *stream, struct span content)
+/* Whether the arguments so far close every bracket that they open. They need not be valid JSON. */
+static bool is_whole(const GString *arguments)
 {
-    if (!span_opens(content, '[')) {
-        take_text(stream, content);
-        return;
+    int depth = 0;
+    bool is_quoted = false;
+
+    for (const char *at = arguments->str; *at; at += 1 + (*at == '\\' && at[1])) {
+        is_quoted ^= *at == '"';
+        depth += !is_quoted && *at == '{';
+        if (!is_quoted && *at == '}' && --depth == 0)
+            return true;
     }
-    for (struct span part; span_next(&content, NULL, &part);)
-        if (span_is(span_get(part, "type"), "text"))
-            take_text(stream, span_get(part, "text"));
+    return false;
 }
 
 /*
@@ -121,7 +142,7 @@ static struct chat_call *continued_call(GArray *calls, gint64 index, const char 
             return call;
         if (*id && call->id->len && !g_str_equal(id, call->id->str) && call->arguments->len)
             return NULL;
-        return span_of(call->arguments->str, call->arguments->len).at ? NULL : call;
+        return is_whole(call->arguments) ? NULL : call;
     }
     if (is_named || !calls->len)
         return NULL;
@@ -130,111 +151,78 @@ static struct chat_call *continued_call(GArray *calls, gint64 index, const char 
     return !*id || g_str_equal(id, latest->id->str) ? latest : NULL;
 }
 
-static void take_fragment(ChatStream *stream, struct span fragment, struct span function)
+static void take_fragment(ChatStream *stream, json_object *fragment, json_object *function)
 {
     GArray *calls = stream->reply->calls;
-    g_autoptr(GString) id = g_string_new(NULL);
-    g_autoptr(GString) name = g_string_new(NULL);
-    gint64 index = span_count(span_get(fragment, "index"));
-    struct span arguments = span_get(function, "arguments");
-    struct span extra = span_get(fragment, "extra_content");
+    const char *id = text_of(json_get(fragment, "id")), *name = text_of(json_get(function, "name"));
+    gint64 index = count_of(json_get(fragment, "index"));
+    json_object *given = json_get(function, "arguments");
+    json_object *extra = json_get(fragment, "extra_content");
+    const char *arguments =
+        json_object_is_type(given, json_type_object) ? json_dump(given) : text_of(given);
+    struct chat_call *call = continued_call(calls, index, id, *name);
 
-    span_append_text(id, span_get(fragment, "id"));
-    span_append_text(name, span_get(function, "name"));
-    stream->written += name->len + (arguments.end - arguments.at);
-
-    struct chat_call *call = continued_call(calls, index, id->str, name->len);
+    stream->written += strlen(name) + strlen(arguments);
     if (!call) {
         if (calls->len == MAX_CALLS)
             return;
-        struct chat_call new = {index, g_string_new(id->str), g_string_new(""), g_string_new("")};
+        struct chat_call new = {index, g_string_new(id), g_string_new(""), g_string_new("")};
         g_array_append_val(calls, new);
         call = &g_array_index(calls, struct chat_call, calls->len - 1);
     }
-    if (!g_string_equal(call->name, name))
-        g_string_append(call->name, name->str);
-    if (span_opens(extra, '{')) {
+    if (!g_str_equal(call->name->str, name))
+        g_string_append(call->name, name);
+    if (json_object_is_type(extra, json_type_object)) {
         g_free(call->extra_content);
-        call->extra_content = g_strndup(extra.at, extra.end - extra.at);
+        call->extra_content = g_strdup(json_dump(extra));
     }
     /* Some announce a call with empty arguments, and then send the real ones. */
     if (g_str_equal(call->arguments->str, "{}"))
         g_string_truncate(call->arguments, 0);
-    if (span_opens(arguments, '{'))
-        g_string_append_len(call->arguments, arguments.at, arguments.end - arguments.at);
-    else
-        span_append_text(call->arguments, arguments);
+    g_string_append(call->arguments, arguments);
 }
 
-static void take_reasoning(ChatStream *stream, struct span key, struct span value)
+static void take_delta(ChatStream *stream, json_object *delta)
 {
     ChatReply *reply = stream->reply;
+    json_object *content = json_get(delta, "content"), *call = json_get(delta, "function_call");
+    const char *reasoning = text_of(json_get(delta, "reasoning_content"));
 
-    if (span_is(key, "reasoning_content"))
-        span_append_text(reply->reasoning_content, value);
-    stream->written += value.end - value.at;
+    take_text(stream, content);
+    JSON_FOREACH (part, content)
+        if (has(part, "type", "text"))
+            take_text(stream, json_get(part, "text"));
+    JSON_FOREACH (fragment, json_get(delta, "tool_calls"))
+        take_fragment(stream, fragment, json_get(fragment, "function"));
+    if (call)
+        take_fragment(stream, call, call);
+
+    g_string_append(reply->reasoning_content, reasoning);
+    stream->written += strlen(reasoning) + strlen(text_of(json_get(delta, "reasoning")));
+    /* The details are mostly wrapping, so they do not count as written. */
+    JSON_FOREACH (item, json_get(delta, "reasoning_details"))
+        if (item && reply->reasoning_details->len < MAX_REPLY_BYTES)
+            g_string_append_printf(reply->reasoning_details, "%s,", json_dump(item));
+    if (!has(delta, "refusal", ""))
+        end_with(stream, CHAT_REJECTED, "The model refused the request.");
 }
 
-/* Their wrapping is longer than their words, so they do not count as written. */
-static void take_details(ChatStream *stream, struct span details)
+static void take_finish(ChatStream *stream, const char *reason)
 {
-    GString *kept = stream->reply->reasoning_details;
-
-    for (struct span item; span_next(&details, NULL, &item) && kept->len < MAX_REPLY_BYTES;)
-        if (item.at)
-            g_string_append_c(g_string_append_len(kept, item.at, item.end - item.at), ',');
-}
-
-static void take_delta(ChatStream *stream, struct span delta)
-{
-    for (struct span key, value; span_next(&delta, &key, &value);) {
-        if (!value.at || span_is(value, ""))
-            continue;
-        if (span_is(key, "content"))
-            take_content(stream, value);
-        else if (span_is(key, "tool_calls"))
-            for (struct span fragment; span_next(&value, NULL, &fragment);)
-                take_fragment(stream, fragment, span_get(fragment, "function"));
-        else if (span_is(key, "function_call"))
-            take_fragment(stream, value, value);
-        else if (span_is(key, "reasoning_content") || span_is(key, "reasoning"))
-            take_reasoning(stream, key, value);
-        else if (span_is(key, "reasoning_details"))
-            take_details(stream, value);
-        else if (span_is(key, "refusal"))
-            end_with(stream, CHAT_REJECTED, "The model refused the request.");
-    }
-}
-
-static void take_finish(ChatStream *stream, struct span reason)
-{
-    if (span_is(reason, "length"))
+    if (g_str_equal(reason, "length"))
         end_with(stream, CHAT_OUT_OF_TOKENS, "The reply reached the limit on tokens.");
-    else if (span_is(reason, "content_filter"))
+    else if (g_str_equal(reason, "content_filter"))
         end_with(stream, CHAT_REJECTED, "The provider's moderation stopped the reply.");
-    else if (span_is(reason, "error") || span_is(reason, "abort"))
+    else if (g_str_equal(reason, "error") || g_str_equal(reason, "abort"))
         end_with(stream, CHAT_FALTERED, "The server failed in the middle of the reply.");
-    else if (reason.at && !span_is(reason, ""))
+    else if (*reason)
         end_with(stream, CHAT_COMPLETE, NULL);
 }
 
-static void take_choice(ChatStream *stream, struct span choice)
+static void take_usage(ChatStream *stream, json_object *usage)
 {
-    struct span reason = {0};
-
-    for (struct span key, value; span_next(&choice, &key, &value);) {
-        if (span_is(key, "delta") || (stream->document && span_is(key, "message")))
-            take_delta(stream, value);
-        else if (span_is(key, "finish_reason"))
-            reason = value;
-    }
-    take_finish(stream, reason);
-}
-
-static void take_usage(ChatStream *stream, struct span usage)
-{
-    gint64 prompt = span_count(span_get(usage, "prompt_tokens"));
-    gint64 completion = span_count(span_get(usage, "completion_tokens"));
+    gint64 prompt = count_of(json_get(usage, "prompt_tokens"));
+    gint64 completion = count_of(json_get(usage, "completion_tokens"));
 
     if (prompt > 0 || completion > 0) {
         stream->reply->prompt_tokens = MAX(prompt, 0);
@@ -243,10 +231,41 @@ static void take_usage(ChatStream *stream, struct span usage)
     }
 }
 
+/*
+ * An emoji may be escaped as a surrogate pair, and the pair split between two chunks. json-c would
+ * replace each half, so a first half that ends a string is moved in front of its second half.
+ */
+static void rejoin_pairs(ChatStream *stream, GString *chunk)
+{
+    for (char *at = chunk->str; (at = strchr(at, '\\')) && strnlen(at, 7) > ESCAPE_BYTES;) {
+        gssize place = at - chunk->str;
+        int digit = g_ascii_strncasecmp(at, "\\ud", 3) ? 0 : g_ascii_xdigit_value(at[3]);
+
+        if (digit >= 0x8 && digit < 0xc && at[ESCAPE_BYTES] == '"') {
+            memcpy(stream->half_pair, at, ESCAPE_BYTES);
+            g_string_erase(chunk, place, ESCAPE_BYTES);
+        } else if (digit >= 0xc && *stream->half_pair) {
+            at = g_string_insert_len(chunk, place, stream->half_pair, ESCAPE_BYTES)->str + place;
+            *stream->half_pair = '\0';
+        } else {
+            at += 2;
+        }
+    }
+}
+
+/* Not json_parse(), which would refuse a chunk that ends inside a UTF-8 character. */
+static json_object *parse_chunk(ChatStream *stream, const char *event, size_t length)
+{
+    g_autoptr(GString) chunk = g_string_new_len(event, (gssize)length);
+
+    rejoin_pairs(stream, chunk);
+    json_tokener_reset(stream->tokener);
+    return json_tokener_parse_ex(stream->tokener, chunk->str, (int)chunk->len);
+}
+
 static void take_chunk(const char *event, size_t length, bool is_error, void *data)
 {
     ChatStream *stream = data;
-    struct span chunk = span_of(event, length), choice;
 
     if (stream->is_closed)
         return;
@@ -254,24 +273,22 @@ static void take_chunk(const char *event, size_t length, bool is_error, void *da
         end_with(stream, CHAT_COMPLETE, NULL);
         return;
     }
+
+    g_autoptr(json_object) chunk = parse_chunk(stream, event, length);
+    json_object *choice = json_at(json_get(chunk, "choices"), 0);
+
     /* A chunk that cannot be read may have held words: the rest would be another answer. */
-    if (!is_error && *event == '{' && !chunk.at) {
+    if (!is_error && *event == '{' && !chunk) {
         end_with(stream, CHAT_FALTERED, "The server sent a chunk that is not JSON.");
         stream->is_closed = true;
     }
-    for (struct span key, value; span_next(&chunk, &key, &value);) {
-        if (span_is(key, "choices") && span_next(&value, NULL, &choice))
-            take_choice(stream, choice);
-        else if (span_is(key, "usage"))
-            take_usage(stream, value);
-        else if (span_is(key, "timings"))
-            stream->is_llama_cpp = true;
-        else if (span_is(key, "error"))
-            is_error |= value.at != NULL;
-        else if (span_is(key, "object"))
-            is_error |= span_is(value, "error");
-    }
-    if (is_error)
+    take_delta(stream, json_get(choice, "delta"));
+    if (stream->document)
+        take_delta(stream, json_get(choice, "message"));
+    take_finish(stream, text_of(json_get(choice, "finish_reason")));
+    take_usage(stream, json_get(chunk, "usage"));
+    stream->is_llama_cpp |= json_get(chunk, "timings") != NULL;
+    if (is_error || json_get(chunk, "error") || has(chunk, "object", "error"))
         take_error(stream, event, length);
 }
 
@@ -285,7 +302,7 @@ ChatStream *chat_stream_new(const struct chat_request *request)
                          .reasoning_details = g_string_new(NULL),
                          .calls = g_array_new(false, false, sizeof(struct chat_call))};
     g_array_set_clear_func(reply->calls, clear_call);
-    *stream = (ChatStream){request, reply, sse_reader_new(take_chunk, stream),
+    *stream = (ChatStream){request, reply, sse_reader_new(take_chunk, stream), json_tokener_new(),
                            .unsent = g_string_new(NULL)};
     return stream;
 }
@@ -372,6 +389,7 @@ ChatReply *chat_stream_finish(ChatStream *stream)
         reply->completion_tokens = stream->written / BYTES_PER_TOKEN + 1;
     }
     sse_reader_free(stream->events);
+    json_tokener_free(stream->tokener);
     g_string_free(stream->unsent, true);
     g_free(stream);
     return reply;

@@ -52,7 +52,8 @@ static const struct {
     const char *content; /* the text, then each call as <name arguments> */
 } streams[] = {
     {TEXT("a\\n\\\"") TEXT("\\u00e9\\\\") DONE, CHAT_COMPLETE, "a\n\"é\\"},
-    {TEXT("\\ud83c") TEXT("\\udfa7\\ud836\\udc00") DONE, CHAT_COMPLETE, "🎧\U0001d800"},
+    {TEXT("\\ud83c") TEXT("\\udfa7\\ud83d\\ude00") DONE, CHAT_COMPLETE, "🎧😀"},
+    {TEXT("\\\\ud83c") TEXT("!") DONE, CHAT_COMPLETE, "\\ud83c!"},
     {TEXT("\xe2\x82") TEXT("\xac") DONE, CHAT_COMPLETE, "€"},
     {TEXT("a\\u0000b\xff!") DONE, CHAT_COMPLETE, "a\ufffdb\ufffd!"},
     {DELTA("\"reasoning\":\"\\\"content\\\":\\\"x\",\"content\":null") DONE, CHAT_COMPLETE, ""},

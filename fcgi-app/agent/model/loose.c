@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "clients/span.h"
-
 #define MAX_DEPTH 8
 
 static const struct quote {
@@ -39,6 +37,27 @@ static bool ends_string(const char *after)
            (next > after && quote_at(next));
 }
 
+/* JSON's escapes are decoded. Before any other character, a backslash is dropped. */
+static char *unescape(const char *at, const char *end)
+{
+    g_autoptr(GString) quoted = g_string_new("\"");
+
+    for (; at < end; at++) {
+        bool is_escaped = *at == '\\';
+
+        at += is_escaped;
+        if (strchr(is_escaped ? "\"\\bfnrt" : "\"", *at) ||
+            (is_escaped && *at == 'u' && strspn(at + 1, "0123456789abcdefABCDEF") >= 4))
+            g_string_append_c(quoted, '\\');
+        g_string_append_c(quoted, *at);
+    }
+
+    g_autoptr(json_object) text = json_tokener_parse(g_string_append_c(quoted, '"')->str);
+
+    return text ? g_utf8_make_valid(json_object_get_string(text), json_object_get_string_len(text))
+                : NULL;
+}
+
 static char *read_string(const char **at, const struct quote *quote)
 {
     const char *start = *at + strlen(quote->open), *end = start;
@@ -50,11 +69,7 @@ static char *read_string(const char **at, const struct quote *quote)
         end += *end == '\\' && end[1] ? 2 : 1;
     }
     *at = end + close_length;
-
-    g_autofree char *quoted = g_strdup_printf("\"%.*s\"", (int)(end - start), start);
-    g_autoptr(GString) text = g_string_new(NULL);
-    span_append_text(text, (struct span){quoted, quoted + strlen(quoted)});
-    return g_utf8_make_valid(text->str, text->len);
+    return unescape(start, end);
 }
 
 /* Leaves `at` alone if no key stands there. */
