@@ -16,6 +16,13 @@ const struct tool *tool_find(const struct tool *const *tools, const char *name)
     return *tools;
 }
 
+const struct tool *tool_with(const struct tool *const *tools, enum tool_trait trait)
+{
+    while (*tools && !((*tools)->traits & trait))
+        tools++;
+    return *tools;
+}
+
 static bool add_choice(const struct tool_param *param, const char *text, json_object *input,
                        GError **error)
 {

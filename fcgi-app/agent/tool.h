@@ -28,10 +28,11 @@ struct tool_call {
 /* What a planner may assume of a tool without knowing its name. */
 enum tool_trait {
     TOOL_LOOKS_UP = 1 << 0, /* it only finds things out, so it may run before a model is asked */
-    TOOL_OPENS_TICKET = 1 << 1, /* it leaves the matter with staff */
-    TOOL_HANDS_OVER = 1 << 2,   /* it asks for a person */
-    TOOL_HEARS_REPLIES =
-        1 << 3, /* the router tries its `recognise`, though a model may call it too */
+    TOOL_OPENS_TICKET = 1 << 1,   /* it leaves the matter with staff */
+    TOOL_HANDS_OVER = 1 << 2,     /* it asks for a person */
+    TOOL_HEARS_REPLIES = 1 << 3,  /* the router tries its `recognise`; a model may call it too */
+    TOOL_FINDS_TEXTS = 1 << 4,    /* its first parameter is any question about the shop */
+    TOOL_FINDS_PRODUCTS = 1 << 5, /* the same, for a question about products */
 };
 
 struct clause;
@@ -81,6 +82,9 @@ struct tool {
 const char *tool_arg(const struct tool_call *call, const char *name);
 
 const struct tool *tool_find(const struct tool *const *tools, const char *name);
+
+/* The first of the tools that has the trait, or NULL. */
+const struct tool *tool_with(const struct tool *const *tools, enum tool_trait trait);
 
 /*
  * The arguments that the tool declares, as trimmed text, with the rest dropped. The error says

@@ -20,7 +20,7 @@ const struct tool tool_search_faq = {
         "Search the shop's FAQ and pages: returns, refunds, shipping, payment, warranty terms, "
         "care and other policies.",
     .agents = AGENT_SUPPORT,
-    .traits = TOOL_LOOKS_UP,
+    .traits = TOOL_LOOKS_UP | TOOL_FINDS_TEXTS,
     .params = params,
     .run = run,
     .describe = look_up_describe,

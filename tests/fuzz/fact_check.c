@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "agent/facts/check.h"
+#include "tools/registry.h"
 
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);
 
@@ -28,7 +29,8 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
         return 0;
 
     g_autofree char *output = g_utf8_make_valid(text, answer - text);
-    g_autoptr(Turn) turn = turn_new(&services, NULL, "Order 1001 goes to 12 Mill Road", NULL);
+    g_autofree const struct tool **tools = tools_for(AGENT_SUPPORT);
+    g_autoptr(Turn) turn = turn_new(&services, tools, "Order 1001 goes to 12 Mill Road", NULL);
     Step *step = g_new0(Step, 1);
     size_t length = text + size - answer;
 

@@ -7,6 +7,7 @@
 #include "agent/facts/products.h"
 #include "agent/facts/statements.h"
 #include "agent/search/finding.h"
+#include "agent/tool.h"
 #include "base/log.h"
 #include "base/text.h"
 
@@ -84,17 +85,19 @@ static const char *kind_name(const struct fact *fact)
     return fact->kind == FACT_REFERENCE && fact->role == ROLE_CODE ? "code" : kinds[fact->kind];
 }
 
-static char *explain(const struct fact *fact, const char *text)
+static char *explain(const Turn *turn, const struct fact *fact, const char *text)
 {
+    const struct tool *remedy =
+        tool_with(turn->tools, fact->deed & DEED_TICKET ? TOOL_OPENS_TICKET : TOOL_HANDS_OVER);
+
     if (fact->kind != FACT_CLAIM)
         return g_strdup_printf("No tool result supports \"%s\" there. Look it up with a tool, or "
                                "answer without it, using only what the tool results say.",
                                text);
-    if (fact->deed & (DEED_TICKET | DEED_ESCALATION))
+    if (remedy && fact->deed & (DEED_TICKET | DEED_ESCALATION))
         return g_strdup_printf("You wrote \"%s\", but that has not been done. Call %s now, or "
                                "answer without saying so.",
-                               text,
-                               fact->deed & DEED_TICKET ? "create_ticket" : "escalate_to_human");
+                               text, remedy->name);
     return g_strdup_printf("You wrote \"%s\", but you cannot refund, cancel, discount or change an "
                            "order. Answer without saying so; you may offer a ticket.",
                            text);
@@ -120,7 +123,8 @@ static bool stop_at_fact(FactCheck *check, const struct fact *fact, char *reason
 {
     char *text = quote(check->scan->tokens, fact->first, fact->end);
 
-    check->caught = (struct fact_catch){kind_name(fact), text, reason ?: explain(fact, text)};
+    check->caught =
+        (struct fact_catch){kind_name(fact), text, reason ?: explain(check->turn, fact, text)};
     return false;
 }
 

@@ -185,11 +185,12 @@ static const struct source *read_source(Evidence *evidence, guint index)
 
 /* Deeds */
 
-static enum deed deeds_of_step(const Step *step)
+static enum deed deeds_of_step(const Turn *turn, const Step *step)
 {
+    const struct tool *tool = tool_find(turn->tools, step->tool);
     const char *status = json_get_text(step->result, "status");
 
-    if (g_str_equal(step->tool, "escalate_to_human") && !json_get(step->result, "error"))
+    if (tool && tool->traits & TOOL_HANDS_OVER && !json_get(step->result, "error"))
         return DEED_ESCALATION;
     if (json_length(json_get(step->result, "requests")) || !g_strcmp0(status, "returned") ||
         (json_get_bool(step->result, "agreed") && !json_get(step->result, "refusal")))
@@ -200,7 +201,7 @@ static enum deed deeds_of_step(const Step *step)
 }
 
 /* Only a row has a reference, but the FAQ may show what one looks like. */
-static enum deed deeds_of(const struct source *source)
+static enum deed deeds_of(const Turn *turn, const struct source *source)
 {
     enum deed deeds = 0;
 
@@ -213,7 +214,7 @@ static enum deed deeds_of(const struct source *source)
             deeds |= DEED_ESCALATION;
     }
     if (source->step)
-        return deeds | deeds_of_step(source->step);
+        return deeds | deeds_of_step(turn, source->step);
     return deeds | (mentions(source->scan, "cancelled canceled") ? DEED_CANCELLED : 0) |
            (mentions(source->scan, "refunded") ? DEED_REFUNDED : 0);
 }
@@ -221,7 +222,7 @@ static enum deed deeds_of(const struct source *source)
 static bool was_done(Evidence *evidence, enum deed deed)
 {
     for (guint i = 0; i < evidence->sources->len; i++) {
-        if (deed & deeds_of(read_source(evidence, i)))
+        if (deed & deeds_of(evidence->turn, read_source(evidence, i)))
             return true;
     }
     return false;

@@ -30,7 +30,7 @@
 #define TEXT_FORMAT                                                                                \
     "\nReply with an Action to use a tool, or with a Final Answer for the customer. A line of "    \
     "\"Thought:\" may come first. After an Action Input, stop: the result comes back as an "       \
-    "Observation. Unless a question names a product or an order, use search_faq.\n"                \
+    "Observation. Unless a question names a product or an order, use %s.\n"                        \
     "\nTo use a tool:\n"                                                                           \
     "Action: <the tool's name>\n"                                                                  \
     "Action Input: <its arguments, as JSON>\n"                                                     \
@@ -83,6 +83,7 @@ Prompt *prompt_new(const struct tool *const *tools)
     Prompt *prompt = g_new(Prompt, 1);
     g_autoptr(json_object) declarations = json_object_new_array();
     GString *instructions = g_string_new(RULES "\nTools:\n");
+    const struct tool *search = tool_with(tools, TOOL_FINDS_TEXTS);
 
     prompt->tools = g_ptr_array_new();
     for (; *tools; tools++) {
@@ -93,7 +94,8 @@ Prompt *prompt_new(const struct tool *const *tools)
         }
     }
     prompt->tools_json = g_strdup(json_dump(declarations));
-    prompt->text_instructions = g_string_free(g_string_append(instructions, TEXT_FORMAT), false);
+    g_string_append_printf(instructions, TEXT_FORMAT, search ? search->name : "no tool");
+    prompt->text_instructions = g_string_free(instructions, false);
     return prompt;
 }
 
