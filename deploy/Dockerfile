@@ -14,8 +14,8 @@ RUN /tmp/install-packages runtime \
     && useradd --uid 1000 shop \
     && install -d -o shop /data
 
-# A Hugging Face Space runs as user 1000, expects port 7860 and keeps what is in /data. The first
-# start downloads the encoder's files into the cache there.
+# A Hugging Face Space runs as user 1000 and expects port 7860. The first start downloads the
+# encoder's files into /data/cache.
 USER 1000
 ENV HOST=0.0.0.0 PORT=7860 STATE_DIR=/data/shopdesk XDG_CACHE_HOME=/data/cache
 EXPOSE 7860
