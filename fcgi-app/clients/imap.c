@@ -179,15 +179,9 @@ static int by_uid(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-GArray *imap_list(Imap *imap, gint64 first, gint64 last, GError **error)
+GArray *imap_read_list(const char *bytes, gint64 first, gint64 last)
 {
-    g_autofree char *command = g_strdup_printf("UID FETCH %" G_GINT64_FORMAT ":%" G_GINT64_FORMAT
-                                               " (UID RFC822.SIZE INTERNALDATE FLAGS)",
-                                               first, last);
-    if (!perform(imap, folder_path(imap), command, MOST_REPLY_BYTES, error))
-        return NULL;
-
-    g_autofree char *reply = g_utf8_make_valid(imap->reply->str, -1);
+    g_autofree char *reply = g_utf8_make_valid(bytes, -1);
     g_auto(GStrv) lines = g_strsplit(reply, "\n", -1);
     GArray *entries = g_array_new(false, false, sizeof(struct imap_entry));
 
@@ -205,6 +199,16 @@ GArray *imap_list(Imap *imap, gint64 first, gint64 last, GError **error)
     }
     g_array_sort(entries, by_uid);
     return entries;
+}
+
+GArray *imap_list(Imap *imap, gint64 first, gint64 last, GError **error)
+{
+    g_autofree char *command = g_strdup_printf("UID FETCH %" G_GINT64_FORMAT ":%" G_GINT64_FORMAT
+                                               " (UID RFC822.SIZE INTERNALDATE FLAGS)",
+                                               first, last);
+    if (!perform(imap, folder_path(imap), command, MOST_REPLY_BYTES, error))
+        return NULL;
+    return imap_read_list(imap->reply->str, first, last);
 }
 
 GBytes *imap_fetch(Imap *imap, const struct imap_entry *entry, bool only_headers, size_t max_bytes,

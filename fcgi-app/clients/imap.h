@@ -27,6 +27,9 @@ char *imap_folder_key(const struct mail_server *server);
 /* The struct imap_entry of each mail from one UID to another, in order. Ask for a few hundred. */
 GArray *imap_list(Imap *imap, gint64 first, gint64 last, GError **error);
 
+/* The same, from the server's reply. */
+GArray *imap_read_list(const char *bytes, gint64 first, gint64 last);
+
 /* A mail, or only its headers. One past `max_bytes` is ERROR_TOO_LARGE. */
 GBytes *imap_fetch(Imap *imap, const struct imap_entry *entry, bool only_headers, size_t max_bytes,
                    GError **error);
