@@ -5,6 +5,7 @@
 #include "agent/phrases.h"
 #include "base/text.h"
 #include "search/words.h"
+#include "text/email.h"
 #include "text/sentences.h"
 
 struct tally {
@@ -53,7 +54,7 @@ static void count_sentence(struct tally *tally, const char *sentence, char **ech
 
 enum assent assent_read(const char *text, const char *echo)
 {
-    g_autofree char *said = text_rewrite(g_strdup(text), "(?<!\\S)\\S+@\\S+", " ");
+    g_autofree char *said = email_blank_out(text);
     /* ICU sees no sentence in a small letter after a full stop, as people type in a chat. */
     g_autofree char *lines = text_rewrite(g_steal_pointer(&said), "\\. ", ".\n");
     g_auto(GStrv) sentences = sentences_split(lines);

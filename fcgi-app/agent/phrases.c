@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "search/words.h"
+#include "text/email.h"
 #include "text/wordlist.h"
 
 #define LIST "dialogue"
@@ -24,10 +24,9 @@ int phrases_at(char **words, const char *group)
 
 static GStrv words_beside_addresses(const char *text)
 {
-    g_autofree char *rest =
-        strchr(text, '@') ? text_rewrite(g_strdup(text), "(?<!\\S)\\S+@\\S+", " ") : NULL;
+    g_autofree char *rest = email_blank_out(text);
 
-    return words_split(rest ?: text);
+    return words_split(rest);
 }
 
 bool phrases_occur(const char *text, const char *group)

@@ -62,15 +62,6 @@ char *text_rewrite(char *text, const char *pattern, const char *replacement)
     return result;
 }
 
-char *text_find_email(const char *text)
-{
-    if (!strchr(text, '@'))
-        return NULL;
-
-    g_autofree char *address = text_find(text, "\\w[\\w.%+'-]{0,63}@(?:[\\w-]{1,63}\\.)+\\w{2,}");
-    return address ? g_utf8_strdown(address, -1) : NULL;
-}
-
 void text_append_literal(GString *markdown, const char *text)
 {
     for (; *text; text++) {

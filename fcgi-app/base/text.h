@@ -30,9 +30,6 @@ char *text_find(const char *text, const char *pattern);
  */
 char *text_rewrite(char *text, const char *pattern, const char *replacement);
 
-/* The first e-mail address in the text, in lower case, or NULL. */
-char *text_find_email(const char *text);
-
 /* Appends text so that a Markdown renderer shows it letter for letter. */
 void text_append_literal(GString *markdown, const char *text);
 

@@ -1,7 +1,7 @@
 /* Says where an order is. What this customer may learn of it is agent.order_status's decision. */
 #include "agent/dialogue.h"
 #include "agent/phrases.h"
-#include "base/text.h"
+#include "text/email.h"
 #include "text/order_number.h"
 #include "text/replies.h"
 #include "tools/orders/talk.h"
@@ -45,7 +45,7 @@ static bool plan_bare_number(Plan *plan, const Clause *request)
 static bool plan_without_number(Plan *plan, const Clause *request, json_object *question)
 {
     const Turn *turn = plan->turn;
-    g_autofree char *email = text_find_email(turn->message);
+    g_autofree char *email = email_find(turn->message);
     bool lacks_it = phrases_occur(request->text, "lacks") && request->intent != INTENT_LATE &&
                     json_get_int(question, "age") == 1;
 

@@ -6,6 +6,7 @@
 #include "agent/dialogue.h"
 #include "agent/phrases.h"
 #include "base/text.h"
+#include "text/email.h"
 #include "text/order_number.h"
 #include "text/postal.h"
 #include "text/replies.h"
@@ -40,8 +41,8 @@ static json_object *run(const struct tool_call *call, GError **error)
         phrases_occur(turn->message, "separate") ? NULL : g_strjoinv(" ", words);
     /* The address is taken from the customer's own words, so a model cannot redirect the mail. */
     g_autofree char *email =
-        text_find_email(turn->message)
-            ?: text_find_email(json_get_text(dialogue_asks(turn, "ticket_consent"), "issue") ?: "");
+        email_find(turn->message)
+            ?: email_find(json_get_text(dialogue_asks(turn, "ticket_consent"), "issue") ?: "");
     json_object *ticket = db_call(call->db, "select agent.create_ticket($1, $2, $3, $4, $5, $6)",
                                   DB_ARGS(call->turn_id, issue, tool_arg(call, "priority"), email,
                                           subject, DB_FLAG(continues(turn, issue))),
@@ -73,7 +74,7 @@ static bool takes_offer(const Turn *turn, json_object *offer)
 {
     enum assent assent = assent_read(turn->message, NULL);
     const Clause *first = reading_of(turn)->pdata[0];
-    g_autofree char *email = text_find_email(turn->message);
+    g_autofree char *email = email_find(turn->message);
     g_autofree char *address = json_get_bool(offer, "lacks_address")
                                    ? postal_find(turn->message, !first->is_question)
                                    : NULL;

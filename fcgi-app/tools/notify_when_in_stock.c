@@ -3,7 +3,7 @@
 #include "agent/builtin/plan.h"
 #include "agent/dialogue.h"
 #include "agent/phrases.h"
-#include "base/text.h"
+#include "text/email.h"
 #include "text/replies.h"
 
 /* Whether the previous answer left the customer with something sold out. */
@@ -56,7 +56,7 @@ static json_object *recognise(const Turn *turn)
     if (!turn_can_mail(turn))
         return NULL;
 
-    g_autofree char *email = text_find_email(turn->message);
+    g_autofree char *email = email_find(turn->message);
     g_auto(GStrv) subject = phrases_subject(turn->message, "alerting");
     g_autofree char *product = g_strjoinv(" ", subject);
     /* The words spare most turns the reading. */

@@ -5,6 +5,7 @@
 #include "agent/phrases.h"
 #include "agent/tool.h"
 #include "base/text.h"
+#include "text/email.h"
 #include "text/order_number.h"
 #include "text/replies.h"
 
@@ -54,7 +55,7 @@ static char *find_address(const char *message, bool was_asked)
     if (strchr(message, '@')) {
         g_auto(GStrv) kept = g_regex_split_simple(WITHDRAWN, message, G_REGEX_CASELESS, 0);
         for (char **part = kept; *part && !email; part++)
-            email = text_find_email(*part);
+            email = email_find(*part);
     }
     if (email || !was_asked)
         return email;

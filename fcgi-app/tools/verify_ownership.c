@@ -2,6 +2,7 @@
 #include "agent/dialogue.h"
 #include "agent/phrases.h"
 #include "base/text.h"
+#include "text/email.h"
 #include "text/order_number.h"
 #include "tools/orders/talk.h"
 #include "tools/orders/wording.h"
@@ -31,7 +32,7 @@ static json_object *recognise_code(const char *message, const char *order)
 /* The address is not passed on: the database reads it from the customer's own messages. */
 static json_object *recognise_address(const char *message, const char *asked)
 {
-    g_autofree char *email = text_find_email(message);
+    g_autofree char *email = email_find(message);
     g_autofree char *number = email ? order_number(message, ORDER_IN_MIND) : NULL;
 
     return email ? json_texts("order_id", number ?: asked, NULL) : NULL;

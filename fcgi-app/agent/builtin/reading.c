@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "search/query.h"
 #include "search/words.h"
+#include "text/email.h"
 #include "text/order_number.h"
 
 #define MAX_CLAUSES 6
@@ -61,11 +62,11 @@ static float support_for(const float *chances, enum intent intent)
 /* The text with no e-mail address, and with `stand_in` for each number that may be an order's. */
 static char *gist_of(const char *text, char **numbers, const char *stand_in)
 {
-    GString *gist = g_string_new(text);
+    g_autoptr(GString) gist = g_string_new(text);
 
     for (char **number = numbers; *number && number < numbers + MAX_TOOL_CALLS; number++)
         g_string_replace(gist, *number, stand_in, 1);
-    return text_rewrite(g_string_free(gist, FALSE), "(?<!\\S)\\S+@\\S+", "");
+    return email_blank_out(gist->str);
 }
 
 /*

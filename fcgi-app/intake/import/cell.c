@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "intake/import/words.h"
+#include "text/email.h"
 #include "text/html.h"
 
 #define DIGITS "0123456789"
@@ -205,7 +206,7 @@ static bool read_typed(enum cell_type type, const struct cell_rules *rules, stru
     case CELL_FLAG:
         return read_flag(cell->value, error);
     case CELL_EMAIL:
-        if (!is_mail_address(cell->value->str))
+        if (!email_is_address(cell->value->str))
             return refuse(error, "is not an e-mail address.");
         return true;
     case CELL_CURRENCY:

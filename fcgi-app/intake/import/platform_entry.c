@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "intake/import/words.h"
+#include "text/email.h"
 
 const char *entry_text(json_object *object, const char *key)
 {
@@ -26,7 +27,7 @@ static bool is_usable(const char *key, const char *text)
     if (!text)
         return false;
     if (g_str_equal(key, "email"))
-        return is_mail_address(text);
+        return email_is_address(text);
     if (g_str_has_suffix(key, "url"))
         return is_web_address(text);
     return !g_str_equal(key, "sku") || !is_rounded(text);

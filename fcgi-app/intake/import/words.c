@@ -100,12 +100,6 @@ bool is_web_address(const char *text)
            !g_str_has_suffix(text, "://") && !strpbrk(text, " \t\r\n");
 }
 
-bool is_mail_address(const char *text)
-{
-    const char *at = strchr(text, '@');
-    return at && at != text && at[1] && !strchr(at + 1, '@') && !strpbrk(text, " <>,;");
-}
-
 bool is_tracking_number(const char *text)
 {
     g_auto(GStrv) words = g_strsplit_set(text, " \n,;", -1);

@@ -16,7 +16,6 @@ const char *currency_of_sign(const char *text);
 bool is_placeholder(const char *text);
 
 bool is_web_address(const char *text);
-bool is_mail_address(const char *text);
 
 /* Whether the text holds a parcel's number, rather than a remark such as "to follow". */
 bool is_tracking_number(const char *text);

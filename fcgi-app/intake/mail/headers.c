@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "text/email.h"
 
 #define MOST_ADDRESSES 50
 
@@ -41,7 +42,7 @@ static void add_addresses(InternetAddressList *list, GPtrArray *found)
         } else if (found->len < MOST_ADDRESSES) {
             g_autofree char *text = g_utf8_make_valid(
                 internet_address_mailbox_get_addr(INTERNET_ADDRESS_MAILBOX(entry)), -1);
-            char *address = text_find_email(text);
+            char *address = email_find(text);
             if (address)
                 g_ptr_array_add(found, address);
         }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "intake/mail/headers.h"
+#include "text/email.h"
 
 #define MOST_COPIES 10
 #define LONGEST_NAME 80
@@ -105,7 +106,7 @@ static json_object *read_copies(GMimeMessage *message, const struct addresses *a
 void origin_read(json_object *letter, GMimeMessage *message, const char *own_address)
 {
     g_autofree char *post = header_text(message, "List-Post");
-    g_autofree char *list = post ? text_find_email(post) : NULL;
+    g_autofree char *list = post ? email_find(post) : NULL;
     g_autofree char *to = header_address(message, "To");
     g_autofree char *given = header_address(message, "From");
     g_autofree char *reply_to = header_address(message, "Reply-To");

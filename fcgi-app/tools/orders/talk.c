@@ -1,7 +1,7 @@
 #include "tools/orders/talk.h"
 
 #include "agent/dialogue.h"
-#include "base/text.h"
+#include "text/email.h"
 #include "text/order_number.h"
 #include "text/replies.h"
 #include "tools/orders/returns.h"
@@ -34,7 +34,7 @@ char *orders_named(const Turn *turn, const char *text, bool is_awaited)
 {
     char *number = order_number(text, is_awaited ? ORDER_AWAITED : ORDER_IN_MIND);
 
-    return number ?: turn_can_mail(turn) ? text_find_email(text) : NULL;
+    return number ?: turn_can_mail(turn) ? email_find(text) : NULL;
 }
 
 void orders_plan_question(Plan *plan, const char *reply, json_object *wish)
