@@ -97,3 +97,22 @@ const char *money_likeliest_code(const char *sign)
 {
     return g_hash_table_lookup(currencies()->codes, g_str_equal(sign, "us$") ? "$" : sign);
 }
+
+const char *money_find_code(const char *text)
+{
+    for (bool is_in_word = false; *text; text = g_utf8_next_char(text)) {
+        size_t length = is_in_word ? 0 : money_sign_length(text);
+
+        is_in_word = g_unichar_isalpha(g_utf8_get_char(text));
+        if (length == 0 || *text == '$' || g_str_has_prefix(text, "¥"))
+            continue;
+
+        g_autofree char *sign = g_utf8_strdown(text, (gssize)length);
+        const char *code = money_likeliest_code(g_str_equal(sign, "zł") ? "pln" : sign);
+        g_autofree char *upper = code ? g_ascii_strup(code, -1) : NULL;
+
+        if (upper)
+            return g_intern_string(upper);
+    }
+    return NULL;
+}

@@ -21,3 +21,7 @@ bool money_may_mean(const char *sign, const char *code);
 
 /* The code that a sign most often stands for, "usd" for "$"; a code for itself; else NULL. */
 const char *money_likeliest_code(const char *sign);
+
+/* The first currency in the text, as a code in capitals, or NULL. "$" and "¥" have too many users.
+ */
+const char *money_find_code(const char *text);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "text/money.h"
 #include "text/wordlist.h"
 
 #define LIST "orders"
@@ -57,9 +58,10 @@ static int digits_of(const char *token)
 /* "500g", "1000 ml" */
 static bool is_amount(char **tokens, int at)
 {
-    g_autofree char *suffix = g_ascii_strdown(tokens[at] + strspn(tokens[at], "0123456789"), -1);
+    const char *suffix = tokens[at] + strspn(tokens[at], "0123456789");
+    g_autofree char *unit = g_utf8_strdown(*suffix ? suffix : tokens[at + 1] ?: "", -1);
 
-    return *suffix ? wordlist_has(LIST, "unit", suffix) : is("unit", tokens, at + 1);
+    return wordlist_has(LIST, "unit", unit) || money_currency(unit);
 }
 
 static bool follows_the_noun(char **tokens, int at)

@@ -69,6 +69,10 @@ static void test_money(void)
     g_assert_cmpuint(money_sign_length("Rs. 5"), ==, 3);
     g_assert_cmpuint(money_sign_length("Europe"), ==, 0);
     g_assert_cmpstr(money_likeliest_code("£"), ==, "gbp");
+    g_assert_cmpstr(money_find_code("Total (EUR)"), ==, "EUR");
+    g_assert_cmpstr(money_find_code("R$ 5"), ==, "BRL");
+    g_assert_cmpstr(money_find_code("5,00 zł"), ==, "PLN");
+    g_assert_null(money_find_code("Grandeur $5, Rs. 5, 5 kr, ¥5"));
     g_assert_true(money_may_mean("$", "cad") && money_may_mean("₹", "pkr"));
     g_assert_false(money_may_mean("$", "eur") || money_may_mean("usd", "cad"));
 }

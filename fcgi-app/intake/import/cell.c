@@ -6,6 +6,7 @@
 #include "intake/import/words.h"
 #include "text/email.h"
 #include "text/html.h"
+#include "text/money.h"
 
 #define DIGITS "0123456789"
 #define MAX_CODE_CHARS 255
@@ -145,7 +146,7 @@ static bool read_flag(GString *value, GError **error)
 
 static bool read_currency(GString *value, GError **error)
 {
-    const char *code = currency_of_sign(value->str);
+    const char *code = money_find_code(value->str);
 
     if (code)
         g_string_assign(value, code);

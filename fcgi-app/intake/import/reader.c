@@ -10,6 +10,7 @@
 #include "intake/import/text_file.h"
 #include "intake/import/words.h"
 #include "intake/import/workbook.h"
+#include "text/money.h"
 
 #define SURVEY_SHARE 0.3
 #define QUOTED_CHARS 60
@@ -287,8 +288,8 @@ static void infer_currency(const ImportReader *reader, const struct table_row *r
 
     if (total >= 0 && currency >= 0 && values[total] && !values[currency])
         values[currency] =
-            currency_of_sign(cell_of(reader, row, total))
-                ?: currency_of_sign(reader->names->pdata[reader->layout.column_of[total]]);
+            money_find_code(cell_of(reader, row, total))
+                ?: money_find_code(reader->names->pdata[reader->layout.column_of[total]]);
 }
 
 static void infer_stock_pool(const ImportReader *reader, const struct table_row *row,
@@ -381,7 +382,8 @@ bool import_read(ImportReader *reader, int fd, const struct import_sink *sink, G
     reader->sink = sink;
     reader->file = (struct text_file){fd, reader->options->encoding, pass_on_progress};
     if (workbook_is_one(fd)) {
-        reader->sheet = sheet_extract(fd, reader->kind, reader->options, reader->findings, error);
+        reader->sheet = sheet_extract(fd, reader->kind, reader->options->sheet,
+                                      reader->options->columns, reader->findings, error);
         if (!reader->sheet)
             return false;
         reader->file = (struct text_file){fileno(reader->sheet), NULL, pass_on_progress};

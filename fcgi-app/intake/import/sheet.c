@@ -42,11 +42,11 @@ static bool has_columns(Workbook *book, guint sheet, struct trial trial)
 }
 
 /* -1 if the user must say. */
-static int choose(Workbook *book, const struct import_kind *kind,
-                  const struct import_options *options)
+static int choose(Workbook *book, const struct import_kind *kind, const char *name,
+                  json_object *columns)
 {
     const char *const *names = workbook_sheets(book);
-    const char *wanted = options->sheet && *options->sheet ? options->sheet : NULL;
+    const char *wanted = name && *name ? name : NULL;
     int fitting = 0, last = -1;
 
     if (!wanted && !names[1])
@@ -54,7 +54,7 @@ static int choose(Workbook *book, const struct import_kind *kind,
     for (int i = 0; names[i]; i++) {
         if (!g_ascii_strcasecmp(names[i], wanted ?: kind->name))
             return i;
-        if (!wanted && has_columns(book, i, (struct trial){kind, options->columns})) {
+        if (!wanted && has_columns(book, i, (struct trial){kind, columns})) {
             fitting++;
             last = i;
         }
@@ -62,7 +62,7 @@ static int choose(Workbook *book, const struct import_kind *kind,
     return fitting == 1 ? last : -1;
 }
 
-FILE *sheet_extract(int fd, const struct import_kind *kind, const struct import_options *options,
+FILE *sheet_extract(int fd, const struct import_kind *kind, const char *name, json_object *columns,
                     json_object *findings, GError **error)
 {
     g_autoptr(Workbook) book = workbook_open(fd, error);
@@ -70,7 +70,7 @@ FILE *sheet_extract(int fd, const struct import_kind *kind, const struct import_
         return NULL;
 
     const char *const *names = workbook_sheets(book);
-    int sheet = choose(book, kind, options);
+    int sheet = choose(book, kind, name, columns);
     if (names[1]) {
         json_set(findings, "sheets", json_object_new_array());
         for (int i = 0; names[i]; i++)

@@ -68,20 +68,6 @@ const char *truth_value(const char *word)
     return number == 1 ? "true" : number == 0 || number == -1 || number == 2 ? "false" : NULL;
 }
 
-const char *currency_of_sign(const char *text)
-{
-    static const char *const signs[][2] = {
-        {"€", "EUR"},   {"£", "GBP"},   {"₹", "INR"},   {"zł", "PLN"},  {"R$", "BRL"},
-        {"US$", "USD"}, {"EUR", "EUR"}, {"GBP", "GBP"}, {"USD", "USD"},
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
-        if (strstr(text, signs[i][0]))
-            return signs[i][1];
-    }
-    return NULL;
-}
-
 bool is_placeholder(const char *text)
 {
     static const char *const placeholders[] = {"-",    "--",   "–",   "—",       "n/a",

@@ -1,4 +1,4 @@
-/* The words that files use for statuses, truth and currencies. An unknown word gives NULL. */
+/* The words that files use for statuses and truth. An unknown word gives NULL. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,9 +8,6 @@ const char *order_status(const char *word);
 
 /* "true" or "false". */
 const char *truth_value(const char *word);
-
-/* The ISO code of a currency sign in the text, if only one currency uses that sign. */
-const char *currency_of_sign(const char *text);
 
 /* Whether the text is a placeholder, such as "n/a", that stands where nothing is known. */
 bool is_placeholder(const char *text);

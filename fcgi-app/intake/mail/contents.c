@@ -6,12 +6,12 @@
 #include "base/text.h"
 #include "intake/file_type.h"
 #include "intake/mail/headers.h"
-#include "intake/mail/letter.h"
 #include "intake/mail/quotes.h"
 #include "text/html.h"
 
 #define MOST_FILES 20
 #define LONGEST_FILE_NAME 100
+#define LETTER_MAX_CHARS 20000
 /* Ample for LETTER_MAX_CHARS, and a bound on the time spent looking for quotes. */
 #define MOST_PLAIN_BYTES 100000
 #define MOST_HTML_BYTES 200000

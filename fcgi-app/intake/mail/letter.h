@@ -3,8 +3,6 @@
 
 #include "base/json.h"
 
-#define LETTER_MAX_CHARS 20000
-
 /*
  * Gives:
  *   id, references   Message-IDs: its own, and those that it answers

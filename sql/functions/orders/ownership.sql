@@ -95,7 +95,7 @@ begin
                || '{"sent": "too many"}';
     end if;
 
-    if v_email ~ '^[^[:space:]<>,;@]+@[^[:space:]<>,;@]+$' then
+    if internal.is_email(v_email) then
         -- The first bytes of a UUID come from the strong generator; random() is not one.
         v_code := to_char(('x' || left(gen_random_uuid()::text, 8))::bit(32)::bigint % 1000000,
                           'FM000000');
@@ -129,7 +129,7 @@ as $$
           from (select id, content from data.message
                  where conversation_id = p_conversation and role = 'user'
                  order by id desc limit 10) m,
-               regexp_matches(m.content, '\w[\w.%+''-]*@(?:[\w-]+\.)+\w{2,}', 'g')
+               regexp_matches(m.content, internal.email_pattern(), 'g')
                    with ordinality a (found, position)
          order by m.id desc, a.position limit 3);
 $$;

@@ -70,22 +70,6 @@ begin
 end;
 $$;
 
--- The address as it is stored, or a refusal. It ends up in mail headers, so it holds no syntax.
-create or replace function internal.checked_email(p_email text)
-returns text
-language plpgsql immutable
-as $$
-declare
-    v_email text := lower(btrim(p_email));
-    v_part constant text := '[^@[:space:][:cntrl:]<>(),;:"\\\[\]]+';
-begin
-    if length(v_email) > 254 or v_email !~ format('^%1$s@%1$s\.%1$s$', v_part) then
-        raise sqlstate 'PT400' using message = 'That does not look like an e-mail address.';
-    end if;
-    return v_email;
-end;
-$$;
-
 create or replace function staff.me(p_session text)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
