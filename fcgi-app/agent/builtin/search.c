@@ -2,6 +2,14 @@
 #include "agent/builtin/plan.h"
 #include "agent/search/finding.h"
 
+static void plan_look_up(Plan *plan, enum tool_trait trait, const char *text, const char *thought)
+{
+    const struct tool *tool = tool_with(plan->turn->tools, trait);
+
+    if (tool)
+        plan_call(plan, tool->name, json_texts(tool->params->name, text, NULL), thought);
+}
+
 bool plan_search(Plan *plan, const char *text, bool may_be_off_topic)
 {
     /* If this fails, the tool meets the same failure and reports it. */
@@ -13,10 +21,10 @@ bool plan_search(Plan *plan, const char *text, bool may_be_off_topic)
         return false;
     if (has_product ? !json_get_bool(found, "leads_with_passage")
                     : !has_passage && json_get_bool(found, "asks_for_product"))
-        plan_call(plan, "get_product_info", json_texts("product_name", text, NULL),
-                  "This is about a product, so I will check the catalogue.");
+        plan_look_up(plan, TOOL_FINDS_PRODUCTS, text,
+                     "This is about a product, so I will check the catalogue.");
     else
-        plan_call(plan, "search_faq", json_texts("query", text, NULL),
-                  "This is about how the shop works, so I will search what it has written.");
+        plan_look_up(plan, TOOL_FINDS_TEXTS, text,
+                     "This is about how the shop works, so I will search what it has written.");
     return true;
 }

@@ -8,6 +8,8 @@
 #include "text/replies.h"
 #include "tools/search/offer_wording.h"
 
+#define MOST_ASKED_FOR 4
+
 static bool is(json_object *result, const char *key, const char *value)
 {
     return g_strcmp0(json_get_text(result, key), value) == 0;
@@ -30,12 +32,28 @@ static void add_cards(json_object *result)
         json_object_array_add(json_get(result, "cards"), offer_card(offer));
 }
 
+/* A long list is browsing, not asking for a product, and so is "what is sold out?". */
+static bool note_missed_sales(const struct tool_call *call, json_object *result, GError **error)
+{
+    json_object *products = json_get(result, "products");
+    size_t most = json_get_bool(result, "exact") ? MOST_ASKED_FOR : 1;
+
+    if (!call->turn_id || json_length(products) > most || json_get_bool(result, "by_availability"))
+        return true;
+    JSON_FOREACH (product, products)
+        if (json_get(product, "stock") && json_get_double(product, "stock") <= 0 &&
+            !db_run(call->db, "select agent.note_missed_sale($1, $2)",
+                    DB_ARGS(call->turn_id, json_get_text(product, "id")), error))
+            return false;
+    return true;
+}
+
 json_object *look_up_run(const struct tool_call *call, const char *question, GError **error)
 {
     Turn *turn = call->turn;
     json_object *result = finding_for(turn, question, error);
 
-    if (!result)
+    if (!result || !note_missed_sales(call, result, error))
         return NULL;
     if (offers_alert(result, turn))
         dialogue_await(turn, "alert_email", NULL);

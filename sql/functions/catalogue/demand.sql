@@ -1,30 +1,14 @@
 -- Where support meets stock: who asked for what was out, and who wants to hear when it is back.
 
--- The counted, sold-out products that an answer was about. A long list is browsing, not asking,
--- and so is "what is sold out?".
-create or replace function internal.products_missed(p_result jsonb) returns bigint[]
-language sql immutable as $$
-    select array(select (p ->> 'id')::bigint
-                   from jsonb_path_query(p_result, '$.products[*] ? (@.stock <= 0)') p
-                  where jsonb_array_length(p_result -> 'products') <= 4
-                    and p_result -> 'by_availability' is distinct from 'true');
-$$;
-
-create or replace function internal.note_missed_sale() returns trigger
-language plpgsql as $$
-begin
+-- The customer asked for this product while it was sold out.
+create or replace function agent.note_missed_sale(p_turn bigint, p_product bigint) returns void
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
     insert into data.missed_sale (product_id, conversation_id)
     select g.id, t.conversation_id from data.turn t, data.product g
-     where t.id = new.turn_id and g.id = any (internal.products_missed(new.result))
-       and (new.result -> 'exact' = 'true' or jsonb_array_length(new.result -> 'products') = 1)
+     where t.id = p_turn and g.id = p_product
     on conflict (product_id, conversation_id) do update set asked_at = now();
-    return null;
-end;
 $$;
-
-create or replace trigger note_missed_sale after insert on data.tool_call for each row
-when (new.result ? 'offers' and new.result @? '$.products[*] ? (@.stock <= 0)')
-execute function internal.note_missed_sale();
 
 -- In how many conversations of the last 90 days a product was asked for while it was out.
 create or replace function internal.lost_demand(p_product_id bigint) returns bigint
