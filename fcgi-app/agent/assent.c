@@ -4,9 +4,9 @@
 
 #include "agent/phrases.h"
 #include "base/text.h"
-#include "search/words.h"
 #include "text/email.h"
 #include "text/sentences.h"
+#include "text/words.h"
 
 struct tally {
     bool yes, mild, no, mild_no, doubt, more;

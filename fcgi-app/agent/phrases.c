@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "search/words.h"
 #include "text/email.h"
 #include "text/wordlist.h"
+#include "text/words.h"
 
 #define LIST "dialogue"
 #define LONGEST_PHRASE 4

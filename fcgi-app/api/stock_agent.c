@@ -1,5 +1,4 @@
 /* The stock agent's routes. Each gives {proposal, question, trace}, and none changes stock. */
-#include "agent/stock/agent.h"
 #include "base/text.h"
 #include "clients/speech.h"
 #include "intake/bill/bill.h"
@@ -9,6 +8,7 @@
 #include "server/route.h"
 #include "shop/mail_account.h"
 #include "tools/registry.h"
+#include "tools/stock/agent.h"
 
 #define MAX_UPLOAD (25 * MIB)
 

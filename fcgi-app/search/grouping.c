@@ -2,7 +2,7 @@
 #include "search/grouping.h"
 
 #include "search/wording.h"
-#include "search/words.h"
+#include "text/words.h"
 
 #define ALIKE 0.25F
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "search/terms.h"
-#include "search/words.h"
+#include "text/words.h"
 
 struct index_writer {
     GArray *sources, *units;

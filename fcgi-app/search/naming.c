@@ -5,7 +5,7 @@
 #include "search/naming.h"
 
 #include "search/terms.h"
-#include "search/words.h"
+#include "text/words.h"
 
 #define SURE_ENOUGH 0.45F
 #define ONLY_A_NAME 0.7F

@@ -4,8 +4,8 @@
 
 #include "search/speller.h"
 #include "search/terms.h"
-#include "search/words.h"
 #include "text/wordlist.h"
+#include "text/words.h"
 
 #define MOST_WORDS 60
 #define COMMON_WEIGHT 0.15F /* of a word like "the" */

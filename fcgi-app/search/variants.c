@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "search/terms.h"
-#include "search/words.h"
 #include "text/wordlist.h"
+#include "text/words.h"
 
 /* Words between spaces, with figures parted from units and each size spelt one way: " 1 kg xl ". */
 static char *spell(const char *text)

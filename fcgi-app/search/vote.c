@@ -8,7 +8,7 @@
 
 #include "search/bert/kernels.h"
 #include "search/wording.h"
-#include "search/words.h"
+#include "text/words.h"
 
 #define MOST_VOTERS_BY_WORDS 40
 #define MEANING_SHARE 0.8F

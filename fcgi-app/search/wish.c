@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "search/words.h"
 #include "text/money.h"
 #include "text/number.h"
 #include "text/wordlist.h"
+#include "text/words.h"
 
 #define LEEWAY 1.15 /* of "about 25" */
 

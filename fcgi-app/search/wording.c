@@ -4,7 +4,7 @@
 
 #include "search/query.h"
 #include "search/terms.h"
-#include "search/words.h"
+#include "text/words.h"
 
 #define BUCKETS (1 << 14)
 #define RUN_LENGTH 3

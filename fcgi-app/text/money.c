@@ -101,7 +101,10 @@ const char *money_likeliest_code(const char *sign)
 const char *money_find_code(const char *text)
 {
     for (bool is_in_word = false; *text; text = g_utf8_next_char(text)) {
-        size_t length = is_in_word ? 0 : money_sign_length(text);
+        if (g_str_has_prefix(text, "EURO"))
+            return "EUR";
+
+        size_t length = is_in_word && !is_sign(text) ? 0 : money_sign_length(text);
 
         is_in_word = g_unichar_isalpha(g_utf8_get_char(text));
         if (length == 0 || *text == '$' || g_str_has_prefix(text, "¥"))

@@ -1,10 +1,10 @@
 /* Reads the text of the turn's photo or PDF. */
-#include "agent/stock/agent.h"
 #include "base/text.h"
 #include "clients/bill_model.h"
 #include "clients/bill_ocr.h"
 #include "intake/bill/bill.h"
 #include "intake/scan/document.h"
+#include "tools/stock/agent.h"
 
 static const char transcribe[] =
     "Copy out the bill in this picture, line by line, as plain text. It may be handwritten. In its "

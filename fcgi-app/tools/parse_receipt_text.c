@@ -1,9 +1,9 @@
 /* Reads a bill's text with the RECEIPT_BACKEND, and matches its rows to the catalogue. */
 #include <string.h>
 
-#include "agent/stock/agent.h"
 #include "clients/bill_model.h"
 #include "intake/bill/answer.h"
+#include "tools/stock/agent.h"
 
 struct look_up {
     const struct tool_call *call;

@@ -1,8 +1,8 @@
 /* Reads a typed or spoken stock command into rows, or into a question. */
-#include "agent/stock/agent.h"
 #include "clients/chat.h"
 #include "intake/stock/command.h"
 #include "intake/stock/gloss.h"
+#include "tools/stock/agent.h"
 
 #define MAX_TOKENS 1000
 #define PATIENCE_US ((gint64)20 * G_USEC_PER_SEC)

@@ -1,6 +1,6 @@
 /* Puts the rows of the step before in the owner's queue. No tool can do more than that. */
-#include "agent/stock/agent.h"
 #include "intake/scan/document.h"
+#include "tools/stock/agent.h"
 
 static json_object *run(const struct tool_call *call, GError **error)
 {

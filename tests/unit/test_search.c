@@ -12,7 +12,7 @@
 #include "search/shelving.h"
 #include "search/speller.h"
 #include "search/variants.h"
-#include "search/words.h"
+#include "text/words.h"
 
 static Index *index_of(const char *sources, void (*shelve)(IndexWriter *, json_object *))
 {

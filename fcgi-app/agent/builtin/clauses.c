@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "agent/phrases.h"
-#include "search/words.h"
+#include "text/words.h"
 
 #define LOOK_AHEAD_BYTES 40
 #define MAX_CUTS 64

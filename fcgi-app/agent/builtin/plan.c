@@ -7,10 +7,10 @@
 #include "agent/dialogue.h"
 #include "agent/phrases.h"
 #include "agent/search/finding.h"
-#include "search/words.h"
 #include "text/language.h"
 #include "text/order_number.h"
 #include "text/replies.h"
+#include "text/words.h"
 
 static void action_free(void *data)
 {

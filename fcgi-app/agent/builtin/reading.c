@@ -4,9 +4,9 @@
 #include "agent/phrases.h"
 #include "base/text.h"
 #include "search/query.h"
-#include "search/words.h"
 #include "text/email.h"
 #include "text/order_number.h"
+#include "text/words.h"
 
 #define MAX_CLAUSES 6
 

@@ -6,8 +6,8 @@
 
 #include "agent/facts/match.h"
 #include "search/terms.h"
-#include "search/words.h"
 #include "text/money.h"
+#include "text/words.h"
 
 #define LINKING_WORDS                                                                              \
     "is are costs cost sells retails priced price for at only just currently now : - ( ) | \n"

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "search/words.h"
 #include "text/wordlist.h"
+#include "text/words.h"
 
 #define LIST "answers"
 

@@ -5,9 +5,9 @@
 #include "agent/assent.h"
 #include "agent/phrases.h"
 #include "agent/search/finding.h"
-#include "search/words.h"
 #include "text/replies.h"
 #include "text/wordlist.h"
+#include "text/words.h"
 
 /* "mugs" is "mug", and "boxes" "box". */
 static bool is_same_word(const char *one, const char *other)

@@ -4,8 +4,8 @@
 #include "agent/search/finding.h"
 #include "agent/search/offer.h"
 #include "base/text.h"
-#include "search/words.h"
 #include "text/replies.h"
+#include "text/words.h"
 #include "tools/search/offer_wording.h"
 
 #define MOST_ASKED_FOR 4

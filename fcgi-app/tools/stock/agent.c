@@ -1,5 +1,5 @@
 /* Each task has one shortest chain of tools, so the planner is a table and no model steers it. */
-#include "agent/stock/agent.h"
+#include "tools/stock/agent.h"
 
 #include "agent/loop.h"
 #include "text/wordlist.h"

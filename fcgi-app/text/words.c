@@ -1,5 +1,5 @@
 /* Splits text into comparable words. */
-#include "search/words.h"
+#include "text/words.h"
 
 #include <stdbool.h>
 
