@@ -369,6 +369,23 @@ paths:
     get:
       summary: The customer's hand-off, tickets, photos and ratings.
       responses: *DeskState
+  /api/handoff/{session}/mark:
+    parameters:
+      - {name: session, in: path, required: true, schema: {type: string}}
+    get:
+      summary: What an open page polls. It fetches the state again when `mark` has changed.
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [mark, staff_online]
+                properties:
+                  mark: {type: [string, 'null'], description: Null before the conversation begins.}
+                  staff_online: {type: boolean}
+        default: {$ref: '#/components/responses/Refusal'}
   /api/contact:
     post:
       summary: Sets the address for replies to the conversation's unresolved tickets.
@@ -2806,9 +2823,10 @@ components:
     DeskState:
       type: object
       required: [handed_off, staff_online, opens_at, last_message_id, escalation, tickets,
-                 attachments, ratings, solved]
+                 attachments, ratings, solved, mark]
       additionalProperties: false
       properties:
+        mark: {type: [string, 'null']}
         handed_off: {type: boolean}
         staff_online: {type: boolean}
         opens_at: {type: [string, 'null'], description: Null while the shop is open.}

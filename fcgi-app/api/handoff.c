@@ -10,13 +10,23 @@
         "comment", FIELD_TEXT, false, 2000                                                         \
     }
 
-static json_object *get_state(struct request *req, GError **error)
+static json_object *read_for_session(struct request *req, const char *sql, GError **error)
 {
     const char *session = request_path(req, "session");
 
     if (!g_uuid_string_is_valid(session))
         return fail(error, ERROR_INVALID, "The session id must be a UUID.");
-    return db_call(req->db, "select customer.desk_state($1)", DB_ARGS(session), error);
+    return db_call(req->db, sql, DB_ARGS(session), error);
+}
+
+static json_object *get_state(struct request *req, GError **error)
+{
+    return read_for_session(req, "select customer.desk_state($1)", error);
+}
+
+static json_object *get_mark(struct request *req, GError **error)
+{
+    return read_for_session(req, "select customer.desk_mark($1)", error);
 }
 
 /* `sql` takes the session, the named field, the client and the limit on its requests. */
@@ -74,6 +84,7 @@ const struct route handoff_routes[] = {
      FIELDS(SESSION_ID, {"reason", FIELD_TEXT, false, 500})},
     {"POST", "/api/handoff/leave", ACCESS_PUBLIC, leave, FIELDS(SESSION_ID)},
     {"GET", "/api/handoff/:session", ACCESS_PUBLIC, get_state},
+    {"GET", "/api/handoff/:session/mark", ACCESS_PUBLIC, get_mark, .is_polled = true},
     {"POST", "/api/contact", ACCESS_PUBLIC, save_contact,
      FIELDS(SESSION_ID, {"email", FIELD_TEXT, true, 254})},
     {"POST", "/api/ratings/answer", ACCESS_PUBLIC, rate_answer,

@@ -94,7 +94,7 @@ static void log_request(const struct request *req, gint64 started, const GError 
     if (error && !error_is_refusal(error))
         log_error("%s %s %s %d %.1fms %s", req->id, req->method, path, req->status, ms,
                   error->message);
-    else
+    else if (error || !req->route || !req->route->is_polled)
         log_info("%s %s %s %d %.1fms", req->id, req->method, path, req->status, ms);
 }
 

@@ -61,6 +61,7 @@ struct route {
     size_t max_body; /* 128 KiB if zero */
     /* Running it twice does no harm, so an Idempotency-Key opens no transaction around it. */
     bool is_repeatable;
+    bool is_polled; /* by every open page, so only its failures are logged */
 };
 
 /* Finds the route among NULL-terminated tables and fills in req->path_values. 404 or 405. */

@@ -4,6 +4,9 @@ import { api, post, useEffect, usePoll, useState, useWindowEvent } from '../lib/
 import { runTurn } from './turn.js';
 import { keepUnanswered, recallUnanswered } from './unanswered.js';
 
+/** With no news for this long, a page that waits on a ticket asks less often. */
+const QUIET_MS = 5 * 60_000;
+
 /**
  * A message on its way, and as much of its answer as has come.
  * @typedef {object} Outgoing
@@ -97,12 +100,13 @@ const EFFECTS = {
 };
 
 export class Conversation {
-  state = { ...blank(), loaded: false, offline: false };
+  state = { ...blank(), loaded: false, offline: false, isQuiet: false };
   onChange = () => {};
   #session;
   #secret;
   #identity;
   #queue = Promise.resolve();
+  #syncedAt = 0;
 
   /**
    * @param {{read: () => string | null | undefined, write: (id: string) => void}} secret
@@ -185,11 +189,26 @@ export class Conversation {
       if (this.state.outgoing?.running) return;
       try {
         const news = await this.#fetchNews(whole);
-        this.#update({ ...news, ...this.#settleOutgoing(news), loaded: true, offline: false });
+        const settled = this.#settleOutgoing(news);
+        this.#syncedAt = Date.now();
+        this.#update({ ...news, ...settled, loaded: true, offline: false, isQuiet: false });
       } catch {
         this.#update({ offline: true });
       }
     });
+  }
+
+  /** Asks for the state's mark, which costs the server little, and catches up if that is new. */
+  async poll() {
+    const { loaded, pending, offline } = this.state;
+    if (!this.#session || !loaded || pending || offline) return this.sync();
+    const news = await api(`api/handoff/${this.#session}/mark`).catch(() => undefined);
+    const { desk } = this.state;
+    if (!news || news.mark !== desk.mark) return this.sync();
+    if (news.staff_online !== desk.staff_online) this.#update({ desk: { ...desk, ...news } });
+    if (!this.state.isQuiet && Date.now() > this.#syncedAt + QUIET_MS) {
+      this.#update({ isQuiet: true });
+    }
   }
 
   /** Drops the outgoing message once the record holds all of its turn, and a failed one once it has that. */
@@ -268,11 +287,12 @@ export class Conversation {
 }
 
 /** @param {Conversation['state']} state */
-function pollInterval({ desk, pending, offline }) {
+function pollInterval({ desk, pending, offline, isQuiet }) {
   if (offline) return 3000;
   if (pending || desk.handed_off) return 1000;
   if (document.hidden) return 30_000;
-  return desk.tickets?.some(({ status }) => ['open', 'pending'].includes(status)) ? 1500 : 15_000;
+  if (!desk.tickets?.some(({ status }) => ['open', 'pending'].includes(status))) return 15_000;
+  return isQuiet ? 10_000 : 2500;
 }
 
 /** Keeps a conversation current, and redraws when it changes. @param {Conversation} conversation */
@@ -281,7 +301,7 @@ export function useConversation(conversation) {
   useEffect(() => {
     conversation.onChange = () => redraw({});
   }, [conversation]);
-  usePoll(() => conversation.sync(), pollInterval(conversation.state));
+  usePoll(() => conversation.poll(), pollInterval(conversation.state));
   useWindowEvent('storage', () => conversation.sync());
   // Another tab may have started a new conversation in the meantime.
   useWindowEvent('visibilitychange', () => document.hidden || conversation.sync(true));

@@ -1,14 +1,22 @@
-"""The inbox and its search with 200,000 tickets and 2 million messages, through nginx."""
+"""The inbox and its search with 200,000 tickets and 2 million messages, through nginx.
+
+First on a quiet site, and then while 2,000 open chat pages each wait on a ticket.
+"""
 
 import statistics
 import sys
 import tempfile
+import time
+import uuid
 
 from busy_shop import fill
 from harness import Shop
 from harness.system import cpu_ms
+from waiting_pages import live_reply_s, waiting_pages
 
 GOAL_MS = 50
+REPLY_GOAL_S = 3
+PAGES = 2000
 RUNS = 15
 
 LISTS = {
@@ -62,8 +70,8 @@ def search_cost_per_message(shop):
         return insert("user") - insert("assistant")
 
 
-def measure(shop):
-    """Prints the table, and returns the slowest median."""
+def measure(shop, is_quiet=True):
+    """Prints the table, and returns the slowest median. CPU time tells only on a quiet site."""
     [middle] = shop.sql("""
         select t.id, c.session_id from data.ticket t
           join data.conversation c on c.id = t.conversation_id
@@ -73,25 +81,48 @@ def measure(shop):
         "one ticket with its transcript": "/api/staff/tickets/{middle}",
         "the console's poll": "/api/staff/pulse",
         "live chats": "/api/staff/escalations",
-        "a customer's poll": f"/api/handoff/{middle['session_id']}",
+        "a customer's poll": f"/api/handoff/{middle['session_id']}/mark",
+        "a customer's state": f"/api/handoff/{middle['session_id']}",
         **{name: f"/api/staff/conversations?{query}" for name, query in CONVERSATIONS.items()},
     }
     staff = shop.staff()
     staff.event_hooks = {}  # Checking each reply against its schema would be timed too.
 
-    print(f"{'':44}{'rows':>5}{'median ms':>11}{'worst ms':>10}{'CPU ms':>8}")
+    print(f"{'':44}{'rows':>5}{'median ms':>11}{'worst ms':>10}{'CPU ms' * is_quiet:>8}")
     medians = []
     for name, path in paths.items():
         pids = shop.pids()
         before = cpu_ms(pids)
         times, reply = timings(staff, path.format(middle=middle["id"]))
-        cpu = (cpu_ms(pids) - before) / RUNS
+        cpu = f"{(cpu_ms(pids) - before) / RUNS:8.1f}" * is_quiet
         median = statistics.median(times)
         medians += [] if name in CONVERSATIONS else [median]
         rows = len(reply["tickets"]) if name in LISTS else ""
-        print(f"{name:44}{rows:>5}{median:11.1f}{max(times):10.1f}{cpu:8.1f}")
-    print(f"Search adds {search_cost_per_message(shop):.0f} µs of CPU to storing a chat message.")
+        print(f"{name:44}{rows:>5}{median:11.1f}{max(times):10.1f}{cpu}")
     return max(medians)
+
+
+def slowest_live_reply_s(shop):
+    staff, session = shop.staff(), str(uuid.uuid4())
+    staff.post("/api/staff/presence", json={"online": True}).raise_for_status()
+    state = shop.http.post("/api/handoff", json={"session_id": session}).json()
+    escalation = f"/api/staff/escalations/{state['escalation']['id']}"
+    staff.post(f"{escalation}/claim").raise_for_status()
+    return max(live_reply_s(shop, staff, session, escalation) for _ in range(5))
+
+
+def print_cost_of_waiting(shop, polls, seconds=10):
+    def totals():
+        logs = [shop.folder / "up.log", *shop.state_dir.rglob("*.log")]
+        return polls.value, cpu_ms(shop.pids()), sum(log.stat().st_size for log in logs)
+
+    before = totals()
+    time.sleep(seconds)
+    count, cpu, logged = (now - then for now, then in zip(totals(), before, strict=True))
+    print(
+        f"\n{PAGES} waiting pages make {count / seconds:.0f} polls a second, each of "
+        f"{cpu / count:.2f} ms of CPU, and log {logged} bytes in {seconds} s."
+    )
 
 
 def main():
@@ -100,10 +131,19 @@ def main():
         try:
             fill(shop)
             slowest = measure(shop)
+            cost = search_cost_per_message(shop)
+            print(f"Search adds {cost:.0f} µs of CPU to storing a chat message.")
+            with waiting_pages(shop, PAGES) as polls:
+                print_cost_of_waiting(shop, polls)
+                slowest = max(slowest, measure(shop, is_quiet=False))
+                reply_s = slowest_live_reply_s(shop)
+            print(f"A reply in a live chat shows within {reply_s:.2f} s.")
         finally:
             shop.close()
     if slowest > GOAL_MS:
         sys.exit(f"The slowest median is over the goal of {GOAL_MS} ms.")
+    if reply_s > REPLY_GOAL_S:
+        sys.exit(f"A reply took longer than the goal of {REPLY_GOAL_S} s.")
 
 
 if __name__ == "__main__":

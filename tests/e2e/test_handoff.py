@@ -100,6 +100,35 @@ def test_the_queue_moves_up(shop, kim):
     assert [row["status"] for row in listed] == ["waiting", "waiting", "claimed", "left"]
 
 
+def test_a_waiting_page_hears_of_each_change_and_is_not_logged(shop, kim):
+    first, second = press_button(shop), press_button(shop)
+    marks = []
+
+    def has_changed():
+        marks.append(shop.http.get(f"/api/handoff/{second}/mark").json()["mark"])
+        assert marks[-1] == shop.http.get(f"/api/handoff/{second}").json()["mark"]
+        return marks[-1] not in marks[-2:-1]
+
+    assert has_changed() and not has_changed()
+    kim.post(f"{path_of(shop, first)}/claim")
+    assert has_changed()
+    for action in ("claim", "replies", "release"):
+        kim.post(f"{path_of(shop, second)}/{action}", json={"message": "Hello"}).raise_for_status()
+        assert has_changed()
+    kim.post("/api/staff/presence", json={"online": False})
+    assert not has_changed()
+
+    ticket = f"/api/staff/tickets/{escalation(shop, press_button(shop, second))['ticket_id']}"
+    assert has_changed()
+    for change in ({"email": "jo@example.com"}, {"status": "resolved"}):
+        kim.post(ticket, json=change).raise_for_status()
+        assert has_changed()
+
+    assert shop.http.get("/api/handoff/nonsense/mark").status_code == 400
+    eventually(lambda: "/mark 400" in shop.log())
+    assert "/mark 200" not in shop.log()
+
+
 def test_simultaneous_presses_and_claims_have_one_winner(shop, kim):
     session = str(uuid.uuid4())
     colleagues = [kim, shop.staff("staff", "Lou"), shop.staff("staff", "Max")]

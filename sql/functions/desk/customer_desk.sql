@@ -1,5 +1,26 @@
 -- What a customer does at the desk without the agent. The session is their only proof, and each
--- function answers with the state that the chat page polls.
+-- function answers with the state that the chat page shows.
+
+-- What every open chat page polls, so it must stay cheap: one plan, which is kept. The mark changes
+-- when the page has to fetch the state anew. Presence stands apart from it, or a colleague's
+-- arrival would make all pages fetch at once.
+create or replace function customer.desk_mark(p_session uuid)
+returns jsonb
+language plpgsql stable security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
+as $$
+begin
+    return jsonb_build_object('staff_online', internal.anyone_online(), 'mark', (
+        select md5(row(
+                   c.handed_off, c.solved_at,
+                   (select id from data.message where conversation_id = c.id order by id desc limit 1),
+                   array(select (id, status, rating, email is null) from internal.chat_tickets(c.id)
+                          order by id),
+                   (select (status, claimed_by, internal.queue_position(e)) from data.escalation e
+                     where conversation_id = c.id and status in ('waiting', 'claimed')))::text)
+          from data.conversation c where session_id = p_session));
+end;
+$$;
 
 create or replace function customer.desk_state(p_session uuid)
 returns jsonb
@@ -8,9 +29,8 @@ as $$
 declare
     c data.conversation := (select x from data.conversation x where session_id = p_session);
 begin
-    return jsonb_build_object(
+    return customer.desk_mark(p_session) || jsonb_build_object(
         'handed_off', coalesce(c.handed_off, false),
-        'staff_online', internal.anyone_online(),
         'opens_at', internal.next_opening(),
         'solved', c.solved_at is not null,
         'last_message_id', (select id from data.message where conversation_id = c.id
