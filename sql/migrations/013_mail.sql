@@ -135,3 +135,7 @@ create table data.draft (
 );
 create index on data.draft (due_at) where due_at is not null;
 create index on data.draft (mail_id) where mail_id is not null;
+
+-- For the inbox's search: see internal.search_tickets.
+create index on data.ticket_words (created_at, ticket_id);
+create index on data.ticket (priority);

@@ -93,36 +93,50 @@ $$;
 -- reads every ticket. So the latest 2,000 are read one by one, and the index finds the rest.
 create or replace function internal.search_tickets(p_condition text, p_query tsquery, p_limit int)
 returns text[]
-language plpgsql stable set enable_seqscan = off set jit = off set work_mem = '32MB'
+language plpgsql stable
+set enable_seqscan = off set jit = off set work_mem = '32MB' set max_parallel_workers_per_gather = 0
 as $$
 declare
-    v_tickets text := 'select id, created_at from data.ticket t where ' || p_condition;
-    v_newest_first text := v_tickets || ' order by created_at desc, id desc';
-    v_latest text[];
+    -- With no condition the words can be read in their own order, at a tenth of the cost.
+    v_walk text := case p_condition
+        when 'true' then 'select ticket_id as id, created_at, words from data.ticket_words'
+        else 'select id, created_at, (select words from data.ticket_words where ticket_id = id)
+                from data.ticket t where ' || p_condition end;
+    v_unread int := 2000;
+    v_last record;
+    v_earliest timestamptz;
+    v_latest text[] := '{}';
     v_older text[];
 begin
-    execute format($sql$select array(
-        select id from (%s limit 2000) latest
-         where (select words @@ $1 from data.ticket_words where ticket_id = latest.id)
-         order by created_at desc, id desc limit $2)$sql$, v_newest_first)
-       into v_latest using p_query, p_limit;
-    if cardinality(v_latest) = p_limit then
+    for v_last in execute format($sql$
+        select id, created_at, words @@ $1 as fits
+          from (%s order by created_at desc, id desc limit $2) latest$sql$, v_walk)
+        using p_query, v_unread
+    loop
+        v_unread := v_unread - 1;
+        continue when v_last.fits is not true;
+        v_latest := v_latest || v_last.id::text;
+        if cardinality(v_latest) = p_limit then
+            return v_latest;
+        end if;
+    end loop;
+    if v_unread > 0 then
         return v_latest;
     end if;
 
-    -- The bounds spare a look at each hit from a time when no ticket fits the condition.
+    -- This spares a look at each hit from a time when no ticket fits the condition.
+    execute 'select min(created_at) from data.ticket t where ' || p_condition into v_earliest;
+    -- Hits are sorted by time alone, which is quicker, and ties only as they are needed. The
+    -- coalesce keeps the planner from reading all words in that order instead.
     execute format($sql$select array(
         select ticket_id
-          from (select ticket_id, created_at from data.ticket_words
-                 where words @@ $1
-                   and (created_at, ticket_id) <=
-                       (select created_at, id from (%s offset 2000 limit 1) edge)
-                   and created_at >= (select min(created_at) from (%s) fitting)
-                 order by created_at desc, ticket_id desc offset 0) hit
+          from (select ticket_id, coalesce(created_at) as opened_at from data.ticket_words
+                 where words @@ $1 and created_at >= $5 and (created_at, ticket_id) < ($3, $4)
+                 order by opened_at desc offset 0) hit
          where (select %s from data.ticket t where t.id = hit.ticket_id)
-         order by created_at desc, ticket_id desc limit $2)$sql$,
-        v_newest_first, v_tickets, p_condition)
-       into v_older using p_query, p_limit - cardinality(v_latest);
+         order by opened_at desc, ticket_id desc limit $2)$sql$, p_condition)
+       into v_older
+      using p_query, p_limit - cardinality(v_latest), v_last.created_at, v_last.id, v_earliest;
     return v_latest || v_older;
 end;
 $$;
