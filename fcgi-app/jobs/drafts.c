@@ -11,6 +11,7 @@ struct drafter {
     Settings settings; /* borrows every text */
     Db *db;
     Services *services;
+    Labeller *matters;
     const struct tool **tools;
 };
 
@@ -18,6 +19,7 @@ static void drafter_free(void *data)
 {
     struct drafter *drafter = data;
 
+    g_clear_pointer(&drafter->matters, labeller_free);
     g_clear_pointer(&drafter->services, services_free);
     db_free(drafter->db);
     g_free(drafter->tools);
@@ -40,7 +42,8 @@ static struct drafter *drafter_new(const Settings *settings, GError **error)
     }
     drafter->tools[kept] = NULL;
 
-    if (!(drafter->services = services_new(&drafter->settings, drafter->db, error)))
+    if (!(drafter->services = services_new(&drafter->settings, drafter->db, error)) ||
+        !(drafter->matters = matter_learn(drafter->services, error)))
         g_clear_pointer(&drafter, drafter_free);
     return drafter;
 }
@@ -53,15 +56,18 @@ static bool work_on(Chore *chore, json_object *task, GError **error)
     g_autoptr(json_object) context = NULL;
     g_autoptr(Turn) turn = turn_new(drafter->services, drafter->tools, gist, NULL);
     g_autoptr(json_object) draft = NULL;
+    struct suspicion suspicion = matter_suspect(drafter->matters, subject, gist);
 
-    if (session && *gist && draft_is_called_for(turn)) {
+    if (session && *gist && suspicion.matter == MATTER_NONE && draft_is_called_for(turn)) {
         if (!conversation_rehearse(turn, session, &context, error))
             return false;
         draft = draft_from_turn(turn, json_get_text(task, "name"));
     }
+
+    const char *reason = triage_reason(turn, suspicion);
     return db_run(chore->db, "select jobs.finish_draft($1, $2, $3, $4, $5)",
-                  DB_ARGS(json_get_text(task, "claim"), triage_reason(turn),
-                          triage_priority(turn, subject), draft ? json_dump(draft) : NULL,
+                  DB_ARGS(json_get_text(task, "claim"), reason,
+                          triage_priority(turn, subject, reason), draft ? json_dump(draft) : NULL,
                           DB_INT(turn->prompt_tokens + turn->completion_tokens)),
                   error);
 }

@@ -2,18 +2,6 @@
 
 #include "agent/builtin/reading.h"
 #include "agent/phrases.h"
-#include "text/wordlist.h"
-
-static bool tells_of_damage(const char *text)
-{
-    g_auto(GStrv) words = g_str_tokenize_and_fold(text, NULL, NULL);
-
-    for (char **word = words; *word; word++) {
-        if (wordlist_has("mail", "damage", *word))
-            return true;
-    }
-    return false;
-}
 
 static bool has_intent(const Turn *turn, enum intent intent)
 {
@@ -26,7 +14,7 @@ static bool has_intent(const Turn *turn, enum intent intent)
     return false;
 }
 
-const char *triage_reason(const Turn *turn)
+const char *triage_reason(const Turn *turn, struct suspicion suspicion)
 {
     /* Of several requests, the first in this order names the ticket. */
     static const struct {
@@ -40,23 +28,24 @@ const char *triage_reason(const Turn *turn)
         {INTENT_ALERT, "product_question"},
     };
 
-    if ((has_intent(turn, INTENT_PROBLEM) || has_intent(turn, INTENT_RETURN)) &&
-        tells_of_damage(turn->message))
+    if (suspicion.matter == MATTER_DAMAGE &&
+        (suspicion.is_sure || has_intent(turn, INTENT_PROBLEM)))
         return "damage";
     for (size_t i = 0; i < G_N_ELEMENTS(reasons); i++) {
         if (has_intent(turn, reasons[i].intent))
             return reasons[i].reason;
     }
+    if (suspicion.matter == MATTER_PROBLEM && suspicion.is_sure)
+        return "problem";
     if (turn_last_step(turn, "get_product_info"))
         return "product_question";
     return has_intent(turn, INTENT_QUESTION) && phrases_ask(turn->message) ? "policy_question"
                                                                            : "other";
 }
 
-const char *triage_priority(const Turn *turn, const char *subject)
+const char *triage_priority(const Turn *turn, const char *subject, const char *reason)
 {
     g_autofree char *text = g_strjoin(". ", subject, turn->message, NULL);
-    const char *reason = triage_reason(turn);
     bool is_question = g_str_has_suffix(reason, "_question");
 
     if (phrases_occur(text, "low"))

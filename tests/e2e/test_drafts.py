@@ -58,10 +58,21 @@ def test_a_draft_follows_the_order_and_lapses_with_a_reply(shop, order):
     assert "30 days" in again["draft"]["text"] and again["reason"] == "order_status"
 
 
+def test_a_merge_keeps_only_a_draft_that_suits_both_mails(shop, order):
+    question = WHERE.format(order["number"])
+    first = worked(shop, order["email"], "Hello", question)
+    for text, draft in ((question, first["draft"]), ("I was charged twice.", None)):
+        path = f"/api/staff/tickets/{worked(shop, order['email'], 'More', text)['id']}/merge"
+        assert shop.staff().post(path, json={"into": first["id"]}).json()["draft"] == draft
+    assert first["draft"]
+
+
 def test_no_draft_tells_of_another_persons_order(shop, order):
     text = f"Where is order {order['number']}? It is under {order['email']}."
     assert worked(shop, "stranger@example.com", "Order", text)["draft"] is None
     assert outbox(shop, order["email"]) == []
+    routed = {"Reply_To": order["email"], "Cc": "spy@example.com"}
+    assert worked(shop, "stranger@example.com", "Again", text, **routed)["draft"] is None
 
     # Anyone can give this address in a chat, forge a mail from it, and read the reply in the chat.
     [chat] = shop.sql(
@@ -76,6 +87,15 @@ def test_no_draft_tells_of_another_persons_order(shop, order):
 def test_what_needs_a_person_gets_a_priority_and_no_draft(shop, order):
     broken = worked(shop, order["email"], "Monitor", "It arrived broken, urgent")
     assert (broken["reason"], broken["priority"], broken["draft"]) == ("damage", "urgent", None)
+
+    # Each question, by itself, would be answered.
+    for subject, text, reason in (
+        ("Mouse", "The wheel of my PrecisionPro X has gone loose. How much is it?", "damage"),
+        ("Keyboard keys keep sticking", "What is your return policy?", "damage"),
+        ("Box", "Only one of my two chargers was in it. What is your return policy?", "problem"),
+    ):
+        fault = worked(shop, order["email"], subject, text)
+        assert (fault["reason"], fault["priority"], fault["draft"]) == (reason, "high", None)
 
     shop.cli("user", "add", "colleague@example.com")
     shop.sql("update data.customer_order set status = 'processing' where id = %s", order["id"])

@@ -15,6 +15,8 @@ static void test_the_frame_goes(void)
         {"", "I was wondering whether mugs are in stock.", "mugs are in stock?"},
         {"Where is order #1042?", "", "Where is order #1042?"},
         {"About #1042", "Any news?", "Order #1042: Any news?"},
+        {"Re: Welcome", "Any mugs?\n\nOn 3 May 2026, Shop <a@b.test> wrote:\n> Need help?",
+         "Any mugs?"},
         {"Trail tent", "Is it waterproof?", "Trail tent: Is it waterproof?"},
     };
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "intake/mail/quotes.h"
 #include "text/order_number.h"
 #include "text/wordlist.h"
 
@@ -89,7 +90,7 @@ static bool is_bare_name(const char *line)
 
 static char *own_words(const char *text)
 {
-    g_autofree char *trimmed = g_strstrip(g_strdup(text));
+    g_autofree char *trimmed = quotes_strip(text);
     g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
     GString *words = g_string_new(NULL);
     bool has_ended = false, is_first = true;

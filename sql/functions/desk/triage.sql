@@ -110,6 +110,9 @@ begin
        and s.resolved_at is null and s.due_at < due_at;
     update data.ticket set status = 'closed', merged_into = t.id where s.id in (id, merged_into);
     update data.escalation set ticket_id = t.id where ticket_id = s.id and status = 'ticketed';
+    -- A draft was written for one of the two, so it stands only if it suits both.
+    update data.draft set body = null
+     where ticket_id = t.id and body is distinct from (select body from data.draft where ticket_id = s.id);
     update data.ticket_words w set words = w.words || o.words
       from data.ticket_words o where w.ticket_id = t.id and o.ticket_id = s.id;
     perform internal.audit(v_staff, 'ticket.merged', jsonb_build_object('id', s.id, 'into', t.id));

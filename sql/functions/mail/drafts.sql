@@ -131,14 +131,15 @@ end;
 $$;
 
 -- An order's state is an answer only to its own address, and only while nothing is amiss with it.
--- In a thread about something else, "any news?" does not ask for it.
+-- Whoever names that address as Reply-To must not get it in copy. In a thread about something else,
+-- "any news?" does not ask for it.
 create or replace function internal.may_tell_of_orders(
     t data.ticket, m data.received_mail, p_draft jsonb)
 returns boolean
 language sql stable
 as $$
     select coalesce(bool_and(coalesce(
-               o.email = t.email and t.channel <> 'chat'
+               o.email = t.email and t.channel <> 'chat' and (m.is_direct or m.cc = '{}')
                and (m.reply_id is null or t.reason in ('order_status', 'product_question', 'policy_question'))
                and case when o.status in ('processing', 'partly_shipped', 'shipped', 'out_for_delivery')
                         then coalesce(o.eta >= current_date, not (p_draft -> 'is_chasing')::boolean

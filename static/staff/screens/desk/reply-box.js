@@ -34,8 +34,9 @@ function Sources({ sources }) {
   </p>`;
 }
 
-function reach({ email, sends_mail }) {
+function reach({ channel, email, sends_mail }) {
   if (!email) return 'Reply in the chat. They left no e-mail address.';
+  if (channel !== 'chat') return `Reply to ${email}`;
   return sends_mail
     ? `Reply in the chat and to ${email}`
     : 'Reply in the chat. No mail goes out until a mailbox is connected.';
