@@ -103,19 +103,21 @@ declare
         else 'select id, created_at, (select words from data.ticket_words where ticket_id = id)
                 from data.ticket t where ' || p_condition end;
     v_unread int := 2000;
-    v_last record;
+    v_id text;
+    v_opened_at timestamptz;
+    v_fits boolean;
     v_earliest timestamptz;
     v_latest text[] := '{}';
     v_older text[];
 begin
-    for v_last in execute format($sql$
-        select id, created_at, words @@ $1 as fits
+    for v_id, v_opened_at, v_fits in execute format($sql$
+        select id, created_at, words @@ $1
           from (%s order by created_at desc, id desc limit $2) latest$sql$, v_walk)
         using p_query, v_unread
     loop
         v_unread := v_unread - 1;
-        continue when v_last.fits is not true;
-        v_latest := v_latest || v_last.id::text;
+        continue when v_fits is not true;
+        v_latest := v_latest || v_id;
         if cardinality(v_latest) = p_limit then
             return v_latest;
         end if;
@@ -136,7 +138,7 @@ begin
          where (select %s from data.ticket t where t.id = hit.ticket_id)
          order by opened_at desc, ticket_id desc limit $2)$sql$, p_condition)
        into v_older
-      using p_query, p_limit - cardinality(v_latest), v_last.created_at, v_last.id, v_earliest;
+      using p_query, p_limit - cardinality(v_latest), v_opened_at, v_id, v_earliest;
     return v_latest || v_older;
 end;
 $$;
