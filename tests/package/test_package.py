@@ -150,6 +150,10 @@ def test_install_chat_upgrade_and_remove(system):
         assert (system.path / "var/log/shopdesk/access.log.1").stat().st_size
         assert (system.path / "var/log/shopdesk/access.log").stat().st_size
 
+        system.run("systemctl stop shopdesk.service")
+        assert system.run("systemctl show --value -p ExecMainStatus shopdesk").strip() == "0"
+        assert chat(client, "Hello").answer
+
         system.run("systemctl kill --signal KILL shopdesk")
         assert chat(client, "Hello").answer
 
