@@ -55,7 +55,7 @@ static void count_sentence(struct tally *tally, const char *sentence, char **ech
 enum assent assent_read(const char *text, const char *echo)
 {
     g_autofree char *said = email_blank_out(text);
-    /* ICU sees no sentence in a small letter after a full stop, as people type in a chat. */
+    /* ICU starts no sentence at a lower-case letter, which is how people type in a chat. */
     g_autofree char *lines = text_rewrite(g_steal_pointer(&said), "\\. ", ".\n");
     g_auto(GStrv) sentences = sentences_split(lines);
     g_auto(GStrv) echoed = words_split(echo ?: "");

@@ -95,7 +95,7 @@ void dialogue_await(Turn *turn, const char *what, json_object *details)
     json_set_text(question, "what", what);
     json_set_int(question, "age", 0);
     dialogue_settle(turn, what);
-    /* An offer that another question has followed is not what a later yes would mean. */
+    /* Once another question has followed an offer, a later yes does not accept the offer. */
     dialogue_settle(turn, "ticket_consent");
     if (!json_get(json_get(turn->state, "behind"), "reminder"))
         json_set(turn->state, "behind", json_object_get(dialogue_question(turn)));
@@ -107,7 +107,8 @@ void dialogue_offer_ticket(Turn *turn, const char *issue)
     dialogue_await(turn, "ticket_consent", json_texts("issue", issue, NULL));
 }
 
-/* It is not put again as it lapses, nor behind another question: a yes could then mean either. */
+/* It is not asked again when about to lapse, nor after another question: a yes would be ambiguous.
+ */
 void dialogue_remind(Turn *turn)
 {
     json_object *question = dialogue_question(turn), *behind = json_get(turn->state, "behind");

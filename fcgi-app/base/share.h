@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* Names their folder, for a process that may not go to it by way of the binary. */
+/* Sets their folder, for a process that has no permission to reach it by the binary's path. */
 #define SHARE_VARIABLE "SHOPDESK_SHARE"
 
 /* The absolute path of one of them, in the installed copy or the checkout that holds the binary. */

@@ -1,4 +1,4 @@
-/* Signals as events to read from a descriptor, so that none interrupts work in hand. */
+/* Signals as events to read from a descriptor, so that none interrupts running work. */
 #pragma once
 
 #include <stdbool.h>

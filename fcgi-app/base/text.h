@@ -25,8 +25,8 @@ bool text_matches(const char *text, const char *pattern);
 char *text_find(const char *text, const char *pattern);
 
 /*
- * Takes `text`, and replaces each match of a multi-line expression. A text beyond the matcher's
- * limits comes back as it is: better whole than lost.
+ * Takes `text`, and replaces each match of a multi-line expression. A text that exceeds the regex
+ * engine's limits is returned unchanged.
  */
 char *text_rewrite(char *text, const char *pattern, const char *replacement);
 

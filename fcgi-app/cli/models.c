@@ -16,7 +16,7 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
     if (!model_files_fetch(settings, error))
         return false;
 
-    /* This proves the files, and encodes the planner's phrases so that no start waits for that. */
+    /* This tests the files, and encodes the planner's phrases so that no start waits for that. */
     g_autoptr(Services) services = services_new(settings, NULL, error);
     g_autofree char *folder = settings_cache(settings->models_dir, "models");
 

@@ -20,7 +20,7 @@
 /* In the environment, so that it outlasts a reload. */
 #define OWN_SOCKETS "SHOPDESK_OWN_SOCKETS"
 
-/* A turn outwaits a migration. The desk's workers are few, and others need them. */
+/* A turn waits long enough for a migration to end. The desk has few workers, so they wait less. */
 #define AGENT_LOCK_WAIT_S 20
 #define DESK_LOCK_WAIT_S 3
 

@@ -43,7 +43,7 @@ static bool greet(const Stack *stack, const Settings *settings, GError **error)
     return true;
 }
 
-/* A folder that the operator names is theirs to fill. Without the files the shop still runs. */
+/* Nothing is downloaded into a MODELS_DIR. Without the files the shop still runs. */
 static void fetch_models(const Settings *settings)
 {
     g_autoptr(GError) error = NULL;

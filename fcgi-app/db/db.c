@@ -119,8 +119,8 @@ static bool open_connection(Db *db, GError **error)
 }
 
 /*
- * A server speaks to an idle connection only to say goodbye. Looking first means that a restart
- * costs no request, with no need to repeat a statement that may have run.
+ * Data on an idle connection means that the server has closed it. Checking before each statement
+ * lets a request survive a restart, without repeating a statement that may have run.
  */
 static bool ensure_connection(Db *db, GError **error)
 {

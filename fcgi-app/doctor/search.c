@@ -20,7 +20,7 @@ static void check_encoder(struct visit *visit)
                      "Questions are matched by meaning, with the files in %s.", folder);
 }
 
-/* It makes nothing: a folder of root's making would shut the service out. */
+/* Creates nothing: the service could not write in a folder that root had made. */
 static bool check_index_folder(struct visit *visit)
 {
     g_autofree char *folder = settings_cache(visit->settings->index_dir, "index");
@@ -68,7 +68,7 @@ void check_search(struct visit *visit)
         db_call(visit->db, "select common.search_progress()", DB_NO_ARGS, NULL);
 
     check_encoder(visit);
-    /* With no INDEX_DIR the service has a folder of its own, which an index in step vouches for. */
+    /* Without INDEX_DIR the service's folder is unknown. A current index shows that it works. */
     if ((visit->settings->index_dir || !json_get_bool(progress, "is_read")) &&
         !check_index_folder(visit))
         return;

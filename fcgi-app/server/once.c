@@ -110,7 +110,7 @@ json_object *once_handle(struct request *req, GError **error)
     g_autoptr(json_object) reply = handle_in_transaction(req, key, error);
     req->stream_sum = NULL;
 
-    /* A refusal keeps what it would without a key, such as the count of wrong passwords. */
+    /* A refused request still commits its side effects, such as the count of wrong passwords. */
     if (!reply && *error && !error_is_refusal(*error))
         db_rollback(req->db);
     else if (!db_commit(req->db, reply ? error : NULL))

@@ -2,8 +2,8 @@
  * Idempotency-Key: a staff write that repeats its key gets the first reply and does nothing twice.
  *
  * The handler runs inside one transaction, which also stores its reply, so there is never a write
- * without that record. A twin that comes meanwhile waits for the outcome. A refusal is not stored:
- * it changed nothing, so its repeat is judged afresh.
+ * without that record. A repeat that arrives meanwhile waits for the outcome. A refusal is not
+ * stored: it changed nothing, so its repeat is judged afresh.
  */
 #pragma once
 

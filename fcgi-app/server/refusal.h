@@ -3,5 +3,5 @@
 
 #include "server/request.h"
 
-/* Sends the status and {"error": sentence}. No word of a fault's own message is among them. */
+/* Sends the status and {"error": sentence}. An internal error's message is never sent. */
 void refusal_send(struct request *req, const GError *error);

@@ -6,7 +6,7 @@
 
 #define FEWEST_WORKERS 2
 
-/* Long enough for a worker that has sent `done` to come free, short enough to be a quick no. */
+/* Long enough for a worker that has sent `done` to come free, short enough to refuse quickly. */
 #define PATIENCE_US (200 * G_TIME_SPAN_MILLISECOND)
 #define RETRY_US (2 * G_TIME_SPAN_MILLISECOND)
 
@@ -82,7 +82,7 @@ static bool has_backlog(int listener)
     return poll(&(struct pollfd){listener, POLLIN}, 1, 0) > 0;
 }
 
-/* Patience belongs to the whole queue, not to each request, so a flood is refused all at once. */
+/* The wait is timed for the whole queue, not for each request, so a flood is refused at once. */
 bool scoreboard_admit(Scoreboard *board, int seat, int listener)
 {
     bool admitted;

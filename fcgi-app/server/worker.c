@@ -63,7 +63,7 @@ static void turn_away(const struct worker *worker, FCGX_Request *fcgi)
 
 /*
  * libfcgi's own accept() cannot be left safely: a signal that ends it may also drop a connection
- * just made. So it is given an accepted one, in the guise of a connection kept alive.
+ * just made. So we accept, and hand it the socket as if it were a kept-alive connection.
  */
 static bool read_request(FCGX_Request *fcgi, int connection)
 {
@@ -100,7 +100,7 @@ static void serve_connection(const struct worker *worker)
     take_state(worker, SEAT_IDLE);
 }
 
-/* A connection wakes the eldest idle worker alone: its caches stay warm and the rest fall idle. */
+/* A connection wakes only the oldest idle worker: its caches stay warm and the rest fall idle. */
 static int watch(int listener, int signals)
 {
     int events = epoll_create1(EPOLL_CLOEXEC);

@@ -1,4 +1,4 @@
-/* A program that `shopdesk up` runs, in a process group of its own and never beyond up's life. */
+/* A program that `shopdesk up` runs, in its own process group. It ends when `up` does. */
 #pragma once
 
 #include <sys/types.h>

@@ -37,7 +37,7 @@ static void fill_capacity(GString *conf, const Settings *settings)
     fill(conf, "@CONNECTIONS@", g_strdup_printf("%d", (int)connections));
 }
 
-/* nginx counts no request whose key is empty. Its limits give way to a generous turn limit. */
+/* nginx counts no request whose key is empty. A high turn limit raises its limits too. */
 static void fill_client_limits(GString *conf, const Settings *settings)
 {
     const char *client = "$shopdesk_client", *nobody = "\"\"";

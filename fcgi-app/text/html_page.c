@@ -8,7 +8,8 @@
 #define CONTENT_NAMES " main-content maincontent pages-container site-main "
 #define FURNITURE_ROLES " navigation banner contentinfo search dialog alertdialog menu menubar "
 
-/* Classes of furniture. Outside marked content an id counts too; inside, it may be a heading's. */
+/* Classes of banners, menus and the like. Outside marked content an id counts too; inside, it may
+ * be a heading's. */
 #define ANYWHERE                                                                                   \
     " breadcrumb breadcrumbs announcement-bar newsletter popup modal drawer sidebar widget-area "  \
     "cookie-notice cookie-banner cookie-bar cookie-consent cookie-law consent-banner skip-link "   \

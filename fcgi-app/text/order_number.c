@@ -72,12 +72,12 @@ static bool follows_the_noun(char **tokens, int at)
         noun--;
     if (!is("order", tokens, noun))
         return false;
-    /* Nobody orders a thousand in the same breath as they name another order. */
+    /* Beside another order's number, four digits are an order's number too, and not a quantity. */
     return noun < at - 1 || !is("orderer", tokens, noun - 1) ||
            (digits_of(tokens[at]) >= 4 && g_ascii_strcasecmp(tokens[noun - 1], "and") == 0);
 }
 
-/* The least context in which the token is an order's number. */
+/* The weakest context in which the token would count as an order's number. */
 static int context_needed(char **tokens, int at)
 {
     const char *token = tokens[at];

@@ -1,4 +1,4 @@
-/* An address is the best run of words that has no talk in it. */
+/* An address is the best-scoring run of words without conversational ones, such as "please". */
 #include "text/postal.h"
 
 #include <string.h>

@@ -106,7 +106,7 @@ static bool plan_look_up(Plan *plan, const Clause *request, bool is_status)
            plan_unnumbered(plan, request);
 }
 
-/* Whoever tells of their order, and does not ask, may want more than its status. */
+/* A statement about an order, unlike a question, may call for more than its status. */
 static void plan_beyond_status(Plan *plan, const Clause *request)
 {
     g_auto(GStrv) subject = phrases_subject(request->text, "numbering");

@@ -9,7 +9,8 @@
 #include "tools/orders/talk.h"
 #include "tools/orders/wording.h"
 
-/* What a yes may repeat. With anything more, as in "yes, but the other one", it is none. */
+/* The words that a yes may repeat. With any others, as in "yes, but the other one", it is no yes.
+ */
 static char *echo_of(json_object *wish)
 {
     g_autofree char *verbs =

@@ -1,4 +1,4 @@
-/* Opens a ticket. Its deadline, and making only one a problem, are agent.create_ticket's job. */
+/* Opens a ticket. Its deadline, and avoiding duplicates, are agent.create_ticket's job. */
 #include <string.h>
 
 #include "agent/assent.h"

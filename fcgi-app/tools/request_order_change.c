@@ -17,7 +17,7 @@ static bool is_for(json_object *wish, const char *change)
     return g_strcmp0(json_get_text(wish, "change"), change) == 0;
 }
 
-/* A model that asked for the order's number has had the wish itself in the message before. */
+/* If a model asked for the order's number, the wish is in the customer's previous message. */
 static const char *words_of_wish(const Turn *turn)
 {
     for (guint i = turn->history->len; !strchr(turn->message, ' ') && i-- > 0;) {

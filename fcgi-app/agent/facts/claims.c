@@ -1,4 +1,4 @@
-/* Reads statements that something has been done, and lets offers, denials and policies by. */
+/* Reads statements that something has been done, and ignores offers, denials and policies. */
 #include "agent/facts/readers.h"
 
 #define LONGEST_OBJECT 9
@@ -146,7 +146,7 @@ static int find_object(Tokens *tokens, int verb, const char *objects)
     return 0;
 }
 
-/* A promise that waits on the customer is an offer. One that does not would never be kept. */
+/* "I'll open one if you like" is an offer. Without a condition, a promise is a claim. */
 static bool is_offer(Tokens *tokens, int verb)
 {
     for (int i = MAX(0, verb - LONGEST_SENTENCE); i < verb + LONGEST_SENTENCE; i++) {
@@ -188,7 +188,7 @@ static int read_action(Scan *scan, const struct action *action)
     return verb + 1; /* the object may hold facts of its own */
 }
 
-/* "Our team will contact you" is so only if the team has been told. */
+/* "Our team will contact you" is true only if the team has been told. */
 static int read_follow_up(Scan *scan)
 {
     Tokens *tokens = scan->tokens;

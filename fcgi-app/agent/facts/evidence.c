@@ -200,7 +200,7 @@ static enum deed deeds_of_step(const Turn *turn, const Step *step)
     return g_strcmp0(status, "refunded") ? 0 : DEED_REFUNDED;
 }
 
-/* Only a row has a reference, but the FAQ may show what one looks like. */
+/* A reference proves that a ticket exists, unless it is only an example in the FAQ. */
 static enum deed deeds_of(const Turn *turn, const struct source *source)
 {
     enum deed deeds = 0;
@@ -230,7 +230,7 @@ static bool was_done(Evidence *evidence, enum deed deed)
 
 /* Support */
 
-/* Where the shop counts the same noun it settles the matter: 40 in stock are not 40 ports. */
+/* If a source counts the same noun, only that count is support: 40 in stock are not 40 ports. */
 static bool settle_count(Evidence *evidence, const struct fact *said, bool *supported)
 {
     bool counted = false;

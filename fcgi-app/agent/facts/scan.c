@@ -1,4 +1,4 @@
-/* Tries the readers at each token, from the most particular to the least. */
+/* Tries the readers at each token, from the most specific to the least. */
 #include "agent/facts/readers.h"
 
 Scan *scan_new(bool finds_claims)

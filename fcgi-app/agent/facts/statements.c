@@ -70,7 +70,7 @@ static bool is_baseless(Evidence *evidence, struct stretch clause, bool is_suppo
 
     if (footing == FOOTING_NONE)
         return !is_supported && (support.words || denies || stretch_has(clause, "shop"));
-    /* That the evidence is silent on a thing does not mean that the shop lacks it. */
+    /* The shop may have a thing even though no result mentions it. */
     return support.echoes_question && !evidence_is_translated(evidence) &&
            (denies || footing == FOOTING_PART);
 }

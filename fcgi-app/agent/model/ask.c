@@ -66,8 +66,9 @@ static void unsay(void *data)
 }
 
 /*
- * Caught words may yet prove to be a preamble to a call, so the reading goes on for a moment. It
- * goes on to the end if the server may have left out the tools, which only its usage would show.
+ * Text that failed the fact check may be only a preamble to a call, so reading continues briefly.
+ * It continues to the end if the server may have left out the tools, which only its usage would
+ * show.
  */
 static bool on_text(const char *text, size_t length, void *data)
 {
@@ -90,7 +91,7 @@ static bool sounds_like_planning(const char *text)
     return false;
 }
 
-/* Where tools are offered natively, unlabelled text that nothing has soon undone is the answer. */
+/* Where tools are offered natively, unlabelled text is the answer if no call soon follows. */
 static void weigh_held_text(struct listening *listening)
 {
     const char *held = reply_parser_held_text(listening->parser);

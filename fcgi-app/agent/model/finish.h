@@ -1,4 +1,4 @@
-/* What code says itself under strict grounding, whatever the model wrote. */
+/* The fixed sentences that strict grounding adds, whatever the model wrote. */
 #pragma once
 
 #include "agent/turn.h"

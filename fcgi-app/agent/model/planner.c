@@ -51,7 +51,7 @@ static void free_notes(void *data)
     g_free(notes);
 }
 
-/* What one decision has used up of one model's patience. */
+/* The retries that one decision has used on one model. */
 struct tries {
     int corrections, retries, waited_ms;
     struct correction correction;
@@ -109,12 +109,12 @@ static bool take_up_first(Turn *turn, struct notes *notes)
            take_up_next(turn, notes);
 }
 
-/* Only a reply proves a quirk: an error's words alone could be the echo of a customer's. */
+/* A quirk is stored only after the retry succeeds: an error may merely quote the customer. */
 static void learn(Turn *turn, struct notes *notes, const Verdict *verdict)
 {
     notes->calls_natively |= verdict->chat->calls->len > 0;
 
-    /* Holding every answer back has its price, so beyond this turn it takes a slip to earn it. */
+    /* Holding answers back slows them, so it outlasts this turn only if reasoning was shown. */
     if (verdict->began_in_reasoning && !is_mode(turn, "text"))
         notes->trial_quirks |= QUIRK_STARTS_IN_REASONING;
     if (verdict->began_in_reasoning && verdict->withdrew_words)
@@ -123,7 +123,7 @@ static void learn(Turn *turn, struct notes *notes, const Verdict *verdict)
              !verdict->decision.tool)
         notes->quirks &= ~QUIRK_STARTS_IN_REASONING;
 
-    /* A server that passes over the tools is likely to pass over their results too. */
+    /* A server that ignores the tools is likely to ignore their results too. */
     if (verdict->called_in_text && is_mode(turn, "auto"))
         notes->trial_quirks |= QUIRK_NO_TOOLS;
 
@@ -165,7 +165,7 @@ static enum next back_off(Turn *turn, const struct notes *notes, struct tries *t
     return NEXT_AGAIN;
 }
 
-/* The request may be to blame, and so the customer: the model stays in service for the others. */
+/* This customer's request may be the cause, so the model stays in service for others. */
 static enum next pass_over(Turn *turn, struct notes *notes)
 {
     if (notes->stored.is_ailing)
@@ -204,7 +204,7 @@ static enum next after_bad_reply(Turn *turn, struct tries *tries, Verdict *verdi
     struct notes *notes = turn->planner_state;
     bool is_catch = verdict->kind == VERDICT_UNSUPPORTED;
 
-    /* A catch is on record, and its reason may quote what a customer typed. */
+    /* A catch is not logged: it is in the database, and may quote the customer. */
     if (!is_catch)
         log_info("model %s: %s", notes->model, verdict->correction.reason);
     /* Once a search has been made, a second try would only be a second guess. */

@@ -259,7 +259,7 @@ bool columns_check(const struct import_kind *kind, json_object *chosen, json_obj
 
     if (!check_rivals(kind, found, error))
         return false;
-    /* Whoever has mapped a column has looked at the file. */
+    /* A user who has mapped a column knows what kind of file it is. */
     if (chosen && json_object_object_length(chosen))
         return check_chosen(kind, chosen, found, error);
 

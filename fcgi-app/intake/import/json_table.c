@@ -33,7 +33,7 @@ struct flat_row {
 
 static char *cell_text(json_object *value)
 {
-    /* json-c clamps a longer integer. Written thus, it is refused as the damage that it is. */
+    /* json-c clamps a longer integer. Written this way, it is refused as a rounded number. */
     if (json_object_is_type(value, json_type_int) && json_object_get_uint64(value) == G_MAXUINT64)
         return g_strdup("1.8E+19");
     if (!json_object_is_type(value, json_type_array))

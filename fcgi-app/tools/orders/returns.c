@@ -64,7 +64,7 @@ static bool is_named(char **words, json_object *choice)
     return false;
 }
 
-/* "The blue mug" fits the red mug too, but the blue one fits all that and more. */
+/* "The blue mug" matches both mugs, so only the one that matches more words is picked. */
 static bool is_outdone(char **words, json_object *choice, json_object *choices)
 {
     JSON_FOREACH (rival, choices) {

@@ -1,6 +1,6 @@
 -- The replies that an Idempotency-Key is answered with again. See fcgi-app/server/once.h.
 
--- Holds the key until the transaction ends, so that a twin waits and then finds the reply.
+-- Holds the key until the transaction ends, so that a repeat waits and then finds the reply.
 create or replace function common.recall_reply(p_id text)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp

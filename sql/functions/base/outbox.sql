@@ -130,7 +130,7 @@ begin
     elsif p_outcome = 'account' then
         perform internal.pause_mail(p_error);
     elsif o.kind = 'mail' and v_is_sent then
-        -- One that set out before the refusal proves nothing.
+        -- A mail whose sending began before the refusal does not show that the account works.
         update data.mailbox set paused_until = null, send_error = null where paused_until <= now();
         perform internal.clear_alert('sending mail') where found;
     end if;

@@ -36,9 +36,9 @@ begin
 end;
 $$;
 
--- One ticket a problem: a second report is added to the first, and the reply says `is_known`.
--- And one ticket a turn, however often the turn is retried or the model repeats itself. One that
--- the turn's own hand-off has just left behind, or a photo alone, is given the better wording.
+-- A second report of a problem is added to its ticket, and the reply says `is_known`. A turn opens
+-- at most one ticket, however often it is retried or the model repeats itself. A ticket made by this
+-- turn's hand-over, or by a photo with no text, is reused and gets `p_issue` as its wording.
 create or replace function agent.create_ticket(
     p_turn bigint, p_issue text, p_priority text, p_email text default null,
     p_subject text default null, p_continues boolean default false)

@@ -232,7 +232,7 @@ begin
     update pg_temp.import_order
        set stated_status = internal.merged_status(null, null, implied_status, has_parcel, true)
      where snapshot_of = 'shopify';
-    -- A platform that was not told of a parcel does not call it back.
+    -- An order stays shipped even if the platform does not know of its parcel.
     update pg_temp.import_order n set stated_status = null
      where snapshot_of is not null and stated_status in ('pending', 'processing')
        and exists (select from data.shipment where order_id = n.id and reported_by is null);
