@@ -17,6 +17,18 @@ json_object *shopify_at(json_object *data, const char *path)
     return data;
 }
 
+const char *shopify_text(json_object *data, const char *path)
+{
+    return json_object_get_string(shopify_at(data, path));
+}
+
+json_object *shopify_gid(const char *type, const char *number)
+{
+    g_autofree char *gid = g_strdup_printf("gid://shopify/%s/%s", type, number);
+
+    return json_object_new_string(gid);
+}
+
 /* Shopify refuses a fragment that is not used, so each is added when something names it. */
 static char *document_of(const char *operation, GError **error)
 {
@@ -200,4 +212,13 @@ json_object *shopify_call(Platform *platform, const char *operation, json_object
             return response ? read_reply(platform, response, reply, error) : NULL;
         }
     }
+}
+
+bool shopify_mutate(Platform *platform, const char *mutation, json_object *variables,
+                    GError **error)
+{
+    g_autoptr(json_object) data = shopify_call(platform, mutation, variables, error);
+
+    return data &&
+           (json_get(data, "result") || fail(error, ERROR_UNAVAILABLE, "Shopify gave no result."));
 }

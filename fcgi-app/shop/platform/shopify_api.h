@@ -11,5 +11,13 @@
 json_object *shopify_call(Platform *platform, const char *operation, json_object *variables,
                           GError **error);
 
+/* The same, for a mutation of which only the success matters. */
+bool shopify_mutate(Platform *platform, const char *mutation, json_object *variables,
+                    GError **error);
+
 /* The value at a dotted path, borrowed; a list gives its first element. */
 json_object *shopify_at(json_object *data, const char *path);
+const char *shopify_text(json_object *data, const char *path);
+
+/* "gid://shopify/Order/123", of "Order" and "123". */
+json_object *shopify_gid(const char *type, const char *number);
