@@ -171,7 +171,7 @@ class Shop:
         if not self._connection or self._connection.closed:
             self._connection = self.connect()
         cursor = self._connection.execute(query, args or None)
-        return cursor.fetchall() if cursor.description else []
+        return cursor.fetchall() if cursor.description is not None else []
 
     def stop_postgres(self, number=signal.SIGINT):
         """Keeps it down until start_postgres(), by hiding the file that it needs to start."""
