@@ -99,6 +99,8 @@ create table data.platform_task (
     request_id bigint references data.order_request on delete set null,
     amount numeric check (amount > 0),
     refunded_before numeric,
+    -- An owner has approved that the platform sends this cancellation's amount back.
+    moves_money boolean not null default false,
     address jsonb,
     former text,   -- the order's status or address before the approval
     is_told boolean not null default false, -- the customer has heard of it already
@@ -108,7 +110,7 @@ create table data.platform_task (
     holder text,
     quantity numeric,
 
-    round int not null default 1, -- raised when a person has it tried again
+    round int not null default 1, -- raised by a refusal, after which a retry is a new request
     attempts int not null default 0,
     due_at timestamptz not null default now(),
     queued_at timestamptz not null default now(),

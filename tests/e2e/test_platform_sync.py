@@ -308,6 +308,58 @@ def test_money_that_came_by_bank_is_not_called_refunded(link, store, shop, mug):
 
 
 @both
+def test_a_cancellation_moves_only_the_money_that_its_approver_saw(link, store, shop, mug):
+    by_hand, unpaid = (store.sell(mug, gateway=way, at=LONG_AGO) for way in ("bank", "cod"))
+    begin(link, orders=True)
+    requests = [link.request(order, "cancel") for order in (by_hand, unpaid)]
+    by_hand.gateway = unpaid.gateway = "card"  # Neither has been heard of yet.
+    for path, _ in requests:
+        shop.staff("staff").post(f"{path}/approve", json={"refund": 0}).raise_for_status()
+    link.wait_for_tasks()
+    assert (by_hand.state, by_hand.refunds, unpaid.state) == ("cancelled", [], "open")
+    assert "payments or refunds have changed" in link.tasks()[0]["reason"]
+
+    store.refund(unpaid, 4)
+    link.sync()
+    store.cancel(unpaid)
+    link.sync()
+    assert [task["amount"] for task in link.tasks()] == [14, 10]
+    assert "Your refund of $10 will follow." in link.told(requests[1][1])[0]
+
+
+@shopify
+def test_a_declined_refund_can_be_tried_again_and_a_pending_one_is_not_doubled(link, store, mug):
+    declined, pending = (store.sell(mug, gateway=way, at=LONG_AGO) for way in ("disputed", "card"))
+    begin(link, orders=True)
+    store.refund(pending, 5, is_paid=None)
+    for order in declined, pending:
+        link.refund(order, 5).raise_for_status()
+    link.wait_for_tasks()
+    first, second = link.tasks()
+    assert "declined" in first["reason"] and "on its way" in second["reason"]
+
+    declined.gateway = "card"
+    link.owner.post(f"/api/staff/tasks/{first['id']}/retry").raise_for_status()
+    link.wait_for_tasks()
+    assert (declined.refunded, len(pending.refunds), link.tasks()) == (5, 1, [second])
+
+
+@both
+def test_trying_an_unconfirmed_movement_again_does_not_double_it(link, store, shop, mug):
+    begin(link, stock=True)
+    store.trouble = lambda request: "lost" if request.is_write else None
+    link.propose_stock(mug, "add", 10)()
+    link.wait_for_tasks()
+    shop.sql("update data.platform_task set queued_at = now() - interval '21 hours'")
+    shop.sql("select intake.settle_task(id, 'No answer.', false) from data.platform_task")
+    store.trouble = lambda request: None
+    link.owner.post(f"/api/staff/tasks/{link.tasks()[0]['id']}/retry").raise_for_status()
+    link.sync()
+    assert (mug.shelf.count, link.tasks()) == (50, [])
+    link.assert_equal()
+
+
+@both
 def test_an_address_and_a_part_refund(link, store, shop, mug):
     order = store.sell(mug, at=LONG_AGO)
     begin(link, orders=True)
@@ -318,13 +370,13 @@ def test_an_address_and_a_part_refund(link, store, shop, mug):
     assert link.refund(order, 5, shop.staff("staff")).status_code == 403
     assert [link.refund(order, amount).status_code for amount in (0, 14.01, 1.005)] == [400] * 3
     refunds = f"/api/staff/orders/{link.order(order)['id']}/refunds"
-    taps = [link.owner.post(refunds, json={"amount": 5.5, "refundable": 14}) for _ in range(2)]
+    taps = [link.owner.post(refunds, json={"amount": 5.55, "refundable": 14}) for _ in range(2)]
     link.wait_for_tasks()
-    taps.append(link.owner.post(refunds, json={"amount": 5.5, "refundable": 14}))
+    taps.append(link.owner.post(refunds, json={"amount": 5.55, "refundable": 14}))
     assert [tap.status_code for tap in taps] == [200, 409, 409]
-    assert order.refunded == Decimal("5.50")
+    assert order.refunded == Decimal("5.55")
     assert list(order.address.values()) == ["4 Pine St", "Flat 2", "Portland", "OR", "97201", "US"]
-    assert "has been changed" in link.told(session)[0] and "$5.50" in link.told(session)[1]
+    assert "has been changed" in link.told(session)[0] and "$5.55" in link.told(session)[1]
 
 
 @woocommerce

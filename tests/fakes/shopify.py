@@ -45,7 +45,8 @@ def number_of(text):
 
 
 def money(amount):
-    return {"presentmentMoney": {"amount": str(amount)}}
+    """Shopify writes 14.00 as "14.0"."""
+    return {"presentmentMoney": {"amount": str(float(amount))}}
 
 
 def connection(things, show, changed=None):
@@ -114,11 +115,11 @@ def product_node(product):
 
 
 def transactions(order):
-    def node(number, kind, amount, is_paid=True):
+    def node(number, kind, amount, is_paid):
         return {
             "id": gid("OrderTransaction", number),
             "kind": kind,
-            "status": "SUCCESS" if is_paid else "FAILURE",
+            "status": {True: "SUCCESS", False: "FAILURE", None: "PENDING"}[is_paid],
             "gateway": order.gateway,
             "manualPaymentGateway": order.gateway in ("bank", "cod"),
             "parentTransaction": {"id": gid("OrderTransaction", order.id)} if number == 0 else None,

@@ -83,7 +83,7 @@ class Order:
     address: dict = field(default_factory=lambda: dict(ADDRESS))
     state: str = "open"  # or shipped, cancelled
     tracking: dict | None = None  # {carrier, number, url}
-    refunds: list = field(default_factory=list)  # of {amount, note, is_paid}
+    refunds: list = field(default_factory=list)  # of {amount, note, is_paid: None while pending}
 
     @property
     def paid(self):

@@ -18,7 +18,7 @@ static json_object *about_order(json_object *task)
     return variables;
 }
 
-/* Shopify cancels in a job of its own, and refuses to cancel twice. */
+/* Shopify cancels and refunds in a job of its own, and refuses to cancel twice. */
 bool shopify_cancel(Platform *platform, json_object *task, GError **error)
 {
     json_object *variables = about_order(task);
@@ -36,10 +36,9 @@ bool shopify_cancel(Platform *platform, json_object *task, GError **error)
         g_autoptr(json_object) data = shopify_call(platform, "Cancellation", variables, &failure);
         if (!data)
             return fail(error, ERROR_UNAVAILABLE, "%s", failure->message);
-        if (shopify_at(data, "order.cancelledAt"))
-            return true;
         if (json_get_bool(json_get(data, "job"), "done"))
-            break;
+            return shopify_at(data, "order.cancelledAt") ||
+                   fail(error, ERROR_UNAVAILABLE, "Shopify's job did not cancel the order.");
     }
     return fail(error, ERROR_UNAVAILABLE, "Shopify has not yet cancelled the order.");
 }
@@ -71,25 +70,37 @@ static json_object *with_key(json_object *task)
 }
 
 /* No currency has more than three decimals. */
-static gint64 thousandths(json_object *holder)
+static gint64 thousandths(json_object *holder, const char *key)
 {
-    return llround(json_get_double(holder, "amount") * 1000);
+    return llround(json_get_double(holder, key) * 1000);
+}
+
+static bool has_failed(json_object *transaction)
+{
+    return entry_says(transaction, "status", "failure") ||
+           entry_says(transaction, "status", "error");
+}
+
+/* What has gone back, or is on its way: of one payment or, given NULL, of all. */
+static gint64 taken_back(json_object *payment, json_object *transactions)
+{
+    gint64 sum = 0;
+
+    JSON_FOREACH (each, transactions) {
+        if (entry_says(each, "kind", "refund") && !has_failed(each) &&
+            (!payment ||
+             entry_says(json_get(each, "parentTransaction"), "id", json_get_text(payment, "id"))))
+            sum += thousandths(each, "amount");
+    }
+    return sum;
 }
 
 static gint64 left_of(json_object *payment, json_object *transactions)
 {
-    gint64 left = thousandths(payment);
-
     if (!entry_says(payment, "status", "success") ||
         !(entry_says(payment, "kind", "sale") || entry_says(payment, "kind", "capture")))
         return 0;
-    JSON_FOREACH (other, transactions) {
-        if (entry_says(other, "kind", "refund") &&
-            (entry_says(other, "status", "success") || entry_says(other, "status", "pending")) &&
-            entry_says(json_get(other, "parentTransaction"), "id", json_get_text(payment, "id")))
-            left -= thousandths(other);
-    }
-    return left;
+    return thousandths(payment, "amount") - taken_back(payment, transactions);
 }
 
 /* The money goes back to the payments that it came from, in their order. */
@@ -101,7 +112,7 @@ static bool send_refund(Platform *platform, json_object *task, json_object *tran
     g_autoptr(json_object) variables = with_key(task);
     json_object *input = json_texts("orderId", json_object_get_string(order), "note", note,
                                     "currency", json_get_text(task, "currency"), NULL);
-    gint64 due = thousandths(task);
+    gint64 due = thousandths(task, "amount");
 
     json_set(variables, "input", input);
     JSON_FOREACH (payment, transactions) {
@@ -122,29 +133,51 @@ static bool send_refund(Platform *platform, json_object *task, json_object *tran
     return shopify_mutate(platform, "Refund", g_steal_pointer(&variables), error);
 }
 
-/* Shopify keeps a refund that its gateway has refused, so the outcome is read afterwards. */
+enum outcome {
+    NOT_SHOWN,
+    DECLINED,
+    MADE
+};
+
+/* Shopify keeps a refund that its gateway has declined, so a task may have several. */
+static enum outcome outcome_of(json_object *task, json_object *data)
+{
+    enum outcome outcome = NOT_SHOWN;
+
+    JSON_FOREACH (refund, shopify_at(data, "order.refunds")) {
+        bool is_declined = false;
+
+        if (!strstr(json_get_text(refund, "note") ?: "", json_get_text(task, "mark")))
+            continue;
+        JSON_FOREACH (transaction, shopify_at(refund, "transactions.nodes"))
+            is_declined |= has_failed(transaction);
+        outcome = MAX(outcome, is_declined ? DECLINED : MADE);
+    }
+    return outcome;
+}
+
+/* The transactions are asked, since an order's totals may leave out a refund that is pending. */
 bool shopify_refund(Platform *platform, json_object *task, GError **error)
 {
-    if (!json_get_bool(task, "is_booked")) {
-        g_autoptr(json_object) before =
-            shopify_call(platform, "Payments", about_order(task), error);
+    g_autoptr(json_object) before = shopify_call(platform, "Payments", about_order(task), error);
+    json_object *transactions = shopify_at(before, "order.transactions");
 
-        if (!before ||
-            !send_refund(platform, task, shopify_at(before, "order.transactions"), error))
-            return false;
-    }
+    if (!before || outcome_of(task, before) == MADE)
+        return before;
+    if (taken_back(NULL, transactions) > thousandths(task, "refunded_before"))
+        return fail(error, ERROR_UNREADABLE,
+                    "Another refund of this order has been made, or is on its way.");
+    if (!send_refund(platform, task, transactions, error))
+        return false;
 
     g_autoptr(json_object) after = shopify_call(platform, "Payments", about_order(task), NULL);
-    JSON_FOREACH (each, shopify_at(after, "order.refunds")) {
-        if (!strstr(json_get_text(each, "note") ?: "", json_get_text(task, "mark")))
-            continue;
-        JSON_FOREACH (payment, shopify_at(each, "transactions.nodes")) {
-            if (entry_says(payment, "status", "failure") || entry_says(payment, "status", "error"))
-                return fail(error, ERROR_UNREADABLE, "The payment provider refused the refund.");
-        }
-        return true;
-    }
-    return fail(error, ERROR_UNAVAILABLE, "Shopify has not yet shown the refund.");
+    enum outcome outcome = outcome_of(task, after);
+
+    if (outcome == NOT_SHOWN)
+        return fail(error, ERROR_UNAVAILABLE, "Shopify has not yet shown the refund.");
+    return outcome == MADE ||
+           fail(error, ERROR_UNREADABLE,
+                "The payment provider declined the refund, or a part of it. Look in your shop.");
 }
 
 /* At the shop's primary location if that stocks the item, and otherwise at the first that does. */

@@ -83,9 +83,10 @@ begin
     select min(former) into v_former from replaced;
 
     insert into data.platform_task (kind, status, asked_by, order_id, request_id, amount,
-                                    refunded_before, address, former, is_told)
+                                    refunded_before, moves_money, address, former, is_told)
     select r.change, case when v_sends then 'sending' else 'todo' end, decided_by, o.id, r.id,
-           (v_plan ->> 'refund')::numeric, o.refunded, r.address_parts,
+           (v_plan ->> 'refund')::numeric, o.refunded, (v_plan ->> 'moves_money')::boolean,
+           r.address_parts,
            coalesce(v_former, case r.change when 'cancel' then o.status else o.shipping_address end),
            not v_sends
       from data.proposal where id = r.proposal_id;
@@ -231,6 +232,16 @@ begin
 end;
 $$;
 
+-- WooCommerce writes a sum with the decimals that the shop uses. Shopify writes "14.0" in any currency.
+create or replace function internal.refund_decimals(o data.customer_order)
+returns int
+language sql immutable
+as $$
+    select case when o.platform_key ^@ 'woocommerce:' then scale(o.paid)
+                when o.currency ~ 'BIF|CLP|DJF|GNF|ISK|JPY|KMF|KRW|PYG|RWF|UGX|VND|VUV|XAF|XOF|XPF' then 0
+                when o.currency ~ 'BHD|IQD|JOD|KWD|LYD|OMR|TND' then 3 else 2 end;
+$$;
+
 -- `p_refundable` is what the owner had on screen, so a second tap or a second person refunds nothing.
 create or replace function staff.refund_order(
     p_session text, p_order bigint, p_amount numeric, p_refundable numeric)
@@ -254,7 +265,8 @@ begin
     elsif p_refundable <> v_refundable then
         raise sqlstate 'PT409' using message = format(
             'The order has changed: %s can now be refunded.', internal.money(v_refundable, o.currency));
-    elsif p_amount <= 0 or p_amount > v_refundable or p_amount <> round(p_amount, scale(o.paid)) then
+    elsif p_amount <= 0 or p_amount > v_refundable
+          or p_amount <> round(p_amount, internal.refund_decimals(o)) then
         raise sqlstate 'PT400' using message = format(
             'Give an amount of money up to %s.', internal.money(v_refundable, o.currency));
     end if;
@@ -262,7 +274,7 @@ begin
     insert into data.platform_task (kind, status, asked_by, order_id, request_id, amount, refunded_before)
     values ('refund', 'sending', internal.staff_name(v_owner), p_order,
             (select max(id) from data.order_request where order_id = p_order and proposal_id is not null),
-            round(p_amount, scale(o.paid)), o.refunded);
+            round(p_amount, internal.refund_decimals(o)), o.refunded);
     perform internal.audit(v_owner, 'order.refund', jsonb_build_object('id', p_order, 'amount', p_amount));
     return internal.order_on_platform(p_order);
 end;

@@ -62,7 +62,8 @@ as $$
 declare
     t data.platform_task;
     o data.customer_order;
-    v_is_repaid boolean;
+    v_repaid numeric;
+    v_owed numeric;
 begin
     update data.platform_task
        set status = 'done', ended_at = now(), reason = null, address = null, former = null
@@ -74,12 +75,14 @@ begin
     end if;
 
     select * into o from data.customer_order where id = t.order_id;
-    v_is_repaid := t.kind = 'refund' or o.refunded >= t.refunded_before + t.amount;
-    if not v_is_repaid then
+    v_repaid := case t.kind when 'refund' then t.amount
+                            when 'cancel' then o.refunded - t.refunded_before end;
+    v_owed := case t.kind when 'cancel' then o.paid - o.refunded end;
+    if v_owed > 0 then
         insert into data.platform_task (kind, status, asked_by, order_id, request_id, amount,
                                         refunded_before, reason)
-        values ('refund', 'todo', t.asked_by, t.order_id, t.request_id, t.amount, t.refunded_before,
-                case when t.sent_at is not null and o.refunds_itself then
+        values ('refund', 'todo', t.asked_by, t.order_id, t.request_id, v_owed, o.refunded,
+                case when t.sent_at is not null and t.moves_money then
                     'The order is cancelled, but its refund does not show yet. Look in your shop '
                     'before you refund it by hand.' end);
     end if;
@@ -88,9 +91,10 @@ begin
             when 'cancel' then format('Order %s has been cancelled.', o.number)
             when 'address' then format('The address of order %s has been changed.', o.number)
             when 'refund' then format('Your refund for order %s has been made.', o.number) end,
-            format(case v_is_repaid when true then '%s has been refunded to you.'
-                                    when false then 'Your refund of %s will follow.' end,
-                   internal.money(t.amount, o.currency)));
+            case when v_owed > 0
+                 then format('Your refund of %s will follow.', internal.money(v_owed, o.currency))
+                 when v_repaid > 0
+                 then format('%s has been refunded to you.', internal.money(v_repaid, o.currency)) end);
     end if;
 end;
 $$;
@@ -136,8 +140,14 @@ begin
     v_refusal := case
         when v_is_booked then null
         when t.kind = 'stock' then case when t.quantity % 1 <> 0 then 'Your shop counts whole units only.' end
-        when t.amount is not null and (o.refunded <> t.refunded_before
-                                       or coalesce(o.paid, 0) - o.refunded < t.amount)
+        when exists (select from data.platform_record
+                      where resource = 'orders' and refusal is not null
+                        and id::text = split_part(o.platform_key, ':', 2))
+            then 'The order cannot be read as it now stands. See Connection.'
+        when case t.kind
+             when 'cancel' then greatest(o.paid - o.refunded, 0) <> coalesce(t.amount, 0)
+             when 'refund' then o.refunded <> t.refunded_before
+                                or coalesce(o.paid, 0) - o.refunded < t.amount end
             then 'The order''s payments or refunds have changed since this was approved.'
         when t.kind <> 'refund' then coalesce(
             internal.why_ineligible(o.id, t.kind),
@@ -152,7 +162,9 @@ begin
     return jsonb_strip_nulls(jsonb_build_object(
         'kind', t.kind, 'key', t.key, 'round', t.round, 'mark', internal.task_mark(t),
         'is_booked', v_is_booked, 'order', split_part(o.platform_key, ':', 2),
-        'amount', case when o.refunds_itself then t.amount::text end, 'currency', o.currency,
+        'amount', case when o.refunds_itself and (t.kind = 'refund' or t.moves_money)
+                       then t.amount::text end,
+        'refunded_before', t.refunded_before, 'currency', o.currency,
         'address', t.address, 'holder', t.holder, 'quantity', t.quantity::bigint));
 end;
 $$;
@@ -179,7 +191,8 @@ begin
          where id = p_id;
     else
         update data.platform_task
-           set status = 'todo', reason = p_error || case when not p_is_refusal and sent_at is not null
+           set status = 'todo', round = round + p_is_refusal::int,
+               reason = p_error || case when not p_is_refusal and sent_at is not null
                then ' It may have been done all the same: look in your shop first.' else '' end
          where id = p_id returning * into t;
         perform internal.raise_alert('request', 'Not done in your shop: ' || internal.task_title(t),
@@ -228,8 +241,7 @@ begin
         perform internal.break_promise(t) where t.kind <> 'stock';
     elsif t.reason is not null and internal.may_send(t) then
         update data.platform_task
-           set status = 'sending', round = round + 1, attempts = 0, due_at = now(), queued_at = now(),
-               reason = null
+           set status = 'sending', attempts = 0, due_at = now(), queued_at = now(), reason = null
          where id = p_id;
     else
         raise sqlstate 'PT409' using message = 'This can only be done by hand, in your shop.';
