@@ -177,6 +177,8 @@ bool conversation_answer(Services *services, const struct tool *const *tools,
     if (!context)
         return false;
 
+    follow_up_settle(services, context);
+
     g_autoptr(Turn) turn = turn_new(services, tools, json_get_text(context, "message"), listener);
     json_object *earlier = json_get(context, "done");
     if (earlier) {
@@ -185,7 +187,6 @@ bool conversation_answer(Services *services, const struct tool *const *tools,
         return true;
     }
 
-    follow_up_settle(services, context);
     recall(turn, context);
     turn->is_crowded = chat->is_crowded;
     g_autoptr(json_object) outcome =

@@ -101,10 +101,16 @@ static const char *judge(const Services *services, const char *message, json_obj
 void follow_up_settle(const Services *services, json_object *context)
 {
     json_object *matter = json_get(context, "finished_matter");
+    if (!matter)
+        return;
 
-    if (matter)
-        db_run(services->db, "select agent.settle_heard($1, $2)",
-               DB_ARGS(json_get_text(context, "turn_id"),
-                       judge(services, json_get_text(context, "message"), matter)),
-               NULL);
+    g_autoptr(json_object) settled =
+        db_call(services->db, "select agent.settle_heard($1, $2)",
+                DB_ARGS(json_get_text(context, "turn_id"),
+                        judge(services, json_get_text(context, "message"), matter)),
+                NULL);
+    if (json_get(settled, "ticket")) {
+        json_set_bool(context, "has_tickets", true);
+        json_set_bool(context, "has_open_ticket", true);
+    }
 }

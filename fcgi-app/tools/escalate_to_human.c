@@ -9,8 +9,10 @@
 
 static json_object *run(const struct tool_call *call, GError **error)
 {
-    json_object *escalation = db_call(call->db, "select agent.escalate($1, $2)",
-                                      DB_ARGS(call->turn_id, tool_arg(call, "reason")), error);
+    bool says_more = phrases_have_subject(call->turn->message, "hand-over");
+    json_object *escalation =
+        db_call(call->db, "select agent.escalate($1, $2, $3)",
+                DB_ARGS(call->turn_id, tool_arg(call, "reason"), DB_FLAG(says_more)), error);
 
     if (g_strcmp0(json_get_text(escalation, "status"), "ticketed") == 0)
         address_await(call->turn, json_get_text(escalation, "ticket_id"),

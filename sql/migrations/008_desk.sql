@@ -50,6 +50,9 @@ select c.id, m.ticket_id, m.id, m.created_at
        lateral (select * from data.message where conversation_id = c.id order by id desc limit 1) m
  where c.active_at > now() - interval '30 days' and not c.handed_off and m.role = 'staff';
 
+-- The conversation's messages up to this one need no answer from a person.
+alter table data.escalation add column settled_id bigint not null default 0;
+
 -- What an export or an erasure covers. See functions/privacy/person.sql.
 create type data.person as (
     email text,
@@ -63,7 +66,9 @@ create type data.person as (
 -- Whoever was erased, by a keyed hash of their address.
 create table data.erased_address (
     hash bytea primary key,
-    erased_at timestamptz not null default now()
+    erased_at timestamptz not null default now(),
+    -- The ids of the doubtful matches that were left, since what led to them has been erased.
+    doubts text[] not null default '{}'
 );
 alter table data.shop add column erasure_key bytea not null
     default uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid());

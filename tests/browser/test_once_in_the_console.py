@@ -1,5 +1,7 @@
 """Second taps, lost replies, and a second person at the same browser."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -34,6 +36,16 @@ def test_a_reply_sent_again_after_its_answer_was_lost_goes_out_once(shop, consol
     box.press("Control+Enter")
     expect(box).to_have_value("")
     assert len(shop.sql("select 1 from data.ticket_reply where body like 'A new screen%'")) == 1
+
+
+def test_a_draft_outlasts_a_reload_and_no_mail_is_promised_without_a_server(shop, console, ticket):
+    shop.staff().post(f"/api/staff/tickets/{ticket}", json={"email": "jo@example.com"})
+    console.goto(f"{shop.url}/staff#/inbox/{ticket}")
+    box = console.locator(".desk-composer textarea")
+    expect(box).to_have_attribute("placeholder", re.compile("No mail goes out"))
+    box.fill("Half a thought")
+    console.reload()
+    expect(box).to_have_value("Half a thought")
 
 
 def test_a_delivery_is_booked_once_after_a_lost_reply_and_a_second_tap(shop, console):

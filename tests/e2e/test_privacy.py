@@ -105,7 +105,10 @@ def test_erasure_leaves_nothing_in_a_dump_and_an_import_brings_nothing_back(shop
     assert {spread.friend.ticket, spread.second_address.ticket} <= doubtful.keys()
     assert left_in_a_dump(shop)
 
-    privacy(shop, "erase", also=[doubtful[spread.second_address.ticket]])
+    privacy(shop, "erase")
+    left = {each["title"]: each for each in privacy(shop, "find")["doubtful"]}
+    assert left.keys() == doubtful.keys() and "okapi" in left[spread.second_address.ticket]["text"]
+    privacy(shop, "erase", also=[left[spread.second_address.ticket]["id"]])
     assert left_in_a_dump(shop) == []
     assert "a gift for\\n[erased] at [erased]" in spread.friend.sees()
     assert shop.staff().get("/api/staff/tickets?q=kettle").json()["tickets"]
@@ -129,6 +132,7 @@ def test_a_namesake_is_listed_and_left_alone(shop):
     erased = privacy(shop, "erase", "a@example.com")
     assert {each["title"] for each in erased["doubtful"]} == {namesake.ticket, "Order N-2"}
     assert "Al Ng" in namesake.sees()
+    assert len(privacy(shop, "find", "a@example.com")["doubtful"]) == 2
     assert privacy(shop, "export", "b@example.com")["orders"][0]["name"] == "Al Ng"
 
 

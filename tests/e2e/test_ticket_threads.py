@@ -163,7 +163,7 @@ def test_an_answer_to_a_decision_opens_a_ticket(shop, staff):
     [request] = shop.sql("select id from data.proposal where kind = 'order_change'")
     staff.post(f"/api/staff/requests/{request['id']}/reject", json={"note": "Which colour?"})
 
-    shop.chat("The green one", session)
+    assert shop.chat("The green one", session).of("tool_call") == []
     [ticket] = shop.http.get(f"/api/handoff/{session}").json()["tickets"]
     issue = staff.get(f"/api/staff/tickets/{ticket['id']}").json()["issue"]
     assert "The green one" in issue and "Which colour?" in issue
@@ -186,10 +186,10 @@ def test_a_mailed_reply_joins_its_own_ticket_only(shop, staff):
     assert (other["status"], len(other["thread"])) == ("pending", 1)
 
 
-def test_a_photo_alone_opens_one_ticket_and_says_so(shop, staff):
+def test_a_photo_alone_opens_one_ticket_and_says_so_and_a_repeat_adds_nothing(shop, staff):
     session = str(uuid.uuid4())
-    for _ in range(2):
-        form = {"data": {"session_id": session}, "files": {"image": ("a.png", PNG)}}
+    for photo in PNG, PNG, PNG + b"another":
+        form = {"data": {"session_id": session}, "files": {"image": ("a.png", photo)}}
         [ticket] = shop.http.post("/api/attachments", **form).json()["tickets"]
         assert ticket["id"] in shop.messages(session)[-1]["content"]
     assert ticket["id"] in shop.chat("My monitor arrived broken", session).answer

@@ -117,7 +117,9 @@ begin
            lease_until = case when v_turn.finished_at is null then internal.lease_end() end
      where id = v_conversation.id;
     if v_turn.finished_at is not null then
-        return json_build_object('done', internal.turn_outcome(v_conversation, v_turn));
+        return json_build_object(
+            'done', internal.turn_outcome(v_conversation, v_turn), 'turn_id', v_turn.id,
+            'message', p_message, 'finished_matter', internal.live_matter(v_turn));
     end if;
 
     select * into v_shop from data.shop;

@@ -100,11 +100,34 @@ begin
 end;
 $$;
 
-create or replace function agent.settle_heard(p_turn bigint, p_verdict text)
-returns void
-language sql security definer set search_path = pg_catalog, pg_temp
+-- The same for a message that follows a colleague's in a live chat. If the customer then leaves,
+-- thanks need no ticket.
+create or replace function internal.live_matter(t data.turn)
+returns json
+language sql stable
 as $$
-    select internal.settle_heard(internal.lock_turn_conversation(p_turn), p_verdict);
+    select json_build_object('author', m.author, 'asks', m.content ~ '\?(\s|$)')
+      from data.escalation e,
+           lateral (select * from data.message where conversation_id = e.conversation_id
+                       and role = 'staff' order by id desc limit 1) m
+     where e.conversation_id = t.conversation_id and e.status = 'claimed'
+       and internal.first_unread_id(e) = t.question_id;
+$$;
+
+-- Returns {ticket}: the one that the message went to, if any.
+create or replace function agent.settle_heard(p_turn bigint, p_verdict text)
+returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+    v_conversation bigint := internal.lock_turn_conversation(p_turn);
+begin
+    update data.escalation e set settled_id = t.question_id
+      from data.turn t
+     where t.id = p_turn and e.conversation_id = v_conversation and e.status = 'claimed'
+       and p_verdict = 'thanks' and internal.first_unread_id(e) = t.question_id;
+    return jsonb_build_object('ticket', internal.settle_heard(v_conversation, p_verdict));
+end;
 $$;
 
 -- Gives a message to the chat's unresolved tickets, or to the one of them that it names. Returns

@@ -133,9 +133,18 @@ begin
 end;
 $$;
 
+create or replace function internal.last_message_id(p_conversation bigint)
+returns bigint
+language sql stable
+as $$
+    select coalesce(max(id), 0) from data.message where conversation_id = p_conversation;
+$$;
+
 -- Asks for a person in a locked conversation. A request that is still being dealt with is reused:
--- one that became a ticket goes back into the queue if somebody has come online since.
-create or replace function internal.escalate(p_conversation bigint, p_reason text)
+-- one that became a ticket goes back into the queue if somebody has come online since. `p_unread`
+-- is the message that asked, if it says more than that.
+create or replace function internal.escalate(
+    p_conversation bigint, p_reason text, p_unread bigint default null)
 returns jsonb
 language plpgsql
 as $$
@@ -143,6 +152,7 @@ declare
     v_online boolean := internal.anyone_online()
         and (select successor_id is null from data.conversation where id = p_conversation);
     v_place int := (select count(*) + 1 from data.escalation where status = 'waiting');
+    v_settled bigint := coalesce(p_unread - 1, internal.last_message_id(p_conversation));
     v_changed boolean := true;
     e data.escalation;
 begin
@@ -155,9 +165,10 @@ begin
      order by x.status = 'ticketed', x.created_at desc limit 1;
 
     if not found and v_online then
-        insert into data.escalation (id, conversation_id, reason, queued_at, queued_position)
+        insert into data.escalation (id, conversation_id, reason, queued_at, queued_position,
+                                     settled_id)
         values (internal.new_reference('ESC-'), p_conversation, p_reason,
-                clock_timestamp(), v_place)
+                clock_timestamp(), v_place, v_settled)
         returning * into e;
     elsif not found then
         insert into data.escalation (id, conversation_id, reason, status, ticket_id, ended_at)
@@ -167,7 +178,7 @@ begin
     elsif e.status = 'ticketed' and v_online then
         update data.escalation
            set status = 'waiting', queued_at = clock_timestamp(), queued_position = v_place,
-               claimed_by = null, claimed_at = null, ended_at = null
+               claimed_by = null, claimed_at = null, ended_at = null, settled_id = v_settled
          where id = e.id;
     else
         v_changed := coalesce((select status = 'pending' or snoozed_until is not null
@@ -180,29 +191,32 @@ end;
 $$;
 
 -- The turn's answer is the notice.
-create or replace function agent.escalate(p_turn bigint, p_reason text)
+create or replace function agent.escalate(p_turn bigint, p_reason text, p_says_more boolean)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
-    v_escalation jsonb := internal.escalate(internal.lock_turn_conversation(p_turn), p_reason);
+    v_escalation jsonb := internal.escalate(
+        internal.lock_turn_conversation(p_turn), p_reason,
+        (select question_id from data.turn where id = p_turn and p_says_more));
 begin
     return v_escalation || jsonb_build_object(
         'has_email', internal.ticket_for_customer(v_escalation ->> 'ticket_id') -> 'has_email');
 end;
 $$;
 
--- Whether the customer has written since joining the queue, and nobody has written back.
-create or replace function internal.has_unread_words(e data.escalation)
-returns boolean
+-- The first thing that the customer has written for a person, and that nobody has answered.
+create or replace function internal.first_unread_id(e data.escalation)
+returns bigint
 language sql stable
 as $$
-    select coalesce(bool_or(role = 'user') and not bool_or(role = 'staff'), false)
-      from data.message
-     where conversation_id = e.conversation_id and created_at > coalesce(e.queued_at, e.claimed_at);
+    select min(id) from data.message
+     where conversation_id = e.conversation_id and role = 'user'
+       and id > (select greatest(max(id), e.settled_id) from data.message
+                  where conversation_id = e.conversation_id and role = 'staff');
 $$;
 
--- What a customer who leaves has written in the queue becomes a ticket.
+-- What a customer who leaves has had no answer to becomes a ticket.
 create or replace function internal.end_escalation(e data.escalation, p_status text)
 returns void
 language plpgsql
@@ -211,7 +225,7 @@ declare
     v_ticket text;
 begin
     perform internal.keep_unread_address(e.conversation_id, e.created_at);
-    if p_status = 'ticketed' or p_status = 'left' and internal.has_unread_words(e) then
+    if p_status = 'ticketed' or p_status = 'left' and internal.first_unread_id(e) is not null then
         v_ticket := internal.ticket_for_escalation(e.conversation_id, e.reason);
     end if;
     update data.escalation

@@ -64,7 +64,7 @@ create or replace function internal.escalation_summary(e data.escalation)
 returns jsonb
 language sql stable
 as $$
-    select to_jsonb(e) - '{conversation_id,queued_position,attended_at}'::text[]
+    select to_jsonb(e) - '{conversation_id,queued_position,attended_at,settled_id}'::text[]
            || jsonb_build_object(
                'position', internal.queue_position(e),
                'staff_name', internal.staff_name(e.claimed_by),
@@ -158,7 +158,9 @@ declare
 begin
     update data.escalation
        set status = 'claimed', claimed_by = v_staff, claimed_at = now(), attended_at = now(),
-           ended_at = null, queued_at = case when status = 'waiting' then queued_at end
+           ended_at = null, queued_at = case when status = 'waiting' then queued_at end,
+           settled_id = case when status = 'waiting' then settled_id
+                             else internal.last_message_id(conversation_id) end
      where id = p_id and (status = 'waiting' or status = 'ticketed' and exists (
                select from data.conversation
                 where id = e.conversation_id and successor_id is null and not handed_off));

@@ -175,8 +175,9 @@ declare
 begin
     perform internal.erase(p);
     perform internal.scrub_mentions(p, v_namesakes, v_hers_alone);
-    insert into data.erased_address (hash) values (internal.address_hash(p.email))
-        on conflict (hash) do update set erased_at = now();
+    insert into data.erased_address (hash, doubts)
+    values (internal.address_hash(p.email), array(select d ->> 'id' from jsonb_array_elements(f.doubts) d))
+        on conflict (hash) do update set erased_at = now(), doubts = excluded.doubts;
     perform internal.audit(v_owner, 'customer.erased', v_findings - '{doubtful,found,message}'::text[]);
     return v_findings;
 end;

@@ -161,6 +161,8 @@ declare
     v_mentions jsonb;
     v_pattern text;
     v_names text;
+    v_left text[] := (select a.doubts from data.erased_address a
+                       where hash = internal.address_hash(p_email));
 begin
     if p_also @? '$[*] ? (@.type() != "string" || !(@ like_regex "^(chat|order):[0-9]{1,18}$"))' then
         raise sqlstate 'PT400' using message = '"also" must hold ids from the doubtful matches.';
@@ -175,7 +177,11 @@ begin
     v_names := internal.name_pattern(v_orders);
 
     select jsonb_object_agg(conversation_id, text) into v_mentions
-      from (select conversation_id, content from data.message
+      from (select id, internal.customer_text(id) from data.conversation
+             where erased_at is null and id = any (array(
+                   select substr(id, 6)::bigint from unnest(v_left) id where id ^@ 'chat:'))
+            union all
+            select conversation_id, content from data.message
              where role = 'user' and content ~* v_pattern
             union all
             select t.conversation_id, r.body
@@ -201,7 +207,8 @@ begin
                     'title', coalesce((select min(id) from data.ticket where conversation_id = c.id),
                                       'Chat'),
                     'email', internal.other_address(c.id, p_email),
-                    'text', substr(m.value, greatest(regexp_instr(m.value, v_pattern, 1, 1, 0, 'i') - 100, 1), 300))
+                    'text', substr(m.value, greatest(regexp_instr(
+                        m.value, v_pattern || '|\[erased]', 1, 1, 0, 'i') - 100, 1), 300))
            from jsonb_each_text(v_mentions) m join data.conversation c on c.id = m.key::bigint
           where c.id <> all (person.conversations) order by c.id desc limit 100)
         union all
@@ -209,8 +216,9 @@ begin
                                    'email', email,
                                    'text', concat_ws(', ', customer_name, shipping_address))
            from data.customer_order
-          where v_names is not null and id <> all (v_orders)
-            and concat_ws(' | | ', customer_name, shipping_address) ~* v_names
+          where (v_names is not null or v_left <> '{}') and id <> all (v_orders) and not is_erased
+            and (concat_ws(' | | ', customer_name, shipping_address) ~* v_names
+                 or 'order:' || id = any (v_left))
           order by id desc limit 100)));
 end;
 $$;
