@@ -14,7 +14,7 @@ def contents(shop):
 
 
 @pytest.fixture(scope="module")
-def backup(shop, tmp_path_factory):
+def backup(shop):
     shop.chat(CRACKED)
     eventually(lambda: shop.sql("select 1 from data.ticket where reason is not null"))
     shop.staff()
@@ -22,7 +22,7 @@ def backup(shop, tmp_path_factory):
     shop.sql(
         "create table public.notes (id serial primary key, ticket text references data.ticket)"
     )
-    path = tmp_path_factory.mktemp("backups") / "the shop.backup"
+    path = shop.folder / "the shop.backup"  # In memory: a backup waits for a busy disk to flush.
     shop.cli("backup", path)
     return path
 
@@ -48,14 +48,15 @@ def test_a_backup_restores_into_a_running_demo_and_then_only_if_told_to(shop, ba
     assert contents(second.start()) == contents(shop)
 
 
-def test_a_file_that_cannot_be_restored_changes_nothing(shop, backup, tmp_path):
-    (tmp_path / "cut").write_bytes(backup.read_bytes()[:-2000])
-    (tmp_path / "text").write_text("sku,name\n")
+def test_a_file_that_cannot_be_restored_changes_nothing(shop, backup):
+    folder = backup.parent
+    (folder / "cut").write_bytes(backup.read_bytes()[:-2000])
+    (folder / "text").write_text("sku,name\n")
     shop.sql("insert into data.migration values ('migrations/999_future.sql', '')")
-    shop.cli("backup", tmp_path / "newer")
+    shop.cli("backup", folder / "newer")
     shop.sql("delete from data.migration where checksum = ''")
     other = shop.database_url.removesuffix("shopdesk") + "postgres"
-    subprocess.run(["pg_dump", "-Fc", "-f", tmp_path / "other", other], check=True)
+    subprocess.run(["pg_dump", "-Fc", "-f", folder / "other", other], check=True)
     before = shop.sql("select 'data.ticket'::regclass::oid")
 
     for name, cause in {
@@ -65,6 +66,6 @@ def test_a_file_that_cannot_be_restored_changes_nothing(shop, backup, tmp_path):
         "other": "holds no shop",
         "missing": "No such file",
     }.items():
-        result = shop.cli("restore", tmp_path / name, "--replace", check=False)
+        result = shop.cli("restore", folder / name, "--replace", check=False)
         assert result.returncode != 0 and cause in result.stderr, result.stderr
     assert shop.sql("select 'data.ticket'::regclass::oid") == before
