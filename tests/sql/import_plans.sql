@@ -26,4 +26,15 @@ select cmp_ok(sum(seq_tup_read + coalesce(idx_tup_fetch, 0)), '<', 12000 * 100::
               'no join is quadratic')
   from pg_stat_xact_user_tables;
 
+-- Nor does a page from a platform read the orders that came before it.
+update data.customer_order set platform_key = 'woocommerce:' || code;
+create temp view rows_read as
+select seq_tup_read + idx_tup_fetch as count from pg_stat_xact_user_tables where relname = 'customer_order';
+create temp table before as table rows_read;
+select internal.link_orders('woocommerce', jsonb_agg(jsonb_build_object(
+           'id', n, 'paid', 5, 'rows', jsonb_build_array(jsonb_build_object('number', n)))), true)
+  from generate_series(1, 100) n;
+select cmp_ok(r.count - b.count, '<', 1000::bigint, 'a page reads only its own orders')
+  from rows_read r, before b;
+
 select * from finish();

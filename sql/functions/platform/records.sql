@@ -87,6 +87,7 @@ create or replace function internal.link_orders(p_platform text, p_records jsonb
 returns void
 language plpgsql
 set enable_hashjoin = off set enable_mergejoin = off set enable_seqscan = off
+set enable_material = off set jit = off
 as $$
 begin
     with given as (
@@ -99,9 +100,10 @@ begin
                record -> 'refunds_itself' = 'true' is true as refunds_itself
           from internal.record_rows(p_records)
     ), renumbered as (
-        delete from data.customer_order o using given g
-         where p_is_fresh and o.platform_key = g.platform_key
-           and o.code not in (select code from given)
+        -- As a join, this would read every order for each page.
+        delete from data.customer_order
+         where p_is_fresh and platform_key = any (array(select platform_key from given))
+           and code <> all (array(select code from given))
     )
     update data.customer_order o
        set (platform_key, source_updated_at, paid, refunded, refunds_itself) =
