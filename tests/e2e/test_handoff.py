@@ -180,6 +180,32 @@ def test_words_typed_in_the_queue_outlast_leaving_it(shop, kim, way_out):
     assert shop.messages(session)[-1]["content"] == "Refunded"
 
 
+@pytest.mark.parametrize(
+    ("talk", "kept"),
+    [
+        ([ASK], None),
+        (["Can I speak with a real human please?"], None),
+        (["I want a human, you charged my card twice"], "charged my card twice"),
+        ([ASK, "Kim: Hello, how can I help?", "My lamp is missing"], "lamp is missing"),
+        ([ASK, "Kim: Hello!", "My lamp is missing", "Thanks"], "lamp is missing"),
+        ([ASK, "My lamp is missing", "Kim: A new one is on its way.", "Ok, thanks Kim!"], None),
+        ([ASK, "Kim: Shall I send another?", "Yes, thanks"], "Yes, thanks"),
+    ],
+)
+def test_leaving_opens_a_ticket_only_for_what_nobody_answered(shop, kim, talk, kept):
+    session = str(uuid.uuid4())
+    for words in talk:
+        if words.startswith("Kim: "):
+            kim.post(f"{path_of(shop, session)}/replies", json={"message": words[5:]})
+        else:
+            shop.chat(words, session)
+    assert shop.sql("select id from report.tickets") == []
+    shop.http.post("/api/handoff/leave", json={"session_id": session})
+
+    issues = [row["issue"] for row in shop.sql("select issue from report.tickets")]
+    assert [kept in issue for issue in issues] == [True] if kept else issues == []
+
+
 def test_a_tickets_thread_holds_both_sides_of_its_live_chat(shop, kim):
     session = press_button(shop)
     path = path_of(shop, session)

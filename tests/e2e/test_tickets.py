@@ -209,7 +209,7 @@ def test_photos_have_limits(customer):
     for content in (b"", b"<svg xmlns='http://www.w3.org/2000/svg'/>", PNG[:4]):
         assert customer.attach(content).status_code == 415
     assert customer.attach(PNG + bytes(10 << 20)).status_code == 413
-    assert [customer.attach(PNG).status_code for _ in range(11)] == [200] * 10 + [409]
+    assert [customer.attach(PNG + bytes(n)).status_code for n in range(11)] == [200] * 10 + [409]
 
 
 def test_a_customer_rates_only_what_is_theirs(shop, customer, staff):

@@ -129,11 +129,18 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
     v_name text := coalesce(nullif(left(btrim(p_file_name), 100), ''), 'photo');
+    v_content bytea := decode(p_base64, 'base64');
     v_conversation bigint;
     v_message bigint;
 begin
     v_conversation := internal.open_conversation(p_session);
-    if (select count(*) from data.attachment where conversation_id = v_conversation) >= 10 then
+    -- A second tap, or a retry. After a word from staff, the same photo is an answer.
+    if exists (select from data.attachment a
+                where conversation_id = v_conversation and content = v_content
+                  and not exists (select from data.message where conversation_id = v_conversation
+                                     and id > a.message_id and role = 'staff')) then
+        return customer.desk_state(p_session);
+    elsif (select count(*) from data.attachment where conversation_id = v_conversation) >= 10 then
         raise sqlstate 'PT409' using message = 'A conversation may hold at most 10 photos.';
     elsif p_per_minute > 0 and not internal.allow('photos:' || p_client, 30, interval '1 day')
           or not internal.allow('photos', 1000, interval '1 day') then
@@ -142,7 +149,7 @@ begin
 
     v_message := internal.post_message(v_conversation, 'user', 'Photo: ' || v_name);
     insert into data.attachment (conversation_id, message_id, file_name, content_type, content)
-    values (v_conversation, v_message, v_name, p_type, decode(p_base64, 'base64'));
+    values (v_conversation, v_message, v_name, p_type, v_content);
     perform internal.pass_photo(m) from data.message m where id = v_message;
     return customer.desk_state(p_session);
 end;
