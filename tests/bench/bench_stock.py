@@ -1,9 +1,11 @@
 """Stock commands, a bill, a scan and a reorder draft among 50,000 products, through nginx."""
 
+import os
 import random
 import statistics
 import tempfile
 import time
+from pathlib import Path
 
 from bench_import import PRODUCTS, product_name, write_products
 from harness import Shop, bills
@@ -20,16 +22,25 @@ def bill(names):
     return "\n".join(f"{name.upper()}  2 x 5.00  10.00" for name in names)
 
 
-def time_scans(owner, text):
+def cpu_seconds(shop):
+    """Of the agent workers and the programs that they have run, such as tesseract."""
+    stats = (Path(f"/proc/{pid}/stat").read_text() for pid in shop.worker_pids())
+    ticks = sum(int(field) for stat in stats for field in stat.rpartition(")")[2].split()[11:15])
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def time_scans(shop, owner, text):
     """Without a total nothing can confirm a page, so it is read as often as patience allows."""
+    print(f"\n{'photo':32}{'ms':>10}{'CPU ms':>8}")
     for title, page in [
         ("scan of 20 rows", f"{text}\nTotal  200.00"),
         ("the same, no total", text),
     ]:
         photo = bills.encode(bills.photograph(bills.scan(page), 183))
-        started = time.perf_counter()
+        started, cpu = time.perf_counter(), cpu_seconds(shop)
         owner.post("/api/photo", files={"image": photo}).raise_for_status()
-        print(f"{title:32}{(time.perf_counter() - started) * 1000:10.1f}")
+        took, cpu = time.perf_counter() - started, cpu_seconds(shop) - cpu
+        print(f"{title:32}{took * 1000:10.1f}{cpu * 1000:8.0f}")
 
 
 def main(folder):
@@ -69,7 +80,7 @@ def main(folder):
             print(
                 f"{title:32}{statistics.median(times):10.1f}{slow:8.1f}{f'{proposed}/{rounds}':>10}"
             )
-        time_scans(owner, bill(name() for _ in range(20)))
+        time_scans(shop, owner, bill(name() for _ in range(20)))
     finally:
         shop.close()
 

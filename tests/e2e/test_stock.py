@@ -179,6 +179,15 @@ def test_an_open_direction_is_asked_with_three_choices(office):
     office.post("/api/stock/command", 400, text="3 monitors", op="burn")
 
 
+def test_a_command_says_what_it_had_to_assume(office):
+    office.add_product("Lime Drizzle Cake", 9, case_size=6, unit_cost=2)
+    assert office.command("sold 4 limes")["warnings"] == [
+        "“limes” was taken for Lime Drizzle Cake. Check that it is."
+    ]
+    [row] = office.command("received 2 boxes of lime drizzle cake at 12 each")["rows"]
+    assert (row["quantity"], row["unit_cost"]) == (12, None)
+
+
 def test_a_doubtful_row_waits_until_it_is_confirmed(office):
     office.add_product("Coach Screw", 0)
     bill = office.bill("Coach Screw 50 40 2000")
@@ -205,6 +214,23 @@ def test_a_bill_is_known_again_by_all_that_it_says(office):
     assert not repeats(text.format("NW-20419", "03/11/2026"))
     assert repeats(text.format("", "2026-11-03"))
     assert not repeats(text.format("", "10/11/2026"))
+
+
+def test_a_photo_is_known_again_by_its_figures_but_a_standing_order_is_not(shop, office):
+    def repeats(date, time, total):
+        rows = "Rye 3 x 2.15 6.45\nBap 7 x 0.65 4.55\nTin 5 x 1.95 9.75"
+        bill = office.bill(f"Dawn Bakery\n{date} {time}\n{rows}\nTotal {total}")
+        shop.sql(
+            "update data.proposal set detail = jsonb_set(detail, '{is_scanned}', 'true')"
+            " where id = %s",
+            bill["id"],
+        )
+        return any("entered before" in warning for warning in office.reload(bill)["warnings"])
+
+    assert not repeats("03/10/2026", "06:12", "20.75")
+    assert not repeats("04/10/2026", "06:25", "20.75")
+    assert repeats("08/10/2026", "06:12", "20.75")
+    assert repeats("", "06:12", "20.78")
 
 
 def test_an_invoice_for_a_booked_delivery_adds_nothing_twice(office):
@@ -288,7 +314,7 @@ def test_a_new_cost_is_shown_and_a_reversal_restores_it(shop, office):
     ]
 
 
-def test_a_new_unit_converts_what_was_counted_in_the_old(office):
+def test_a_new_unit_converts_what_was_counted_in_the_old(shop, office):
     id_ = office.add_product("Pearl Barley", 2.5, unit="kg", unit_cost=4, reorder_at=1)
     waiting = office.command("received 3 kg pearl barley")
     grams = office.post(f"/api/staff/stock/{id_}", unit="g", unit_cost=4, reorder_at=700)
@@ -296,6 +322,14 @@ def test_a_new_unit_converts_what_was_counted_in_the_old(office):
     assert office.reload(waiting)["rows"][0]["quantity"] == 3000
     office.reverse_last(id_, 409)
     office.post(f"/api/staff/stock/{id_}", 409, unit="l")
+
+    shop.sql(
+        "insert into data.platform_variant (product_id, record_id, changed_at, holder, count)"
+        " values (%s, '1', now(), '1', 2500)",
+        id_,
+    )
+    assert "online shop" in office.post(f"/api/staff/stock/{id_}", 409, unit="kg")["error"]
+    assert shop.sql("table data.platform_task") == []
 
 
 def test_reordering_from_draft_to_delivery(shop, office, smtp):

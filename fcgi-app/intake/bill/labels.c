@@ -148,7 +148,7 @@ static enum label label_of(const struct wording *r)
     if (r->senses & SUMMARY && r->senses & (TAX | AMOUNT))
         return LABEL_TAX_TABLE;
     /* "Colgate Total" and "Cash box with key" are goods. */
-    if (r->unknown >= r->known + (r->first == TOTAL || r->first == TAX || r->first == CHARGE))
+    if (r->unknown >= r->known + ((r->first & (TOTAL | SUB | TAX | CHARGE)) != 0))
         return r->first == DETAILS ? LABEL_DETAILS : LABEL_NONE;
     if (r->first == DETAILS && r->senses & (CHANGE | PAID) && !(r->senses & TOTAL))
         return LABEL_DETAILS;

@@ -205,11 +205,22 @@ static void pass_line(struct reader *reader, const Line *line, bool has_rows)
         reader->zone = ZONE_SETTLED;
 }
 
+/* "Received in good order" is made of columns' names, but has no table under it. */
+static bool has_figures_below(const GArray *lines, size_t at)
+{
+    for (size_t i = at + 1; i < lines->len; i++)
+        for (const Cell *cell = cell_at(line_at(lines, i), 0); cell < line_end(line_at(lines, i));
+             cell++)
+            if (cell->is_figure && line_at(lines, i)->label != LABEL_DETAILS)
+                return true;
+    return false;
+}
+
 /* The first header, unless it is that of the tax table; else lines->len. */
 static size_t find_header(const GArray *lines)
 {
     for (size_t i = 0; i < lines->len && line_at(lines, i)->label != LABEL_TAX_TABLE; i++)
-        if (line_at(lines, i)->label == LABEL_COLUMNS)
+        if (line_at(lines, i)->label == LABEL_COLUMNS && has_figures_below(lines, i))
             return i;
     return lines->len;
 }

@@ -187,6 +187,30 @@ static struct fit fit_product(const GArray *words, size_t start, const Product *
     return best;
 }
 
+/* "Lemons" may be Lemon Drizzle Cake or another thing, but a coined word is the product's own. */
+static bool is_mere_modifier(const Product *product, const struct fit *fit, size_t start)
+{
+    const GArray *name = product->name_words;
+
+    if (fit->is_complete || fit->end > start + 1 || fit->last == NOWHERE ||
+        fit->last + 1 >= name->len)
+        return false;
+
+    const Word *said = word_at(name, fit->last), *next = said + 1;
+
+    for (size_t i = said->start + 1; i < said->end; i++)
+        if (g_ascii_isupper(product->name[i]) && g_ascii_islower(product->name[i - 1]))
+            return false;
+    return next->kind == WORD_LETTERS && next->start == said->end + 1 && strlen(next->text) > 2;
+}
+
+static double confidence_of(const Product *product, const struct fit *fit, size_t start)
+{
+    if (is_mere_modifier(product, fit, start))
+        return 0.65;
+    return (fit->is_complete ? 1 : 0.9) - (fit->typos ? 0.15 : 0);
+}
+
 bool catalogue_find_mention(const GPtrArray *catalogue, const GArray *words, size_t start,
                             struct mention *mention)
 {
@@ -207,7 +231,7 @@ bool catalogue_find_mention(const GPtrArray *catalogue, const GArray *words, siz
         *mention = (struct mention){
             .end = fit.end,
             .product = product,
-            .confidence = (fit.is_complete ? 1 : 0.9) - (fit.typos ? 0.15 : 0),
+            .confidence = confidence_of(product, &fit, start),
             .is_by_kind = fit.used == 0,
             .lacks_number = fit.last + 1 < product->name_words->len &&
                             word_at(product->name_words, fit.last + 1)->kind == WORD_NUMBER,

@@ -22,14 +22,6 @@ static bool is_apart(const Clause *clause, const Token *token)
     return false;
 }
 
-static bool has_verb(const Clause *clause)
-{
-    SPAN_FOREACH(token, clause->span)
-    if (role_is_verb(token->role))
-        return true;
-    return false;
-}
-
 /*
  * A word between the number and the product may change either, and so may one after the product,
  * as in "keyboard covers" or "laptop bags", unless it is the only word that could be the verb. One
@@ -46,10 +38,10 @@ static const Token *find_stranger(const Clause *clause)
 
         if (token->role == ROLE_PIECE && is_accessory && token[-1].mention.is_by_kind)
             return token;
-        if (token->role != ROLE_UNKNOWN)
+        if (token->role != ROLE_UNKNOWN || (clause->action.op && !is_accessory))
             continue;
         if (is_accessory ||
-            (before == ROLE_PRODUCT && (has_verb(clause) || after == ROLE_NUMBER)) ||
+            (before == ROLE_PRODUCT && (span_has_verb(clause->span) || after == ROLE_NUMBER)) ||
             after == ROLE_PRODUCT || before == ROLE_NUMBER ||
             (before == ROLE_BREAK && is_apart(clause, token) &&
              (token > clause->product || after == ROLE_BREAK)))
@@ -104,39 +96,22 @@ static bool ask_what_happened(const Clause *clause, GError **error)
     const Product *product = clause->product->mention.product;
     const char *stock = json_object_get_string(json_get(product->row, "stock"));
 
+    if (!stock)
+        return ask(error, "How many %s should I add or remove, or what is the count?",
+                   product->name);
     return ask(error, "%s has %s in stock. How many should I add or remove, or what is the count?",
-               product->name, stock ?: "no count of what is");
+               product->name, stock);
 }
 
-/* "No keyboards left" is a count; "no keyboards sold" and "no, 6" are not. */
-static bool is_denial(const Clause *clause)
+bool clause_check(const Clause *clause, GError **error)
 {
-    const Token *no = find(clause, ROLE_NO);
-
-    SPAN_FOREACH(token, clause->span)
-    if (token->role == ROLE_DENIAL || (no && role_moves(token->role) && token->role != ROLE_GET))
-        return true;
-    return no && span_near(clause->span, no, 1)->role != ROLE_PRODUCT;
-}
-
-static bool is_plan(const Clause *clause)
-{
-    const Token *intent = find(clause, ROLE_INTENT);
-    enum role verb = intent ? span_near(clause->span, intent, 1)->role : ROLE_ADD;
-
-    return find(clause, ROLE_DOUBT) || (verb != ROLE_ADD && verb != ROLE_REMOVE &&
-                                        verb != ROLE_SET && verb != ROLE_LOSE && verb != ROLE_HAVE);
-}
-
-bool clause_check(Clause *clause, GError **error)
-{
-    clause->product = find(clause, ROLE_PRODUCT);
-    if (is_denial(clause))
+    if (!clause->action.op && (find(clause, ROLE_DENIAL) || span_has(clause->span, "no")))
         return ask(error, "That sounds like something not to do, so I have proposed nothing. "
                           "What should change?");
     if (!check_product(clause, error))
         return false;
-    return (!is_plan(clause) && !find(clause, ROLE_VAGUE)) || ask_what_happened(clause, error);
+    return clause->action.op || (!find(clause, ROLE_DOUBT) && !find(clause, ROLE_VAGUE)) ||
+           ask_what_happened(clause, error);
 }
 
 json_object *clause_row(const Clause *clause, GError **error)
@@ -153,9 +128,11 @@ json_object *clause_row(const Clause *clause, GError **error)
 
     size_t start = clause->span.first->start;
     g_autofree char *raw = g_strndup(clause->source + start, clause->span.end[-1].end - start);
+    g_autofree char *said = g_strdup_printf("%.*s", QUOTED(clause, clause->product));
     json_object *row = json_texts("product", mention->product->name, "op", clause->action.op,
                                   "cause", clause->action.cause, "raw", raw, NULL);
 
+    json_set_text(row, "description", said);
     json_set_int(row, "product_id", json_get_int(mention->product->row, "id"));
     json_set_double(row, "quantity", quantity.count);
     json_set_double(row, "confidence", mention->confidence);

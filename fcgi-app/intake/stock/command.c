@@ -1,7 +1,7 @@
-/* Cuts a command into clauses of one product each, and those into statements with one verb. */
+/* Cuts a command into clauses of one product each, and makes a row of each or asks. */
 #include "intake/stock/command.h"
 
-#include "intake/stock/clause.h"
+#include "intake/stock/direction.h"
 
 #define MAX_NAME_SPAN 12
 
@@ -99,6 +99,13 @@ static size_t unmarked_cut(const Token *tokens, size_t start, size_t product, si
     return cut;
 }
 
+/* Other verbs may be a remark on the product before: "2 mice, broken, and 3 pens". */
+static bool is_next_verb(const Token *token)
+{
+    return role_is_verb(token->role) && !is_kind(token, "wreck") && !is_kind(token, "lose") &&
+           !is_kind(token, "left");
+}
+
 /* Where the clause that begins at `start` ends: at the last break before the next product. */
 static size_t end_of_clause(const Token *tokens, size_t start, size_t count)
 {
@@ -110,10 +117,7 @@ static size_t end_of_clause(const Token *tokens, size_t start, size_t count)
     /* What follows the first verb after a break is about the next product. */
     size_t cut = count;
 
-    for (size_t i = product + 1;
-         i < next && !(cut < count && role_is_verb(tokens[i].role) && tokens[i].role != ROLE_LOSE &&
-                       tokens[i].role != ROLE_LEFT);
-         i++)
+    for (size_t i = product + 1; i < next && !(cut < count && is_next_verb(&tokens[i])); i++)
         cut = tokens[i].role == ROLE_BREAK ? i : cut;
     if (cut < count)
         return cut;
@@ -132,70 +136,26 @@ static GArray *cut_clauses(const char *text, const GArray *all)
             start++;
         while (last > start && tokens[last - 1].role == ROLE_BREAK)
             last--;
+
+        Span span = {tokens + start, tokens + last};
+
         if (start < last)
-            g_array_append_val(clauses, ((Clause){text, {tokens + start, tokens + last}}));
+            g_array_append_val(clauses, ((Clause){text, span, span_find(span, ROLE_PRODUCT)}));
     }
     return clauses;
 }
 
-static bool has_verb(Span span)
+/* A product that is named again with the same action is more likely a correction than a sum. */
+static bool is_repeat(const Clause *first, const Clause *clause)
 {
-    SPAN_FOREACH(token, span)
-    if (role_is_verb(token->role) || token->role == ROLE_NO)
-        return true;
+    for (const Clause *earlier = first; earlier < clause; earlier++)
+        if (earlier->product->mention.product == clause->product->mention.product &&
+            !g_strcmp0(earlier->action.op, clause->action.op))
+            return !span_has_verb(clause->span) || !g_strcmp0(clause->action.op, "set");
     return false;
 }
 
-/* "Mice 3 out" and "5 keyboards in" need no verb. */
-static bool stands_alone(const Clause *clause)
-{
-    enum role last = clause->span.end[-1].role;
-
-    return has_verb(clause->span) || last == ROLE_IN || last == ROLE_OUT;
-}
-
-/*
- * Where the statement that begins at a clause ends. "Received 2 mice and 3 monitors" lends its verb
- * forwards, "2 mice and 3 monitors broke" lends it back, and neither does so past a full stop.
- */
-static const Clause *end_of_statement(const Clause *first, const Clause *end)
-{
-    const Clause *next = first + 1;
-    bool leads = has_verb((Span){first->span.first, first->product});
-
-    for (; next < end && (leads || !stands_alone(next - 1)); next++) {
-        const Token *gap = next[-1].span.end;
-        bool verb_leads = has_verb((Span){next->span.first, next->product});
-        /* "We have 7 laptops and 3 monitors left" is one count. */
-        bool ends_count = !verb_leads && span_find(first->span, ROLE_HAVE) &&
-                          (span_find(next->span, ROLE_LEFT) || span_find(next->span, ROLE_SET));
-
-        if ((gap->role == ROLE_BREAK && *gap->word->text == '.') || verb_leads ||
-            (leads && stands_alone(next) && !ends_count))
-            break;
-    }
-    return next;
-}
-
-/* Gives each clause its action. `op` is the user's answer for those that the words leave open. */
-static void read_actions(GArray *all, const char *op)
-{
-    Clause *clause = (Clause *)all->data;
-    const Clause *end = clause + all->len;
-    enum role subject = ROLE_UNKNOWN;
-
-    while (clause < end) {
-        const Clause *next = end_of_statement(clause, end);
-        struct action action =
-            direction_read((Span){clause->span.first, next[-1].span.end}, &subject);
-
-        if (!action.op && op)
-            action = (struct action){op, g_str_equal(op, "add") ? "received" : "adjusted"};
-        for (; clause < next; clause++)
-            clause->action = action;
-    }
-}
-
+/* `op` is the user's answer for the clauses that the words leave open. */
 static json_object *read_rows(GArray *all, const char *op, GError **error)
 {
     Clause *clauses = (Clause *)all->data;
@@ -203,12 +163,18 @@ static json_object *read_rows(GArray *all, const char *op, GError **error)
 
     if (all->len == 0)
         return fail(error, ERROR_UNREADABLE, "What should change? Try “received 12 keyboards”.");
+    direction_read(clauses, all->len);
     for (size_t i = 0; i < all->len; i++)
         if (!clause_check(&clauses[i], error))
             return NULL;
-    read_actions(all, op);
-    for (size_t i = 0; i < all->len; i++) {
-        json_object *row = clause_row(&clauses[i], error);
+    for (Clause *clause = clauses; clause < clauses + all->len; clause++) {
+        if (!clause->action.op && op)
+            clause->action = (struct action){op, g_str_equal(op, "add") ? "received" : "adjusted"};
+        if (is_repeat(clauses, clause))
+            return fail(error, ERROR_UNREADABLE, "%s is named twice. How many do you mean in all?",
+                        clause->product->mention.product->name);
+
+        json_object *row = clause_row(clause, error);
 
         if (!row)
             return NULL;

@@ -1,182 +1,178 @@
-/*
- * Each verb gives a verdict from its kind and the parties around it. The verdicts must agree, and
- * every word must be accounted for; otherwise the direction is left open, and the user is asked.
- */
 #include "intake/stock/direction.h"
 
-#include "intake/stock/verbs.h"
+#include "intake/stock/grammar.h"
 
-static const char *cause_of(const struct scene *scene, enum way way)
+/* The groups of the grammar. Where two with one `op` fit, the first gives the cause. */
+static const struct statement {
+    const char *group;
+    struct action action;
+} statements[] = {
+    {"add returned", {"add", "returned"}},
+    {"add received", {"add", "received"}},
+    {"add adjusted", {"add", "adjusted"}},
+    {"remove returned", {"remove", "returned"}},
+    {"remove sold", {"remove", "sold"}},
+    {"remove lost", {"remove", "lost"}},
+    {"remove adjusted", {"remove", "adjusted"}},
+    {"set sold", {"set", "sold"}},
+    {"set lost", {"set", "lost"}},
+    {"set adjusted", {"set", "adjusted"}},
+    {"empty sold", {"set", "sold", true}},
+    {"empty adjusted", {"set", "adjusted", true}},
+};
+
+#define UNREAD (1u << G_N_ELEMENTS(statements))
+#define NO_WAY (G_MAXINT / 4)
+
+/* A clause among the tokens that the grammar is given. */
+struct extent {
+    size_t first, end;
+    bool has_verb;
+};
+
+/* Who does the clause's first verb, unless that is the shop. */
+static const Token *outside_subject(const Clause *clause, const Token *former)
 {
-    Span span = scene->span;
+    const Token *subject = NULL;
 
-    if (span_find(span, ROLE_RETURN) || span_find(span, ROLE_BACK) ||
-        (way == IN ? scene->has_customer : scene->has_supplier))
-        return span_find(span, ROLE_PUT) ||
-                       (way == OUT && !span_find(span, ROLE_RETURN) && !span_find(span, ROLE_BACK))
-                   ? "adjusted"
-                   : "returned";
-    if (way == IN)
-        return span_find(span, ROLE_FIND) ? "adjusted" : "received";
-    if (span_find(span, ROLE_LOSE) || span_find(span, ROLE_DROP))
-        return "lost";
-    if (span_find(span, ROLE_GIVE) || span_find(span, ROLE_REMOVE))
-        return "adjusted";
-    return span_find(span, ROLE_SELL) || span_find(span, ROLE_SHIP) ||
-                   span_find(span, ROLE_DELIVER) || span_find(span, ROLE_BUY) || scene->has_customer
-               ? "sold"
-               : "adjusted";
-}
-
-static bool is_before_number(Span span, enum role role)
-{
-    SPAN_FOREACH(token, span)
-    if (token->role == role && span_near(span, token, 1)->role == ROLE_NUMBER)
-        return true;
-    return false;
-}
-
-/* "5 mice left" is a count, but "Sam left 5 mice" and "5 mice left the shop" are not. */
-static bool is_count_left(Span span)
-{
-    const Token *left = span_find(span, ROLE_LEFT);
-    enum role after = left ? span_near(span, left, 1)->role : ROLE_BREAK;
-
-    return left && after != ROLE_PLACE && after != ROLE_FOR && after != ROLE_TO &&
-           (span_find((Span){span.first, left}, ROLE_NUMBER) ||
-            span_find((Span){span.first, left}, ROLE_PRODUCT));
-}
-
-/* A statement in which nothing is said to move. */
-static struct action read_state(const struct scene *scene)
-{
-    Span span = scene->span;
-    bool has = span_find(span, ROLE_HAVE) || span_find(span, ROLE_WE_HAVE);
-    bool counts =
-        span_find(span, ROLE_SET) || is_count_left(span) || is_before_number(span, ROLE_TO);
-    bool is_more = span_find(span, ROLE_MORE), is_fewer = span_find(span, ROLE_FEWER);
-    enum way way = way_between(scene->from,
-                               scene->to == ROLE_PLACE && !scene->from ? ROLE_UNKNOWN : scene->to);
-
-    if (scene->has_remark || span_find(span, ROLE_UNKNOWN) || is_before_number(span, ROLE_BY) ||
-        span_find(span, ROLE_SOMEONE) || span_find(span, ROLE_UP) || span_find(span, ROLE_BE) ||
-        (span_find(span, ROLE_LEFT) && !is_count_left(span)))
-        return (struct action){0};
-    /* "5 mice in from the supplier", "3 mice out". */
-    if (!has && !counts && !scene->other &&
-        (way != OPEN ||
-         (scene->particle != OPEN && !scene->has_customer && !scene->has_supplier))) {
-        way = way == OPEN || scene->particle == OPEN || scene->particle == way
-                  ? (way ?: scene->particle)
-                  : OPEN;
-        return (struct action){way == OPEN ? NULL
-                               : way == IN ? "add"
-                                           : "remove",
-                               cause_of(scene, way)};
+    for (const Token *token = clause->span.first; token < clause->span.end; token++) {
+        if (role_is_verb(token->role))
+            return subject ?: former;
+        if (token->role == ROLE_PRODUCT || is_kind(token, "we"))
+            break;
+        if (token->role == ROLE_PARTY || (token->role == ROLE_UNKNOWN && !subject))
+            subject = token;
     }
-    if (scene->has_customer || scene->has_supplier || scene->particle != OPEN ||
-        span_find(span, ROLE_BACK) || span_find(span, ROLE_NEW) || span_find(span, ROLE_EMPTY))
-        return (struct action){0};
-    if (is_more || is_fewer)
-        return (struct action){is_more == is_fewer || (counts && is_more) ||
-                                       span_find(span, ROLE_LEFT) || (is_more && !has)
-                                   ? NULL
-                               : is_more ? "add"
-                                         : "remove",
-                               "adjusted"};
-    /* "5 mice are on order" is no count, but "5 mice are in aisle 4" is. */
-    if (!counts && span_find(span, ROLE_LABEL) && !is_before_number(span, ROLE_LABEL))
-        return (struct action){0};
-    return (struct action){counts || has ? "set" : NULL, "adjusted"};
-}
-
-/* "Sold out", "no keyboards left", "we are out of mice", "sold all the mice". */
-static bool empties(const struct scene *scene, enum way way)
-{
-    Span span = scene->span;
-
-    if (span_find(span, ROLE_NUMBER) || scene->has_supplier || (way != OUT && way != SILENT))
-        return false;
-    if (way == OUT)
-        return span_find(span, ROLE_ALL) && !span_find(span, ROLE_EXCEPT);
-    return !span_find(span, ROLE_ONE) && !scene->has_customer && !scene->has_remark &&
-           (span_find(span, ROLE_EMPTY) || span_find(span, ROLE_NO) || span_find(span, ROLE_OUT));
-}
-
-/* In "remove all broken mice" the word before the product picks out some of them. */
-static bool picks_out_some(Span span)
-{
-    const Token *all = span_find(span, ROLE_ALL);
-
-    return all &&
-           (role_moves(span_near(span, all, 1)->role) ||
-            span_near(span, all, 1)->role == ROLE_NEW) &&
-           span_find((Span){all, span.end}, ROLE_PRODUCT);
+    return NULL;
 }
 
 /*
- * Whether the verb is about something other than the goods, or is yet to happen: "sent an invoice
- * for 3 mice", "lost a sale of 3 mice", "we have 3 mice to ship".
+ * In "a customer returned a mouse and bought a pen", the customer bought. After a mere comma it may
+ * have been either party, so a token that no pattern knows stands in.
  */
-static bool misses_the_goods(Span span)
+static void lend_subject(GPtrArray *tokens, const Token *subject, Span span)
 {
-    const Token *product = span_find(span, ROLE_PRODUCT), *verb = NULL;
+    static const Word nothing = {.text = ""};
+    static const Token unsure = {.role = ROLE_DOUBT, .kind = "", .word = &nothing};
+    const Token *verb =
+        span.first->role == ROLE_FILLER ? span_near(span, span.first, 1) : span.first;
+    const Token *link = tokens->pdata[tokens->len - 1];
+    bool is_shared = g_str_equal(link->word->text, "and") || g_str_equal(link->word->text, "then");
 
-    SPAN_FOREACH(token, span)
-    {
-        enum role before = span_near(span, token, -1)->role;
-        bool is_goods = token == product || (token < product && token->role == ROLE_NUMBER);
-
-        if ((is_goods && before == ROLE_FOR && verb) ||
-            (role_moves(token->role) && before == ROLE_TO && token > product) ||
-            (verb && verb->role == ROLE_LOSE && role_moves(token->role) &&
-             token->role != ROLE_LOSE && token < product))
-            return true;
-        verb = role_moves(token->role) ? token : verb;
-    }
-    return false;
+    if (verb->role == ROLE_HANDOVER)
+        g_ptr_array_add(tokens, (void *)(is_shared ? subject : &unsure));
 }
 
-struct action direction_read(Span span, enum role *subject)
+static void add_tokens(GPtrArray *tokens, Span span)
 {
-    struct scene scene = scene_read(span);
-    enum way way = verbs_judge(&scene, subject);
-    const char *cause = way == OUT || way == IN ? cause_of(&scene, way) : "adjusted";
-    bool is_booking =
-        span_find(span, ROLE_ADD) || span_find(span, ROLE_REMOVE) || span_find(span, ROLE_DROP);
+    SPAN_FOREACH(token, span)
+    if (token->role != ROLE_FILLER)
+        g_ptr_array_add(tokens, (void *)token);
+}
 
-    if (scene.has_stray_word || picks_out_some(span) || misses_the_goods(span))
-        return (struct action){0};
-    if (empties(&scene, way))
-        return (struct action){"set", cause, .empties = true};
-    if (span_find(span, ROLE_EXCEPT))
-        return (struct action){(way == OUT || (way == SILENT && span_find(span, ROLE_EMPTY))) &&
-                                       span_find(span, ROLE_ALL) &&
-                                       !is_before_number(span, ROLE_ALL)
-                                   ? "set"
-                                   : NULL,
-                               cause};
-    if (way == SILENT)
-        return read_state(&scene);
-    /* "Reduce mice to 5", but not "sold mice to 5 customers". */
-    if (is_before_number(span, ROLE_TO))
-        return (struct action){
-            is_booking && !scene.has_customer && !is_before_number(span, ROLE_BY) ? "set" : NULL,
-            "adjusted"};
+static GPtrArray *lay_out(const Clause *clauses, size_t count, struct extent *extents)
+{
+    GPtrArray *tokens = g_ptr_array_new();
+    const Token *subject = NULL;
 
-    const Token *count = span_find(span, ROLE_SET);
-    /* "We have got 5" may be a count or a delivery, and "sold mice, 5 left" is both. */
-    bool may_count =
-        span_find(span, ROLE_LEFT) ||
-        (count && !(span_find(span, ROLE_PUT) || span_find(span, ROLE_ADD))) ||
-        (span_find(span, ROLE_GET) && way == IN && !scene.from && scene.particle == OPEN &&
-         !span_find(span, ROLE_MORE) && !span_find(span, ROLE_BACK) && !span_find(span, ROLE_NEW) &&
-         (span_find(span, ROLE_HAVE) || span_find(span, ROLE_WE_HAVE) ||
-          span_find(span, ROLE_PLACE) || span_has_word(span, "only") ||
-          span_has_word(span, "still")));
+    for (size_t i = 0; i < count; i++) {
+        Span span = clauses[i].span;
 
-    if (way == OPEN || may_count || span_find(span, ROLE_FEWER) ||
-        (way == IN && span_find(span, ROLE_EMPTY)))
-        return (struct action){0};
-    return (struct action){way == IN ? "add" : "remove", cause};
+        if (i > 0)
+            add_tokens(tokens, (Span){clauses[i - 1].span.end, span.first});
+        extents[i].first = tokens->len;
+        if (subject)
+            lend_subject(tokens, subject, span);
+        add_tokens(tokens, span);
+        extents[i].end = tokens->len;
+        extents[i].has_verb = span_has_verb(span);
+        if (extents[i].has_verb)
+            subject = outside_subject(&clauses[i], subject);
+    }
+    return tokens;
+}
+
+/*
+ * For each last clause, the statements that the clauses from `first` to it can be, as bits. What is
+ * UNREAD takes with it the clauses that have no verb of their own.
+ */
+static void read_from(const GPtrArray *tokens, const struct extent *extents, size_t count,
+                      size_t first, unsigned *readings)
+{
+    struct places start = {0};
+
+    places_add(&start, extents[first].first);
+    start = grammar_match(tokens, "opening", start);
+    for (size_t s = 0; s < G_N_ELEMENTS(statements); s++) {
+        struct places ends =
+            grammar_match(tokens, "closing", grammar_match(tokens, statements[s].group, start));
+
+        for (size_t last = first; last < count; last++)
+            readings[last] |= (unsigned)places_have(&ends, extents[last].end) << s;
+    }
+    for (size_t last = first; last < count; last++)
+        if (!readings[last] && (first == 0 || extents[first].has_verb) &&
+            (last + 1 == count || extents[last + 1].has_verb))
+            readings[last] = UNREAD;
+}
+
+/* How many clauses a statement leaves unread. */
+static int cost(const unsigned *readings, size_t count, size_t first, size_t last)
+{
+    unsigned reading = readings[first * count + last];
+
+    return reading == UNREAD ? (int)(last + 1 - first) : reading ? 0 : NO_WAY;
+}
+
+static struct action agreed_action(unsigned readings)
+{
+    const struct action *first = NULL;
+
+    for (size_t s = 0; s < G_N_ELEMENTS(statements); s++) {
+        const struct action *action = &statements[s].action;
+
+        if (!(readings >> s & 1))
+            continue;
+        first = first ?: action;
+        if (!g_str_equal(action->op, first->op) || action->empties != first->empties)
+            return (struct action){0};
+    }
+    return first && !(readings & UNREAD) ? *first : (struct action){0};
+}
+
+/* Every grouping that leaves the fewest clauses unread has its say. */
+static void settle(Clause *clauses, size_t count, const unsigned *readings)
+{
+    g_autofree int *before = g_new0(int, count + 1), *after = g_new0(int, count + 1);
+    g_autofree unsigned *votes = g_new0(unsigned, count);
+
+    for (size_t end = 1; end <= count; end++) {
+        size_t start = count - end;
+
+        before[end] = after[start] = NO_WAY;
+        for (size_t first = 0; first < end; first++)
+            before[end] = MIN(before[end], before[first] + cost(readings, count, first, end - 1));
+        for (size_t last = start; last < count; last++)
+            after[start] = MIN(after[start], cost(readings, count, start, last) + after[last + 1]);
+    }
+    for (size_t first = 0; first < count; first++)
+        for (size_t last = first; last < count; last++)
+            if (before[first] + cost(readings, count, first, last) + after[last + 1] == after[0])
+                for (size_t i = first; i <= last; i++)
+                    votes[i] |= readings[first * count + last];
+    for (size_t i = 0; i < count; i++)
+        clauses[i].action = agreed_action(votes[i]);
+}
+
+void direction_read(Clause *clauses, size_t count)
+{
+    g_autofree struct extent *extents = g_new0(struct extent, count);
+    g_autoptr(GPtrArray) tokens = lay_out(clauses, count, extents);
+    g_autofree unsigned *readings = g_new0(unsigned, count *count);
+
+    if (tokens->len >= MAX_GRAMMAR_TOKENS)
+        return;
+    for (size_t first = 0; first < count; first++)
+        read_from(tokens, extents, count, first, readings + first * count);
+    settle(clauses, count, readings);
 }

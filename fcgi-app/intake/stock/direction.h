@@ -1,16 +1,10 @@
-/* Whether goods came in, went out or were counted. Who gives to whom decides. */
+/* Whether goods came in, went out or were counted. */
 #pragma once
 
-#include "intake/stock/tokens.h"
-
-struct action {
-    const char *op; /* add, remove or set; NULL if the words do not settle it */
-    const char *cause;
-    bool empties; /* sets to zero, and takes no number */
-};
+#include "intake/stock/clause.h"
 
 /*
- * Reads the tokens of one statement, which may name several products. `subject` is that of the
- * statement before, or ROLE_UNKNOWN, and becomes this one's.
+ * Gives each clause its action, if the grammar accounts for every word of its statement, and every
+ * way to group the clauses into statements agrees. Otherwise the action is left open.
  */
-struct action direction_read(Span span, enum role *subject);
+void direction_read(Clause *clauses, size_t count);

@@ -10,51 +10,15 @@ enum role {
     ROLE_NUMBER,
     ROLE_FILLER,
     ROLE_BREAK, /* between two clauses */
-    ROLE_BE,
 
-    /* What happened. */
-    ROLE_ADD,
-    ROLE_FIND,
-    ROLE_PUT,
-    ROLE_ARRIVE,
-    ROLE_REMOVE,
-    ROLE_LOSE,
-    ROLE_DROP,
-    ROLE_SELL,
-    ROLE_SHIP,
-    ROLE_GIVE,
-    ROLE_DELIVER,
-    ROLE_RETURN,
-    ROLE_RECEIVE,
-    ROLE_GET,
-    ROLE_BUY,
-    ROLE_FETCH,
-    ROLE_TAKE,
-    ROLE_MOVE,
-
-    /* What there is. */
-    ROLE_SET,
-    ROLE_LEFT,
-    ROLE_HAVE,
-    ROLE_WE_HAVE,
-    ROLE_EMPTY,
-    ROLE_NO, /* "no keyboards left", or a denial */
-    ROLE_ALL,
-    ROLE_EXCEPT,
-    ROLE_MORE,
-    ROLE_NEW,
-    ROLE_FEWER,
-
-    ROLE_IN,
-    ROLE_OUT,
-    ROLE_OFF,
-    ROLE_BACK,
-    ROLE_UP,
+    ROLE_VERB,
+    ROLE_HANDOVER, /* a verb whose direction depends on who does it */
+    ROLE_STATE,    /* says what there is */
+    ROLE_PARTY,
 
     /* Why to ask. */
     ROLE_DENIAL,
-    ROLE_DOUBT,  /* a question, a plan, a price change: not something that happened to stock */
-    ROLE_INTENT, /* "I need to add" is a command, but "I need to buy" is a plan */
+    ROLE_DOUBT, /* a question, a plan, a price change: not something that happened to stock */
     ROLE_VAGUE,
 
     /* What a number counts. */
@@ -70,28 +34,18 @@ enum role {
     ROLE_FOR,
     ROLE_LABEL, /* the number after it is a name, as in "aisle 4" */
 
-    /* Who and where. */
-    ROLE_TO,
-    ROLE_FROM,
-    ROLE_BY,
-    ROLE_ASIDE, /* opens a remark on when, where or how */
-    ROLE_BECAUSE,
-    ROLE_WE,
-    ROLE_PLACE,
-    ROLE_CUSTOMER,
-    ROLE_SUPPLIER,
-    ROLE_SOMEONE, /* who may or may not work in the shop */
-    ROLE_COUNT,
+    ROLE_OTHER, /* only its kind matters */
 };
-
-/* Whether it says that goods moved. */
-bool role_moves(enum role role);
 
 /* Whether it says that goods moved, or how many there are. */
 bool role_is_verb(enum role role);
 
-/* The role of the longest phrase in words `start` to `limit`, and its length: at least 1. */
-enum role lexicon_role(const GArray *words, size_t start, size_t limit, size_t *length);
+/* A group's name is its role, and then its kind if that is narrower: "verb sell". */
+enum role group_role(const char *group);
+const char *group_kind(const char *group);
 
-/* The role of a word that this one is one typo from, or ROLE_UNKNOWN. */
-enum role lexicon_mistyped(const char *word);
+/* The group of the longest phrase in words `start` to `limit`, and its length: at least 1. */
+const char *lexicon_group(const GArray *words, size_t start, size_t limit, size_t *length);
+
+/* The group of a word that this one is one typo from, or "unknown". */
+const char *lexicon_mistyped(const char *word);

@@ -1,6 +1,7 @@
 #include "intake/stock/quantity.h"
 
 #include "intake/stock/units.h"
+#include "text/wordlist.h"
 
 #define ask(error, ...) fail(error, ERROR_UNREADABLE, __VA_ARGS__)
 #define MAX_QUANTITY 1e6
@@ -18,6 +19,17 @@ struct numbers {
     bool has_spare;
 };
 
+/* "2 more boxes", "a broken mouse" */
+static const Token *noun_after(const Clause *clause, const Token *count)
+{
+    const Token *noun = near(clause, count, 1);
+
+    while (is_kind(noun, "more") || is_kind(noun, "new") || is_kind(noun, "wreck") ||
+           is_kind(noun, "lose") || (noun->role == ROLE_UNKNOWN && noun < clause->product))
+        noun = near(clause, noun, 1);
+    return noun;
+}
+
 static bool is_container(enum role role)
 {
     return role == ROLE_CASE || role == ROLE_PIECE;
@@ -29,7 +41,7 @@ static bool is_case_size(const Clause *clause, const Token *number, const struct
     const Token *count = found->count ?: found->article;
     enum role before = near(clause, number, -1)->role, after = near(clause, number, 1)->role;
 
-    if (!count || !is_container(near(clause, count, 1)->role) || after == ROLE_MEASURE)
+    if (!count || !is_container(noun_after(clause, count)->role) || after == ROLE_MEASURE)
         return false;
     if (after == ROLE_PIECE)
         after = near(clause, number, 2)->role;
@@ -51,8 +63,13 @@ static bool is_aside(const Clause *clause, const Token *number)
     enum role before = near(clause, number, -1)->role;
 
     return before == ROLE_LABEL ||
-           (before == ROLE_FROM && near(clause, number, 1)->role == ROLE_TO &&
+           (is_kind(near(clause, number, -1), "from") && is_kind(near(clause, number, 1), "to") &&
             near(clause, number, 2)->role == ROLE_NUMBER);
+}
+
+static bool is_goods(enum role role)
+{
+    return role == ROLE_PRODUCT || role == ROLE_MEASURE || is_container(role);
 }
 
 static struct numbers sort_numbers(const Clause *clause, struct quantity *quantity)
@@ -64,16 +81,16 @@ static struct numbers sort_numbers(const Clause *clause, struct quantity *quanti
         enum role after = near(clause, t, 1)->role;
 
         if ((t->role == ROLE_ONE || g_str_equal(t->word->text, "another")) && !found.article &&
-            (after == ROLE_PRODUCT || after == ROLE_MEASURE || after == ROLE_LOSE ||
-             after == ROLE_NEW || is_container(after)))
+            is_goods(noun_after(clause, t)->role))
             found.article = t;
         if (t->role != ROLE_NUMBER || is_aside(clause, t))
             continue;
         if (is_price(clause, t, &found)) {
             if (after == ROLE_EACH || near(clause, t, 2)->role == ROLE_EACH)
                 quantity->unit_cost = t->word->value;
-        } else if (after == ROLE_CUSTOMER || after == ROLE_SUPPLIER) {
-            found.has_spare = true; /* "2 customers bought a mouse" */
+        } else if ((after == ROLE_PARTY && t < clause->product) ||
+                   near(clause, t, -1)->role == ROLE_ONE) {
+            found.has_spare = true; /* "2 customers bought a mouse", "a 6 pack" */
         } else if (!found.per_case && is_case_size(clause, t, &found)) {
             found.per_case = t;
         } else {
@@ -124,30 +141,71 @@ static bool may_be_a_model(const Clause *clause, const Token *number)
            (clause->product->mention.lacks_number || number->word->glued);
 }
 
+static bool name_has(const Product *product, const char *text)
+{
+    for (size_t i = 0; i < product->name_words->len; i++)
+        if (same_noun(word_at(product->name_words, i)->text, text))
+            return true;
+    return false;
+}
+
+static bool is_plural(const char *noun)
+{
+    return g_str_has_suffix(noun, "s") && !g_str_has_suffix(noun, "ss");
+}
+
+static bool has_plural(const GArray *words)
+{
+    for (size_t i = 0; i < words->len; i++)
+        if (is_plural(word_at(words, i)->text) && word_at(words, i)->text[1])
+            return true;
+    return false;
+}
+
+/*
+ * Whether one "bag" or "pair" is one of the product. It is not of rice that is kept in kg, nor in
+ * "a pair of monitors" or "a bag of apples" where the product is a single one.
+ */
+static bool is_one_each(const Clause *clause, const Token *unit)
+{
+    const Product *product = clause->product->mention.product;
+    const char *word = unit->word->text;
+
+    if (unit_symbol(json_get_text(product->row, "unit") ?: ""))
+        return false;
+    if (unit_of(word) == UNIT_PACKS && json_get_double(product->row, "case_size") > 1)
+        return name_has(product, word);
+    if (name_has(product, word) || wordlist_has("units", "single", word) ||
+        has_plural(product->name_words) ||
+        (same_noun(word, "pair") && has_plural(product->category_words)))
+        return true;
+    return !same_noun(word, "pair") && clause->source[clause->product->end - 1] != 's';
+}
+
 static bool apply_unit(const Clause *clause, const struct numbers *found, const Token *count,
                        double *value, GError **error)
 {
     const Product *product = clause->product->mention.product;
-    const Token *unit = near(clause, count, 1);
-
-    /* "2 more boxes" */
-    while (unit->role == ROLE_MORE || unit->role == ROLE_NEW || unit->role == ROLE_LOSE)
-        unit = near(clause, unit, 1);
-
+    const Token *unit = noun_after(clause, count), *per_case = found->per_case;
     double case_size =
-        found->per_case ? found->per_case->word->value : json_get_double(product->row, "case_size");
+        per_case ? per_case->word->value : json_get_double(product->row, "case_size");
 
     if (unit->role == ROLE_MEASURE)
         return convert(product, unit->word->text, value, error);
     SPAN_FOREACH(t, clause->span)
-    if (t->role == ROLE_MEASURE || (t->role == ROLE_CASE && t != unit && !found->per_case))
+    if (t->role == ROLE_MEASURE || (t->role == ROLE_CASE && t != unit && !per_case &&
+                                    !(clause->action.op && t > clause->product)))
         return ask(error, "I am not sure what “%s” goes with. How many %s in all?", t->word->text,
                    product->name);
-    if (unit->role != ROLE_CASE && !found->per_case &&
-        !(case_size > 1 && unit->word && unit_of(unit->word->text) == UNIT_PACKS))
+    /* "2 packs of 6" may be two of a product that is itself a pack of 6. */
+    if (per_case && name_has(product, per_case->word->text) && name_has(product, unit->word->text))
         return true;
-    if (case_size <= 0 || (!found->per_case && (unit->role != ROLE_CASE ||
-                                                g_str_has_prefix(unit->word->text, "pallet"))))
+    if (!per_case && (unit->role == ROLE_PIECE  ? is_one_each(clause, unit)
+                      : unit->role == ROLE_CASE ? name_has(product, unit->word->text)
+                                                : true))
+        return true;
+    if (case_size <= 0 ||
+        (!per_case && (unit->role != ROLE_CASE || g_str_has_prefix(unit->word->text, "pallet"))))
         return ask(error, "How many %s are in each? Say, for example, “2 cases of 12 %s”.",
                    product->name, product->name);
     *value *= case_size;
@@ -171,6 +229,9 @@ bool quantity_read(const Clause *clause, struct quantity *quantity, GError **err
     quantity->count = found.count ? count->word->value : 1;
     if (!apply_unit(clause, &found, count, &quantity->count, error))
         return false;
+    /* "2 boxes at 30 each" is no price for one piece. */
+    if (quantity->count != (found.count ? count->word->value : 1))
+        quantity->unit_cost = -1;
     if (quantity->count > MAX_QUANTITY)
         return ask(error, "That is more than a million %s. How many do you mean?", name);
     if (quantity->count < 1e-6 && !sets)

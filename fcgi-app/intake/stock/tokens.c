@@ -6,7 +6,7 @@ GArray *command_words(const char *text)
     GArray *words = words_from(text);
 
     for (size_t i = 0, length; i < words->len; i += length) {
-        enum role role = lexicon_role(words, i, words->len, &length);
+        enum role role = group_role(lexicon_group(words, i, words->len, &length));
         bool may_be_goods =
             (role == ROLE_PIECE || role == ROLE_CASE) && !word_is(words, i + 1, "of");
 
@@ -27,30 +27,63 @@ static void give_back_times(const GArray *words, struct mention *mention)
     }
 }
 
-static enum role role_in_context(const GArray *words, size_t i, size_t limit, size_t *length)
+/* "+5" and "-3" are signs, but "5-6" is a range, and other dashes and pluses may make a list. */
+static const char *group_of_sign(const GArray *words, size_t i)
+{
+    const Word *word = word_at(words, i);
+    bool has_number = i + 1 < words->len && word[1].kind == WORD_NUMBER;
+
+    if (*word->text == '+')
+        return i == 0 || (has_number && word[1].glued && !word->glued) ? "verb sign" : "break";
+    if (!has_number || !word[1].glued)
+        return "filler";
+    return word->glued ||
+                   (i > 1 && word_is(words, i - 1, "\n") && word_at(words, 0)->kind != WORD_MARK)
+               ? "vague"
+               : "verb sign";
+}
+
+/* A capital says nothing where every word has one. */
+static bool is_name(const GArray *words, const Word *word)
+{
+    for (size_t i = 0; i < words->len && word->capital; i++)
+        if (word_at(words, i)->kind == WORD_LETTERS && !word_at(words, i)->capital)
+            return true;
+    return false;
+}
+
+static const char *group_in_context(const GArray *words, size_t i, size_t limit, size_t *length)
 {
     static const char *const question_openers[] = {"is", "are",  "was", "has",
                                                    "do", "does", "did", NULL};
     const Word *word = word_at(words, i);
     const Word *next = i + 1 < words->len ? word + 1 : NULL;
-    enum role role = lexicon_role(words, i, limit, length);
+    const char *group = lexicon_group(words, i, limit, length);
 
-    if (word_is(words, i, "-") && next && next->kind == WORD_NUMBER && next->glued)
-        return word->glued ? ROLE_VAGUE : ROLE_REMOVE; /* a range, or a sign */
+    if (word_is(words, i, "-") || word_is(words, i, "+"))
+        return group_of_sign(words, i);
     if (word_is(words, i, ".") && next && next->kind == WORD_NUMBER && next->glued)
-        return ROLE_VAGUE;
+        return "vague";
     if (i == 0 && g_strv_contains(question_openers, word->text))
-        return ROLE_DOUBT;
+        return "doubt";
     if (word_is(words, i, "?") && (word_is(words, 0, "can") || word_is(words, 0, "could")) &&
         word_is(words, 1, "you"))
-        return ROLE_FILLER;
-    if (role == ROLE_PLACE && word_is(words, i, "shelf") && next && next->kind == WORD_NUMBER &&
+        return "filler";
+    if (word_is(words, i, "shelf") && next && next->kind == WORD_NUMBER &&
         !word_is(words, i - 1, "the"))
-        return ROLE_LABEL;
+        return "label";
     /* Without its apostrophe, "we're" is "were". */
-    if (word_is(words, i, "were") && word->end - word->start == 4 && i > 0)
-        return ROLE_BE;
-    return role == ROLE_UNKNOWN ? lexicon_mistyped(word->text) : role;
+    if (word_is(words, i, "were") && *length == 1 && word->end - word->start == 4 && i > 0)
+        return "be";
+    if (group_role(group) == ROLE_UNKNOWN)
+        group = lexicon_mistyped(word->text);
+    return group_role(group) == ROLE_UNKNOWN && is_name(words, word) ? "unknown name" : group;
+}
+
+static void set_group(Token *token, const char *group)
+{
+    token->role = group_role(group);
+    token->kind = group_kind(group);
 }
 
 static void add_token(GArray *tokens, const GArray *words, size_t from, size_t to, Token token)
@@ -64,9 +97,10 @@ static void add_token(GArray *tokens, const GArray *words, size_t from, size_t t
 static void add_grammar(GArray *tokens, const GArray *words, size_t from, size_t to)
 {
     for (size_t length; from < to; from += length) {
-        enum role role = role_in_context(words, from, to, &length);
+        Token token = {0};
 
-        add_token(tokens, words, from, from + length, (Token){.role = role});
+        set_group(&token, group_in_context(words, from, to, &length));
+        add_token(tokens, words, from, from + length, token);
     }
 }
 
@@ -84,27 +118,21 @@ static void find_suppliers(GArray *tokens, json_object *suppliers)
                           ? matched + 1
                           : 0;
             if (matched > 0)
-                token->role = matched == 1 ? ROLE_SUPPLIER : ROLE_FILLER;
+                set_group(token, matched == 1 ? "party supplier" : "filler");
         }
     }
 }
 
-/* The "but" of "all but 2" joins no clauses, and "left" is a count only after the goods. */
-static void read_in_context(GArray *tokens)
+/* The "but" of "all but 2" joins no clauses. */
+static void find_exceptions(GArray *tokens)
 {
-    Span all = {(Token *)tokens->data, (Token *)tokens->data + tokens->len};
     bool has_all = false;
 
     for (Token *token = (Token *)tokens->data; token < (Token *)tokens->data + tokens->len;
          token++) {
         if (has_all && token->role == ROLE_BREAK && g_str_equal(token->word->text, "but"))
-            token->role = ROLE_EXCEPT;
-        if (token->role == ROLE_LEFT && span_near(all, token, -1)->role == ROLE_SUPPLIER)
-            token->role = ROLE_DELIVER;
-        else if (token->role == ROLE_LEFT && span_near(all, token, -1)->role == ROLE_PRODUCT &&
-                 span_near(all, token, 1)->role == ROLE_PLACE)
-            token->role = ROLE_REMOVE;
-        has_all = token->role == ROLE_ALL || (has_all && token->role != ROLE_BREAK);
+            set_group(token, "except");
+        has_all = is_kind(token, "all") || (has_all && token->role != ROLE_BREAK);
     }
 }
 
@@ -115,7 +143,7 @@ GArray *command_tokens(const GArray *words, const GPtrArray *catalogue, json_obj
     size_t done = 0;
 
     for (size_t i = 0; i < words->len; i = MAX(i + 1, done)) {
-        Token token = {.role = ROLE_PRODUCT};
+        Token token = {.role = ROLE_PRODUCT, .kind = "product"};
 
         if (!catalogue_find_mention(catalogue, words, i, &token.mention))
             continue;
@@ -127,7 +155,7 @@ GArray *command_tokens(const GArray *words, const GPtrArray *catalogue, json_obj
     add_grammar(tokens, words, done, words->len);
     if (tokens->len > 0) {
         find_suppliers(tokens, suppliers);
-        read_in_context(tokens);
+        find_exceptions(tokens);
     }
     return tokens;
 }
@@ -142,7 +170,7 @@ const Token *span_find(Span span, enum role role)
 
 const Token *span_near(Span span, const Token *token, int offset)
 {
-    static const Token edge = {.role = ROLE_BREAK};
+    static const Token edge = {.role = ROLE_BREAK, .kind = "break"};
     int step = offset < 0 ? -1 : 1;
 
     for (ptrdiff_t i = token - span.first + step; i >= 0 && i < span.end - span.first; i += step)
@@ -151,10 +179,23 @@ const Token *span_near(Span span, const Token *token, int offset)
     return &edge;
 }
 
-bool span_has_word(Span span, const char *text)
+bool span_has(Span span, const char *kind)
 {
     SPAN_FOREACH(token, span)
-    if (g_str_equal(token->word->text, text))
+    if (is_kind(token, kind))
         return true;
     return false;
+}
+
+bool span_has_verb(Span span)
+{
+    SPAN_FOREACH(token, span)
+    if (role_is_verb(token->role))
+        return true;
+    return false;
+}
+
+bool is_kind(const Token *token, const char *kind)
+{
+    return g_str_equal(token->kind, kind);
 }

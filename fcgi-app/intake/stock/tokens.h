@@ -6,6 +6,7 @@
 
 typedef struct token {
     enum role role;
+    const char *kind;  /* by which the grammar knows it */
     const Word *word;  /* its first */
     size_t start, end; /* in the source */
     struct mention mention;
@@ -31,5 +32,9 @@ const Token *span_find(Span span, enum role role);
 /* The token `offset` places away, not counting filler. Past either end there is a ROLE_BREAK. */
 const Token *span_near(Span span, const Token *token, int offset);
 
-/* Whether one of the tokens starts with this word. */
-bool span_has_word(Span span, const char *text);
+/* Whether one of the tokens is of this kind. */
+bool span_has(Span span, const char *kind);
+
+bool span_has_verb(Span span);
+
+bool is_kind(const Token *token, const char *kind);

@@ -19,6 +19,33 @@ language sql immutable as $$
                   where length(w) >= 4);
 $$;
 
+-- Whether a scanner might have read one as the other.
+create or replace function internal.one_slip_apart(a text, b text) returns boolean
+language sql immutable as $$
+    select length(a) = length(b) and count(*) filter (where x <> y) = 1
+      from unnest(string_to_array(a, null), string_to_array(b, null)) _ (x, y);
+$$;
+
+-- What a text has of a kind, such as its sums of money, wherever they stand and however it was parsed.
+create or replace function internal.found_in(p_text text, p_pattern text) returns text[]
+language sql immutable as $$
+    select array(select distinct array_to_string(m, ' ')
+                   from regexp_matches(left(p_text, 4000), p_pattern, 'g') m);
+$$;
+
+-- Points from the texts of two photos, which hold where a field was misread or not found. A till
+-- prints the time, and that tells two bills for the same goods apart.
+create or replace function internal.text_likeness(a text, b text) returns numeric
+language sql immutable as $$
+    select case when internal.overlap(internal.long_words(a), internal.long_words(b)) >= 0.4
+                then 1 else 0 end
+         + case when least(cardinality(sums_a), cardinality(sums_b)) >= 4
+                     and internal.overlap(sums_a, sums_b) >= 0.6 then 1.5 else 0 end
+         + case when internal.found_in(a, clock) && internal.found_in(b, clock) then 2 else 0 end
+      from (values ('(\d+)[.,](\d\d)\M', '\m(\d\d?):(?!00|30)([0-5]\d)\M')) _ (money, clock),
+           internal.found_in(a, money) sums_a, internal.found_in(b, money) sums_b;
+$$;
+
 create or replace function internal.bill_figures(p_id bigint) returns text[]
 language sql stable as $$
     select array(
@@ -55,6 +82,9 @@ declare
     v_same_date boolean := a.detail ->> 'date' = b.detail ->> 'date'
         or internal.bill_days(a, v_is_scanned) && internal.bill_days(b, v_is_scanned);
     v_same_total boolean := (a.detail ->> 'total')::numeric = (b.detail ->> 'total')::numeric;
+    v_is_near_total boolean := v_is_scanned and internal.one_slip_apart(
+        round((a.detail ->> 'total')::numeric, 2)::text,
+        round((b.detail ->> 'total')::numeric, 2)::text);
     v_same_supplier boolean := left(internal.bill_key(a.detail ->> 'supplier'), 8)
                              = left(internal.bill_key(b.detail ->> 'supplier'), 8);
 begin
@@ -66,19 +96,18 @@ begin
         return 0;
     end if;
     -- The same number outweighs a date or a total that differs.
-    return case v_same_number when true then 3 when false then -0.5 else 0 end
-         + case when v_same_date then 2 when not v_same_date and v_same_number is not true then -3
-                else 0 end
-         + case when v_same_total then 2 when not v_same_total and v_same_number is not true then -2
-                else 0 end
+    return case when v_same_number then 3 when not v_same_number and not v_same_date then -3
+                when not v_same_number then -0.5 else 0 end
+         + case when v_same_date then 2 when not v_same_date and v_same_number is not true
+                then -4.5 else 0 end
+         + case when v_same_total then 2 when v_is_near_total then -0.5
+                when not v_same_total and v_same_number is not true then -2 else 0 end
          + case when v_same_supplier then 1 when not v_same_supplier and not v_is_scanned then -2
                 else 0 end
          + case when not v_same_total then 1 else 2 end
            * internal.overlap(internal.bill_figures(a.id), internal.bill_figures(b.id))
-         + case when not v_is_scanned or not v_same_total or not v_same_date then 0
-                when internal.overlap(internal.long_words(a.input),
-                    internal.long_words(b.input)) >= 0.6
-                then 1 else 0 end;
+         + case when v_is_scanned and (v_same_total or v_is_near_total) is not false
+                then internal.text_likeness(a.input, b.input) else 0 end;
 end;
 $$;
 

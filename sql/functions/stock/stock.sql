@@ -95,7 +95,14 @@ language plpgsql as $$
 declare
     v_ratio numeric := internal.unit_ratio(g.unit, p_unit);
 begin
-    if v_ratio is null then
+    -- The platform would take the difference for goods, and its next count would undo it.
+    if g.stock <> 0
+       and exists (select from data.platform_variant where product_id = g.id and holder is not null)
+    then
+        raise sqlstate 'PT409' using message = format(
+            'Your online shop counts this in %s. Count it as 0, change the unit, and count it again.',
+            g.unit);
+    elsif v_ratio is null then
         if g.stock <> 0 then
             raise sqlstate 'PT409' using message = format(
                 '%s %s cannot be converted to %s. Count it as 0, change the unit, and count it again.',

@@ -38,9 +38,8 @@ language sql stable as $$
         case when l.op = 'set' and g.stock is distinct from l.seen_stock then format(
             '%s has moved from %s to %s since this count was proposed.', g.name,
             coalesce(l.seen_stock, 0), g.stock) end,
-        case when l.confidence < 0.7
-                  and l.proposal_id in (select id from data.proposal where kind = 'bill')
-             then format('“%s” was taken for %s. Check that it is.', l.description, g.name) end,
+        case when l.confidence < 0.7 then format('“%s” was taken for %s. Check that it is.',
+                                                 l.description, g.name) end,
         case when l.op = 'add' and l.quantity >= 100 and l.quantity > 20 * (
                  select max(quantity) from data.stock_movement
                   where product_id = g.id and quantity > 0)
