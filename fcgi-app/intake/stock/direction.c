@@ -59,7 +59,7 @@ static void lend_subject(GPtrArray *tokens, const Token *subject, Span span)
     const Token *link = tokens->pdata[tokens->len - 1];
     bool is_shared = g_str_equal(link->word->text, "and") || g_str_equal(link->word->text, "then");
 
-    if (verb->role == ROLE_HANDOVER)
+    if (verb->role == ROLE_HANDOVER || is_kind(verb, "left"))
         g_ptr_array_add(tokens, (void *)(is_shared ? subject : &unsure));
 }
 

@@ -1,5 +1,7 @@
 #include "intake/stock/tokens.h"
 
+#include "intake/stock/units.h"
+
 /* "Bottles" is grammar in "5 bottles of oil", but may be the product in "5 bottles". */
 GArray *command_words(const char *text)
 {
@@ -136,6 +138,14 @@ static void find_exceptions(GArray *tokens)
     }
 }
 
+/* In "2 boxes aspirin", the boxes are not the shop's Gift Box. */
+static bool is_packing(const GPtrArray *catalogue, const GArray *words, size_t i,
+                       const struct mention *mention)
+{
+    return mention->end == i + 1 && i + 1 < words->len && unit_of(word_at(words, i)->text) &&
+           catalogue_find_mention(catalogue, words, i + 1, &(struct mention){0});
+}
+
 /* Products are found first, so that the digits and the "and" in a name are never grammar. */
 GArray *command_tokens(const GArray *words, const GPtrArray *catalogue, json_object *suppliers)
 {
@@ -145,7 +155,8 @@ GArray *command_tokens(const GArray *words, const GPtrArray *catalogue, json_obj
     for (size_t i = 0; i < words->len; i = MAX(i + 1, done)) {
         Token token = {.role = ROLE_PRODUCT, .kind = "product"};
 
-        if (!catalogue_find_mention(catalogue, words, i, &token.mention))
+        if (!catalogue_find_mention(catalogue, words, i, &token.mention) ||
+            is_packing(catalogue, words, i, &token.mention))
             continue;
         give_back_times(words, &token.mention);
         add_grammar(tokens, words, done, i);
