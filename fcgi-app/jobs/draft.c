@@ -83,7 +83,7 @@ static void add_findings(json_object *draft, json_object *result)
                        json_get_text(passage, "url"));
     }
     JSON_FOREACH (card, json_get(result, "cards"))
-        add_source(sources, json_get_text(card, "name"), json_get_text(card, "url"));
+        add_source(sources, json_get_text(card, "title"), json_get_text(card, "url"));
 }
 
 /* A reply is plain text. Takes `markdown`. */
@@ -101,15 +101,32 @@ static char *plain_text(char *markdown)
     return markdown;
 }
 
+/* In plain text, the heading of an FAQ entry would read as a question to the customer. */
+static void add_paragraph(GString *text, const char *paragraph, bool is_builtin)
+{
+    g_autofree char *heading = text_find(paragraph, "\\A\\*\\*([^*\\n]+)\\*\\*\\z");
+
+    g_string_append(text, "\n\n");
+    if (heading && is_builtin) {
+        heading = plain_text(heading);
+        replies_add_with(text, "mail.heading", "heading", heading, NULL);
+    } else {
+        g_string_append(text, paragraph);
+    }
+}
+
 static char *word(const Turn *turn, const char *name)
 {
     GString *text = g_string_new(NULL);
+    g_auto(GStrv) paragraphs = g_strsplit(turn->answer->str, "\n\n", -1);
+    bool is_builtin = g_str_equal(turn->model, BUILTIN_MODEL);
 
     replies_add_with(text, name ? "mail.greeting_by_name" : "mail.greeting", "name", name, NULL);
-    g_string_append_printf(text, "\n\n%s", turn->answer->str);
+    for (char **paragraph = paragraphs; *paragraph; paragraph++)
+        add_paragraph(text, *paragraph, is_builtin);
 
     /* The built-in planner ends on its offer of a ticket, and this is one already. */
-    if (dialogue_asks(turn, "ticket_consent") && g_str_equal(turn->model, BUILTIN_MODEL))
+    if (dialogue_asks(turn, "ticket_consent") && is_builtin)
         g_string_truncate(text, g_strrstr(text->str, "\n\n") - text->str);
     return plain_text(g_string_free(text, false));
 }

@@ -31,6 +31,9 @@ def listed(shop, **query):
 def test_each_filter_and_a_search_find_their_chat(shop):
     assert listed(shop) == ["café", "ORD-482910?", "scheme?", "policy?"]
     assert listed(shop, flag="unsure") == ["scheme?"]
+    assert shop.sql(
+        """select internal.is_unsure('{"confident": true, "sureness": "likely"}')"""
+    ) == [{"is_unsure": True}]
     assert listed(shop, flag="unhelpful") == ["policy?"]
     assert listed(shop, flag="handed_over") == listed(shop, q="CAFE monitor") == ["café"]
     assert listed(shop, flag="stopped") == listed(shop, q="1234567890") == ["ORD-482910?"]

@@ -58,6 +58,13 @@ def test_a_draft_follows_the_order_and_lapses_with_a_reply(shop, order):
     assert "30 days" in again["draft"]["text"] and again["reason"] == "order_status"
 
 
+def test_a_draft_names_its_product_or_its_entry(shop, order):
+    price = worked(shop, order["email"], "Price", "How much is the ProBook X15?")["draft"]
+    assert "$1,299" in price["text"] and price["sources"][0]["title"] == "ProBook X15"
+    paying = worked(shop, order["email"], "Paying", "Do you take PayPal?")["draft"]
+    assert f"under “{paying['sources'][0]['title']}”:\n\nWe accept" in paying["text"]
+
+
 def test_a_merge_keeps_only_a_draft_that_suits_both_mails(shop, order):
     question = WHERE.format(order["number"])
     first = worked(shop, order["email"], "Hello", question)

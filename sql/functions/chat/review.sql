@@ -33,7 +33,7 @@ create or replace function internal.is_unsure(p_result jsonb)
 returns boolean
 language sql immutable
 as $$
-    select p_result -> 'confident' = 'false' or p_result ->> 'sureness' = 'doubtful';
+    select p_result -> 'confident' = 'false' or p_result ->> 'sureness' <> 'sure';
 $$;
 
 create or replace function internal.has_flag(p_conversation bigint, p_flag text)

@@ -23,7 +23,7 @@ import {
 import { Panes, Row } from './desk/panes.js';
 import { Selection } from './desk/selection.js';
 import { Ticket } from './desk/ticket.js';
-import { Due, PRIORITIES, Priority, Status } from './desk/ticket-badges.js';
+import { Due, headline, PRIORITIES, Priority, Status } from './desk/ticket-badges.js';
 import { NewTicket } from './desk/triage.js';
 
 export const stylesheet = 'desk/desk.css';
@@ -94,7 +94,7 @@ function TicketRow({ ticket, view, chosen, onToggle, ...rest }) {
     html`<span class="desk-assignee" role="img" title="Assigned to ${ticket.assignee}">
       <${Avatar} name=${ticket.assignee} />
     </span>`;
-  const row = html`<${Row} ...${rest} who=${ticket.email ?? ticket.id} text=${ticket.issue}
+  const row = html`<${Row} ...${rest} who=${ticket.email ?? ticket.id} text=${headline(ticket)}
     when=${html`${assignee}<${Time} value=${ticket.created_at} />`}>
     ${view === 'all' && html`<${Status} ticket=${ticket} />`}
     ${ticket.priority !== 'medium' && html`<${Priority} ticket=${ticket} />`}

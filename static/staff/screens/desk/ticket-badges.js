@@ -16,6 +16,10 @@ export const assigneeOptions = (team, holder) =>
     .filter(({ id, is_active, is_program }) => id === holder || (is_active && !is_program))
     .map(({ id, name }) => ({ value: id, label: name }));
 
+/** A mail's issue is its subject, a blank line and its text. On one line, a dash parts them. */
+export const headline = ({ channel, issue }) =>
+  channel === 'mail' ? issue.replace('\n\n', ' — ') : issue;
+
 export function Status({ ticket: { status, merged_into } }) {
   if (merged_into) return html`<${Badge} icon="merge">Merged<//>`;
   return html`<${Badge} dot tone=${STATUS_TONES[status]}>${format.label(status)}<//>`;

@@ -16,6 +16,7 @@ import { Envelope, mailOf, Undelivered, WholeMail } from './mail.js';
 import { Bubble } from './messages.js';
 import { Conversation } from './panes.js';
 import { ReplyBox } from './reply-box.js';
+import { headline } from './ticket-badges.js';
 import { TicketDetails } from './ticket-details.js';
 import { Merge, merge, Snooze } from './triage.js';
 
@@ -111,7 +112,7 @@ export function Ticket({ id, team, back, onChange }) {
     ${ticket.merged_into ? merged : html`<${ReplyBox} ...${{ ticket, act, reload }} />`}
     ${dialog === 'merge' && html`<${Merge} ...${{ ticket, onClose }} onChange=${reload} />`}
     ${dialog === 'snooze' && html`<${Snooze} ...${{ onSnooze, onClose }} />`}`;
-  return html`<${Conversation} back=${back} title=${ticket.issue} actions=${action} footer=${footer}
+  return html`<${Conversation} back=${back} title=${headline(ticket)} actions=${action} footer=${footer}
     subtitle="${ticket.id} · by ${ticket.channel} · ${ticket.status}"
     details=${html`<${TicketDetails} ...${{ ticket, team, update }} />`}>
     <${Thread} ...${{ ticket, act }} />
