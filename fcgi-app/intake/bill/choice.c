@@ -26,7 +26,7 @@ static int count_roles(const Reading *r)
     return (r->quantity != NULL) + (r->rate != NULL) + (r->amount != NULL);
 }
 
-/* No row gives up figures that multiply, or hides a figure that does not, to be like the others. */
+/* Matching the other rows' shape may neither break a row's arithmetic nor hide an error in it. */
 static const Reading *follow(const Row *row, int shape, double most_lag)
 {
     const Reading *best = reading_at(row->readings, 0), *alike = with_shape(row, shape);

@@ -194,7 +194,7 @@ static double weigh_arithmetic(const struct figures *figures, const int *at, Rea
 {
     if (!r->quantity || !r->rate || !r->amount)
         return 0;
-    /* Nothing times anything is nothing, which proves little. */
+    /* A product with a zero in it always fits, so it is weak evidence. */
     if ((r->agrees = multiplies(r->quantity->value, r->rate->value, r->amount->value)))
         return r->rate->value == 0 ? 2 : r->amount->value == 0 ? 5 : 7;
     for (int i = 0; i < figures->count; i++) {
@@ -242,7 +242,8 @@ static double weigh_order(const struct figures *figures, const int *at, const Re
         if (at[role] >= figures->leading)
             first = MIN(first, at[role]);
 
-    /* A figure left over before the others ends the name. One among them wants explaining. */
+    /* A figure left over before the others ends the name. One between them counts against the
+     * reading. */
     for (int i = figures->leading; i < figures->count; i++) {
         const struct figure *figure = &figures->all[i];
         bool is_used = i == at[QUANTITY] || i == at[RATE] || i == at[AMOUNT];

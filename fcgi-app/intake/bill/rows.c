@@ -129,7 +129,7 @@ static json_object *row_json(const Row *row, bool is_credit, bool is_scanned)
     return object;
 }
 
-/* Goods on back order are listed with a quantity of nothing, or with none and nothing to pay. */
+/* Goods on back order are listed with a quantity of 0, or with no quantity and an amount of 0. */
 static bool brings_nothing(const Row *row)
 {
     const Reading *r = row->chosen;

@@ -214,7 +214,7 @@ static int merit(const struct foot *foot, const struct entry *entry)
 {
     bool is_paid = was_paid(foot, entry->value);
 
-    /* More may have gone back than came, but only the other figures can vouch for that. */
+    /* A total can be negative, but is believed only if the other figures confirm it. */
     if (!is_sum(entry) || entry->is_section || entry->value == 0 ||
         (entry->value < 0 && !(entry->line->is_payable && follows_from_above(foot, entry))))
         return 0;
@@ -291,7 +291,7 @@ static bool could_be_misread(double printed, double read)
     return a == b && differences == 1;
 }
 
-/* The total as the rest of the foot has it, if the one that was read is a near miss of that. */
+/* The total that the other figures give, if the printed one looks like a misreading of it. */
 static double mend_total(const struct foot *foot, double read)
 {
     if (could_be_misread(net_payment(foot), read))

@@ -20,5 +20,5 @@ struct totals {
     const Line *rival;      /* a later line that may hold the real total, or NULL */
 };
 
-/* In a scan, a total that is one slip from what the other figures make it is mended. */
+/* In a scan, a total that differs by one misread digit from the sum of the rest is corrected. */
 struct totals foot_totals(const Foot *stated, double goods, bool is_scanned);
