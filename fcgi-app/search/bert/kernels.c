@@ -8,7 +8,8 @@
 #include <dnnl.h>
 #include <math.h>
 
-#ifdef __x86_64__
+/* clang 14, which builds the fuzzers, gives a cloned function no name that other files can call. */
+#if defined(__x86_64__) && !defined(__clang__)
 #define VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define VECTORISED
