@@ -79,9 +79,12 @@ static void add_text(Sheet *sheet, const struct pdf *pdf, const xmlNode *node, d
 
 char *pdf_to_html(GBytes *xml, GError **error)
 {
-    g_autoptr(xmlDoc) document = xmlReadMemory(
-        g_bytes_get_data(xml, NULL), g_bytes_get_size(xml), NULL, "UTF-8",
-        XML_PARSE_RECOVER | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_NONET);
+    /* When it recovers from an error, libxml2 passes on bytes that are not UTF-8. */
+    g_autofree char *valid =
+        g_utf8_make_valid(g_bytes_get_data(xml, NULL) ?: "", (gssize)g_bytes_get_size(xml));
+    g_autoptr(xmlDoc) document = xmlReadMemory(valid, (int)strlen(valid), NULL, "UTF-8",
+                                               XML_PARSE_RECOVER | XML_PARSE_NOERROR |
+                                                   XML_PARSE_NOWARNING | XML_PARSE_NONET);
     const xmlNode *root = xmlDocGetRootElement(document);
     g_autoptr(GHashTable) sizes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) in_margins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
