@@ -2,6 +2,7 @@
 
 #include "agent/builtin/reading.h"
 #include "agent/phrases.h"
+#include "agent/tool.h"
 
 static bool has_intent(const Turn *turn, enum intent intent)
 {
@@ -37,7 +38,10 @@ const char *triage_reason(const Turn *turn, struct suspicion suspicion)
     }
     if (suspicion.matter == MATTER_PROBLEM && suspicion.is_sure)
         return "problem";
-    if (turn_last_step(turn, "get_product_info"))
+
+    const struct tool *catalogue = tool_with(turn->tools, TOOL_FINDS_PRODUCTS);
+
+    if (catalogue && turn_last_step(turn, catalogue->name))
         return "product_question";
     return has_intent(turn, INTENT_QUESTION) && phrases_ask(turn->message) ? "policy_question"
                                                                            : "other";
