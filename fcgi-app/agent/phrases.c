@@ -46,6 +46,10 @@ bool phrases_ask(const char *text)
 
     while (phrases_at(word, "opener"))
         word += phrases_at(word, "opener");
+    /* "If she doesn't like it, can it go back" */
+    if (*word && g_str_equal(*word, "if"))
+        while (*word && !phrases_at(word, "asks"))
+            word++;
     return strchr(text, '?') || phrases_at(word, "asks");
 }
 

@@ -55,12 +55,19 @@ void services_free(Services *services)
     g_free(services);
 }
 
-Labeller *services_labeller(const Services *services, const struct example *examples, size_t count,
-                            size_t labels, GError **error)
+Index *services_examples(const Services *services, const struct example *examples, size_t count,
+                         size_t labels, GError **error)
 {
     g_autofree char *models = settings_cache(services->settings->models_dir, "models");
     g_autofree char *indexes = settings_cache(services->settings->index_dir, "index");
 
-    return labeller_new(examples, count, labels, services->encoder,
-                        (const char *[]){models, indexes, NULL}, error);
+    return examples_index(examples, count, labels, services->encoder,
+                          (const char *[]){models, indexes, NULL}, error);
+}
+
+Labeller *services_labeller(const Services *services, const struct example *examples, size_t count,
+                            size_t labels, GError **error)
+{
+    return labeller_new(services_examples(services, examples, count, labels, error),
+                        services->encoder);
 }

@@ -24,6 +24,8 @@ Services *services_new(const Settings *settings, Db *db, GError **error);
 void services_free(Services *services);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Services, services_free)
 
-/* A labeller with this worker's encoder, if it has one. Make it before the fork. */
+/* These use this worker's encoder, if it has one. Call them before the fork. */
+Index *services_examples(const Services *services, const struct example *examples, size_t count,
+                         size_t labels, GError **error);
 Labeller *services_labeller(const Services *services, const struct example *examples, size_t count,
                             size_t labels, GError **error);

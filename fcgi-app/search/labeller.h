@@ -1,22 +1,12 @@
 /* Tells which of several sets of example phrases a text belongs with, by meaning and by words. */
 #pragma once
 
-#include "search/encoder.h"
+#include "search/examples.h"
 
 typedef struct labeller Labeller;
 
-struct example {
-    const char *text;
-    guint label;
-};
-
-/*
- * The examples must be in order of label. It borrows the encoder, and with none goes by words
- * alone. Encoding takes about 3 ms an example, so the result is kept in the first of the `folders`
- * that can be written, and looked for in all of them. They are ended by NULL.
- */
-Labeller *labeller_new(const struct example *examples, size_t count, size_t labels,
-                       const Encoder *encoder, const char *const *folders, GError **error);
+/* Takes over the examples, and is NULL if they are. With no encoder it goes by words alone. */
+Labeller *labeller_new(Index *examples, const Encoder *encoder);
 void labeller_free(Labeller *labeller);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Labeller, labeller_free)
 

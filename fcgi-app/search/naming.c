@@ -5,6 +5,7 @@
 #include "search/naming.h"
 
 #include "search/terms.h"
+#include "text/wordlist.h"
 #include "text/words.h"
 
 #define SURE_ENOUGH 0.45F
@@ -55,7 +56,7 @@ static float find_purity(const struct reading *self, guint32 term)
 /* "The kettle", "your big kettle". */
 static bool is_definite(const Query *query, guint number)
 {
-    for (guint back = 1; back <= MIN(number, 3); back++) {
+    for (guint back = 1; back <= MIN(number, 4); back++) {
         const struct query_word *word = query_word(query, number - back);
 
         if (word->is_common)
@@ -106,8 +107,9 @@ static void match_word(struct reading *self, guint number)
     float purity = self->purity[number] = find_purity(self, word->term);
     guint32 last = G_MAXUINT32;
 
-    /* A shopping word such as "stock" may still tell a stock pot from another pot. */
-    if (!query_is_open(word) || !g_ascii_isalpha(*word->word) || strlen(word->word) < 3)
+    /* "Stock", "long" or "large" names nothing, but may still tell a stock pot from another pot. */
+    if (!query_is_open(word) || wordlist_group_of("search", word->word) ||
+        !g_ascii_isalpha(*word->word) || strlen(word->word) < 3)
         purity = MIN(purity, 0.1F);
     else if (is_definite(self->query, number))
         purity = 1 - (1 - purity) * (purity > 0.15F ? 0.55F : 1);

@@ -202,31 +202,43 @@ void query_free(Query *query)
     g_free(query);
 }
 
-static float weight_of(const Query *query, guint number)
+static float weight_of(const Query *query, guint number, bool spares_spent)
 {
     const struct query_word *word = query_word(query, number);
 
     for (guint earlier = 0; earlier < number; earlier++)
         if (query_word(query, earlier)->term == word->term)
             return 0;
-    return word->rarity * (word->is_common ? COMMON_WEIGHT : word->is_known ? 1 : UNKNOWN_WEIGHT);
+    return word->rarity * (word->is_common || (word->is_spent && spares_spent) ? COMMON_WEIGHT
+                           : word->is_known                                    ? 1
+                                                                               : UNKNOWN_WEIGHT);
 }
 
-float *query_match_words(const Query *query, const Index *index)
+static float *match(const Query *query, const Index *index, bool spares_spent)
 {
     float *shares = g_new0(float, index->head->unit_count + 1), total = FLT_MIN;
 
     for (guint i = 0; i < query->words->len; i++)
-        total += weight_of(query, i);
+        total += weight_of(query, i, spares_spent);
     for (guint i = 0; i < query->words->len; i++) {
         struct postings postings = index_postings(index, query_word(query, i)->term);
-        float share = weight_of(query, i) / total;
+        float share = weight_of(query, i, spares_spent) / total;
 
         for (const guint32 *at = postings.units; share > 0 && postings.count-- > 0; at++)
             shares[*at & ~POSTING_IN_HEADING] +=
                 *at & POSTING_IN_HEADING ? HEADING_WEIGHT * share : share;
     }
     return shares;
+}
+
+float *query_match_words(const Query *query, const Index *index)
+{
+    return match(query, index, false);
+}
+
+float *query_match_unspent_words(const Query *query, const Index *index)
+{
+    return match(query, index, true);
 }
 
 float query_blend(const Query *query, const Index *index, guint32 unit, float words)

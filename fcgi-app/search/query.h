@@ -56,6 +56,9 @@ float query_rarity(const Index *const *indexes, guint32 term);
 /* For each unit, the share of the query's words that it has, by their rarity. From 0 to 1. */
 float *query_match_words(const Query *query, const Index *index);
 
+/* The same within the products that were named, where the name tells no sentence from another. */
+float *query_match_unspent_words(const Query *query, const Index *index);
+
 /* One score from that share and the unit's meaning. */
 float query_blend(const Query *query, const Index *index, guint32 unit, float words);
 

@@ -47,9 +47,20 @@ static float odds_by_text(const struct candidate *candidate)
            1.6F * candidate->words;
 }
 
-static float odds_of_product(const struct inquiry *inquiry)
+/* Where the question has a usual theme, what is unlike its usual answers loses. */
+static float odds_by_theme(const struct inquiry *inquiry, const struct candidate *candidate)
 {
-    return inquiry->subject ? 1.3F : 3 * inquiry->shopping - 2.4F;
+    return 6.5F * candidate->fit - 2.6F * inquiry->expected.chance;
+}
+
+/* The description of a product that is asked about may well say how to wash it, or what it holds.
+ */
+static float odds_of_product(const struct inquiry *inquiry, const struct candidate *candidate)
+{
+    if (inquiry->subject)
+        return (inquiry->subject->len == 1 ? 1.3F : 2 * inquiry->shopping - 0.7F) +
+               fmaxf(odds_by_theme(inquiry, candidate), -1.3F * inquiry->expected.chance);
+    return 3 * inquiry->shopping - 2.4F - 1.3F * inquiry->expected.chance;
 }
 
 /* The share of the question's subject that is in words which the shop never uses. */
@@ -75,8 +86,6 @@ static float odds_of_entry(const Query *query, const struct candidate *candidate
 {
     float foreignness = query->meaning.scale == 0 ? 1.5F : candidate->relevance < -8 ? 6 : 4;
 
-    if (!is_taught(candidate->index, candidate_source(candidate)))
-        return 0;
     return 3 * candidate->vote - OUTVOTED * candidate->outvoted -
            (candidate_unit(candidate)->kind == UNIT_PHRASING ? 0.7F : 0) -
            foreignness * find_foreign_share(query) * MAX(1 - 1.2F * candidate->vote, 0);
@@ -87,18 +96,24 @@ static float odds_of(const struct inquiry *inquiry, const struct candidate *cand
     const struct unit *unit = candidate_unit(candidate);
 
     if (is_product(inquiry, candidate))
-        return odds_by_text(candidate) + odds_of_product(inquiry);
-    return odds_by_text(candidate) + odds_of_entry(inquiry->query, candidate) -
-           1.1F * inquiry->shopping + (has_same_heading(unit, inquiry->last) ? 2.1F : 0) +
-           (unit == inquiry->last ? 0.5F : 0) + (unit->kind == UNIT_ROW ? 0.2F : 0);
+        return odds_by_text(candidate) + odds_of_product(inquiry, candidate);
+    return odds_by_text(candidate) +
+           (is_taught(candidate->index, candidate_source(candidate))
+                ? odds_of_entry(inquiry->query, candidate)
+                : odds_by_theme(inquiry, candidate)) +
+           1.5F * candidate->mention - 1.1F * inquiry->shopping +
+           (has_same_heading(unit, inquiry->last) ? 2.1F : 0) + (unit == inquiry->last ? 0.5F : 0) +
+           (unit->kind == UNIT_ROW ? 0.2F : 0);
 }
 
 static void judge(const struct inquiry *inquiry, struct candidate *candidate)
 {
     float chance = 1 / (1 + expf(-odds_of(inquiry, candidate)));
 
-    /* If most of the subject is foreign to the shop, only the reranker can vouch for an answer. */
-    if (candidate->relevance < 0 && find_foreign_share(inquiry->query) > 0.55F)
+    /* If most of the subject is foreign to the shop, the reranker or the theme must vouch for it.
+     */
+    if (candidate->relevance < 0 && candidate->fit < GOOD_FIT &&
+        find_foreign_share(inquiry->query) > 0.55F)
         chance = MIN(chance, 0.3F + 0.1F * chance);
     candidate->chance = chance;
 }
@@ -140,6 +155,7 @@ static void add_candidate(const struct inquiry *inquiry, struct candidate candid
         candidate.meaning +=
             SHARE_OF_WHOLE * (likeness_of_whole(inquiry->query, candidate.index, candidate.unit) -
                               candidate.meaning);
+    candidate.fit = themes_fit(&inquiry->expected, vector);
     candidate.relevance = -13 + 12 * candidate.meaning + 9 * words;
     judge(inquiry, &candidate);
     g_array_append_val(candidates, candidate);
@@ -178,6 +194,7 @@ static void gather_texts(const struct inquiry *inquiry, GArray *candidates)
 {
     const Index *index = inquiry->texts;
     g_autofree float *words = query_match_words(inquiry->query, index);
+    g_autofree float *mentions = inquiry->name ? query_match_words(inquiry->name, index) : NULL;
     g_autofree float *votes = g_new0(float, index->head->source_count + 1);
     size_t count = 0, most = FIRST_HITS + UNITS_AN_ENTRY * inquiry->most_entries;
     g_autofree struct hit *hits = g_new(struct hit, most);
@@ -188,6 +205,7 @@ static void gather_texts(const struct inquiry *inquiry, GArray *candidates)
         const struct unit *unit = &index->units[number];
         float score = query_blend(inquiry->query, index, number, words[number]);
 
+        score += 0.5F * themes_fit(&inquiry->expected, index_vector(index, number));
         score += 0.5F * votes[unit->source] + 0.2F * (float)has_same_heading(unit, inquiry->last) +
                  0.05F * (float)(unit == inquiry->last);
         if (score > 0 &&
@@ -197,6 +215,7 @@ static void gather_texts(const struct inquiry *inquiry, GArray *candidates)
     for (const struct hit *hit = hits; hit < hits + count; hit++) {
         const struct unit *unit = &index->units[hit->unit];
         struct candidate candidate = {index, hit->unit, .words = words[hit->unit],
+                                      .mention = mentions ? mentions[hit->unit] : 0,
                                       .vote = votes[unit->source]};
 
         if (is_taught(index, &index->sources[unit->source]))
@@ -233,7 +252,8 @@ static void gather_products(const struct inquiry *inquiry, GArray *candidates)
 {
     const Index *index = inquiry->products;
     const GArray *subject = inquiry->subject;
-    g_autofree float *words = query_match_words(inquiry->query, index);
+    g_autofree float *words =
+        (subject ? query_match_unspent_words : query_match_words)(inquiry->query, index);
     struct hit hits[FIRST_HITS];
     size_t count = 0;
 
@@ -280,11 +300,17 @@ static void rerank(const struct inquiry *inquiry, GArray *candidates)
     float best = -INFINITY;
     guint read = 0;
 
-    for (; read < MIN(candidates->len, MOST_RERANKED); read++) {
-        struct candidate *candidate = &g_array_index(candidates, struct candidate, read);
+    for (guint i = 0; i < candidates->len; i++) {
+        struct candidate *candidate = &g_array_index(candidates, struct candidate, i);
 
-        if (read >= LEAST_RERANKED && odds_of(inquiry, candidate) + HOPELESS_ODDS < best)
-            break;
+        /* A guess is no match for a reading. */
+        if (read == MOST_RERANKED ||
+            (read >= LEAST_RERANKED && odds_of(inquiry, candidate) + HOPELESS_ODDS < best &&
+             !(candidate->fit >= GOOD_FIT && !is_product(inquiry, candidate)))) {
+            candidate->chance *= UNREAD_SHARE;
+            continue;
+        }
+        read++;
 
         g_autofree char *passage = passage_of(inquiry, candidate);
 
@@ -292,9 +318,7 @@ static void rerank(const struct inquiry *inquiry, GArray *candidates)
         judge(inquiry, candidate);
         best = MAX(best, odds_of(inquiry, candidate));
     }
-    /* A guess is no match for a reading. */
-    for (guint i = read; i < candidates->len; i++)
-        g_array_index(candidates, struct candidate, i).chance *= UNREAD_SHARE;
+
     g_array_sort(candidates, by_chance);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "search/encoder.h"
+#include "search/themes.h"
 #include "search/wish.h"
 
 /* What is known before the search. All is borrowed. */
@@ -10,9 +11,11 @@ struct inquiry {
     const Index *texts, *products; /* either may be NULL */
     const Encoder *reranker;       /* may be NULL */
 
+    struct expectation expected;
     float shopping;        /* the chance, by its wording, that it asks for a product */
     const float *named;    /* for each product, how surely it is named; or NULL */
     const GArray *subject; /* the products that it is about, to the exclusion of others; or NULL */
+    const Query *name;     /* of that product, if it is one; or NULL */
     const struct wish *wish; /* may be NULL */
     const struct unit *last; /* of the texts: the answer that it follows up; or NULL */
     size_t most_entries;     /* if set, so many FAQ entries are wanted, and no pages */
@@ -22,6 +25,8 @@ struct candidate {
     const Index *index;
     guint32 unit;
     float meaning, words; /* how like the question it is */
+    float fit;            /* with the answer that is expected */
+    float mention;        /* of the product that is asked about, by a passage */
     float vote, outvoted; /* for its FAQ entry, and how far that is behind the first */
     float relevance;      /* by the reranker, or else as guessed from the above */
     float chance;         /* that it answers */

@@ -7,7 +7,8 @@
 #include "text/wordlist.h"
 #include "text/words.h"
 
-#define LEEWAY 1.15 /* of "about 25" */
+#define LEEWAY 1.15     /* of "about 25" */
+#define LEAST_SPELLED 5 /* "more than one" is no budget */
 
 /* A number in the text, and the words on either side of it and of its currency. */
 struct amount {
@@ -90,13 +91,27 @@ static void read_amount(struct wish *wish, Query *query, const char *at, struct 
     query_spend_group(query, "about");
 }
 
+/* "Under twenty quid", "for a tenner". */
+static struct number read_number_word(const char *text)
+{
+    size_t length = 0;
+
+    while (g_ascii_isalpha(text[length]))
+        length++;
+
+    g_autofree char *word = g_ascii_strdown(text, (gssize)length);
+    int value = number_of_word(word);
+
+    return value >= LEAST_SPELLED ? (struct number){value, length} : (struct number){0};
+}
+
 struct wish wish_read(Query *query)
 {
     struct wish wish = {-INFINITY, INFINITY};
     char mark = number_usual_mark(query->text);
 
     for (const char *at = query->text; *at;) {
-        struct number number = number_read(at, mark);
+        struct number number = g_ascii_isalpha(*at) ? read_number_word(at) : number_read(at, mark);
 
         if (number.length > 0 && (at == query->text || !g_ascii_isalpha(at[-1])))
             read_amount(&wish, query, at, number);

@@ -91,7 +91,7 @@ static int context_needed(char **tokens, int at)
     if ((*token == '#' && digits >= 3) || follows_the_noun(tokens, at))
         return ORDER_UNEXPECTED;
     /* Few messages start with a long number that is not an order's. */
-    if (at == 0 && digits >= 5 && prefix == 0 && !is_amount(tokens, at))
+    if (at == 0 && digits >= 5 && prefix <= 2 && !is_amount(tokens, at))
         return ORDER_UNEXPECTED;
     if (*token == '#' || digits >= 4 || (digits == 3 && prefix > 0 && prefix <= MAX_PREFIX))
         return ORDER_IN_MIND;

@@ -46,6 +46,17 @@ CONVERSATIONS = {
     "a product and a policy": [
         ("how much is the pennine grinder and how long is the warranty on it", "£64", "five years")
     ],
+    "a usual theme in other words": [("work for the ambulance service, any perks", "Blue Light")],
+    "a question that only sounds off topic": [("should beans go in the fridge", "Never keep")],
+    "a supposition is no refusal": [
+        ("do you do a subscription", "subscription"),
+        ("and if i want to stop it", "cancel", "!All right"),
+    ],
+    "a word of the product just shown": [
+        ("how much is the gooseneck kettle", "£71.20"),
+        ("how long does the temperature hold", "60 minutes"),
+    ],
+    "goods do not hide an order": [("hey my mugs havent shown up yet", "order number")],
 }
 
 
@@ -89,3 +100,8 @@ def test_a_price_is_read_when_asked_and_a_lost_index_is_made_anew(shop):
     shop.sql("update data.product set price = 99 where name like 'Glass Teapot%%'")
     assert "£99" in shop.chat("how much is the glass teapot").answer
     eventually(lambda: all(file.exists() for file in files))
+
+
+def test_two_questions_with_one_answer_get_it_once(shop):
+    answer = shop.chat("how long does the travel cup keep stuff hot and does it leak").answer
+    assert answer.count("fully leakproof") == 1 and answer.count("open a ticket") <= 1

@@ -143,6 +143,9 @@ static void test_a_budget_is_read(void)
         {"anything above $600 and below $1,000?", 600, 1000},
         {"between 20 and 40 euros", 20, 40},
         {"30 bucks tops", -INFINITY, 30},
+        {"a present under twenty quid", -INFINITY, 20},
+        {"something for a cat, under a tenner", -INFINITY, 10},
+        {"can I use more than one", -INFINITY, INFINITY},
         {"about 20 quid", -INFINITY, 23},
         {"wireless under 100", -INFINITY, 100},
         {"no more than 12,50 €", -INFINITY, 12.5},
@@ -208,7 +211,7 @@ static void test_products_are_named(void)
         g_autoptr(Naming) naming = naming_read(query, products, texts);
         g_autoptr(GString) named = g_string_new(NULL);
 
-        for (guint n = 0; n < naming->products->len; n++)
+        for (guint n = 0; naming->strength >= 0.7F && n < naming->products->len; n++)
             g_string_append_printf(named, "%u", g_array_index(naming->products, guint32, n));
         g_assert_cmpstr(named->str, ==, cases[i][1]);
     }

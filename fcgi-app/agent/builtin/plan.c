@@ -123,7 +123,7 @@ static bool plan_assent(Plan *plan)
     g_autofree char *number = order_number(turn->message, ORDER_AWAITED);
     const Clause *first = reading_of(turn)->pdata[0];
 
-    if (phrases_occur(turn->message, "lacks"))
+    if (phrases_occur(turn->message, "lacks") || phrases_occur(turn->message, "supposes"))
         return false;
     if (assent == ASSENT_NO && what && !number && !json_get(dialogue_question(turn), "reminder"))
         dialogue_settle(turn, what);

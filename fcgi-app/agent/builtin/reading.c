@@ -24,6 +24,7 @@
 #define MAYBE_OFF_TOPIC 5
 #define SURELY_OFF_TOPIC 30
 #define CLOSE 0.45F
+#define VERY_CLOSE 0.65F
 /* What a "you" or a "shop" in the text does to those odds. */
 #define ADDRESSED 0.25F
 /* What an order's number does to the odds of each intent that is not about an order. */
@@ -116,11 +117,35 @@ static void weigh_topic(Clause *clause, const float *chances, float likeness)
     clause->is_sure = odds > SURELY_OFF_TOPIC && likeness > CLOSE;
 }
 
+/*
+ * In "has my puppy food been sent yet?" the goods outweigh the question. So it is judged again with
+ * "my order" in their place, and that counts if it is then plainly about where an order is.
+ */
+static float judge_without_goods(const Labeller *intents, const char *text, float likeness,
+                                 float *chances)
+{
+    static const char *const goods[] = {"(?i)\\bmy \\w+", "(?i)\\bmy \\w+ \\w+"};
+
+    for (size_t i = 0;
+         i < G_N_ELEMENTS(goods) && chances[INTENT_QUESTION] + chances[INTENT_OFF_TOPIC] > LEANING;
+         i++) {
+        g_autofree char *plain = text_rewrite(g_strdup(text), goods[i], "my order");
+        float instead[INTENT_COUNT] = {0};
+        float nearest = g_str_equal(plain, text) ? 0 : judge(intents, plain, instead);
+
+        if (nearest >= VERY_CLOSE && instead[INTENT_ORDER] + instead[INTENT_LATE] >= PLAIN) {
+            memcpy(chances, instead, sizeof instead);
+            return nearest;
+        }
+    }
+    return likeness;
+}
+
 /* `chances` is left with the text's. */
 static Clause *read_clause(const Labeller *intents, const char *text, float least, float *chances)
 {
     Clause *clause = g_new(Clause, 1);
-    float likeness = judge(intents, text, chances);
+    float likeness = judge_without_goods(intents, text, judge(intents, text, chances), chances);
 
     *clause = (Clause){g_strdup(text), INTENT_QUESTION, .is_question = phrases_ask(text)};
     for (enum intent intent = 0; intent < INTENT_COUNT; intent++)

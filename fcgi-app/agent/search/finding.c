@@ -19,10 +19,24 @@ static void search_clear(Search *search)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 
-GArray *search_rank(const Search *search, const Query *query, const GArray *subject)
+GArray *search_rank(Search *search, const Query *query, const GArray *subject)
 {
+    const Index *themes = search->turn->services->library->themes;
+    const struct source *product =
+        subject && subject->len == 1
+            ? &search->products->sources[g_array_index(subject, guint32, 0)]
+            : NULL;
+    g_autoptr(Query) name =
+        product ? query_new(index_text(search->products, product->title),
+                            (const Index *[]){search->texts, search->products, NULL}, NULL)
+                : NULL;
+
+    if (themes)
+        search->expected = themes_expect(themes, query->meaning);
     return ranking_find(&(struct inquiry){
         .query = query,
+        .expected = search->expected,
+        .name = name,
         .texts = search->texts,
         .products = search->products,
         .reranker = search->is_for_model ? NULL : search->turn->services->encoder,
@@ -51,6 +65,21 @@ bool search_is_close(const struct candidate *candidate, const struct candidate *
                                      best->chance * (1 - candidate->chance));
 }
 
+bool search_has_shown(const Search *search, const char *list, const char *member, const char *text)
+{
+    json_object_object_foreach (search->turn->findings, question, found) {
+        JSON_FOREACH (each, search->is_for_model || !question ? NULL : json_get(found, list))
+            if (strstr(json_get_text(each, member) ?: "", text))
+                return true;
+    }
+    return false;
+}
+
+static bool sounds_like_a_customer(const Search *self)
+{
+    return self->shopping > 0.7F || self->expected.chance > 0.3F || self->is_subject_sure;
+}
+
 void search_set_chance(Search *search, float chance)
 {
     json_set_text(search->result, "sureness",
@@ -61,7 +90,7 @@ void search_set_chance(Search *search, float chance)
     json_set_bool(search->result, "confident",
                   chance >= (search->is_for_model ? DOUBTFUL : LIKELY));
     json_set_bool(search->result, "is_near",
-                  chance >= (search->shopping > 0.8F ? LIKELY : NEAR) ||
+                  chance > (sounds_like_a_customer(search) ? LIKELY : NEAR) ||
                       (search->is_subject_sure && search->is_subject_new));
 }
 
@@ -151,7 +180,8 @@ json_object *finding_for(Turn *turn, const char *question, GError **error)
     }
     list_variants(search.result);
     json_set_bool(search.result, "exact", search.is_subject_sure);
-    json_set_bool(search.result, "asks_for_product", search.shopping >= 0.5F);
+    json_set_bool(search.result, "asks_for_product",
+                  search.shopping >= MAX(search.expected.chance, 0.5F) && !search.is_subject_sure);
     search_remember(&search);
     json_set(turn->findings, question, json_object_get(search.result));
     return search.result;

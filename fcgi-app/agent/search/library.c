@@ -5,7 +5,9 @@
 #include <sys/mman.h>
 
 #include "base/log.h"
+#include "base/share.h"
 #include "search/index_writer.h"
+#include "search/themes.h"
 #include "text/wordlist.h"
 
 #define SERVER_TIMEOUT_MS 3000
@@ -38,12 +40,28 @@ static Labeller *learn_topics(const Services *services, GError **error)
                              error);
 }
 
+/* Another model's vectors cannot be compared with the built-in encoder's. */
+static bool learn_themes(const Services *services, Index **themes, GError **error)
+{
+    if (!services->encoder || services->settings->embeddings_url)
+        return true;
+
+    g_autofree char *file = share_read("data/themes.txt", error);
+    g_autoptr(GArray) examples = g_array_new(FALSE, FALSE, sizeof(struct example));
+    size_t count = file ? themes_read(file, examples) : 0;
+
+    return file && (*themes = services_examples(services, (void *)examples->data, examples->len,
+                                                count, error));
+}
+
 Library *library_new(const Services *services, GError **error)
 {
     Library library = {.topics = learn_topics(services, error)};
 
-    if (!library.topics)
+    if (!library.topics || !learn_themes(services, &library.themes, error)) {
+        labeller_free(library.topics);
         return NULL;
+    }
     library.outage = mmap(NULL, sizeof *library.outage, PROT_READ | PROT_WRITE,
                           MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (library.outage == MAP_FAILED)
@@ -58,6 +76,7 @@ void library_free(Library *library)
     for (enum shelf shelf = 0; shelf < SHELF_COUNT; shelf++)
         index_free(library->indexes[shelf]);
     labeller_free(library->topics);
+    index_free(library->themes);
     munmap(library->outage, sizeof *library->outage);
     g_free(library);
 }

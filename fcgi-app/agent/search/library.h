@@ -8,6 +8,7 @@
 typedef struct library {
     Index *indexes[SHELF_COUNT + 1]; /* none is NULL after a refresh, but the last */
     Labeller *topics;                /* see enum topic */
+    Index *themes;                   /* see themes.h; NULL without the built-in encoder */
     /*
      * A jobs process on this host keeps the indexes. Otherwise, as for `shopdesk ask`, whoever
      * finds one out of date makes a private one.

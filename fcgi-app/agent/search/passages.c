@@ -36,7 +36,7 @@ static bool is_shown(const Search *self, const struct candidate *candidate)
     JSON_FOREACH (passage, json_get(self->result, "passages"))
         if (strstr(json_get_text(passage, "text"), text))
             return true;
-    return false;
+    return search_has_shown(self, "passages", "text", text);
 }
 
 static bool has_rival(const Search *self, const GArray *candidates, const struct candidate *best)

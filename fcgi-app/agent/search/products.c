@@ -149,6 +149,19 @@ static bool choose_variants(Search *self)
     return chosen->len > 0;
 }
 
+/* A plain sheet lists each size as a product of its own, and one of them is suggestion enough. */
+static bool is_described_alike(const Index *index, guint32 a, guint32 b)
+{
+    const struct source *first = &index->sources[a], *second = &index->sources[b];
+    guint32 count = first->end_unit - first->first_unit;
+    bool is_alike = count > 2 && count == second->end_unit - second->first_unit;
+
+    for (guint32 i = 2; is_alike && i < count; i++)
+        is_alike = g_str_equal(index_text(index, index->units[first->first_unit + i].text),
+                               index_text(index, index->units[second->first_unit + i].text));
+    return is_alike || a == b;
+}
+
 /* The products of the candidates that are close to the best of them, each with its reason. */
 static void suggest(Search *self, const GArray *candidates, guint most, float ratio)
 {
@@ -160,7 +173,8 @@ static void suggest(Search *self, const GArray *candidates, guint most, float ra
         bool is_new = candidate->index == self->products && search_is_close(candidate, best, ratio);
 
         for (guint other = 0; is_new && other < products->len; other++)
-            is_new = g_array_index(products, guint32, other) != candidate_unit(candidate)->source;
+            is_new = !is_described_alike(self->products, g_array_index(products, guint32, other),
+                                         candidate_unit(candidate)->source);
         if (is_new)
             g_array_append_val(products, candidate_unit(candidate)->source);
     }
@@ -234,9 +248,13 @@ void search_openly(Search *search)
 }
 
 /* With its name in the question, every sentence of a product would seem to answer. */
-static GArray *rank_within_subject(const Search *self)
+static GArray *rank_within_subject(Search *self)
 {
     g_autoptr(Query) query = library_query(self->turn->services, self->naming->unnamed);
+
+    for (guint i = 0; i < self->query->words->len; i++)
+        if (query_word(self->query, i)->is_spent)
+            query_spend(query, query_word(self->query, i)->word);
 
     return search_rank(self, query, self->subject);
 }
@@ -246,19 +264,43 @@ static bool has_few_variants(json_object *offer)
     return json_length(json_get(offer, "variants")) <= MOST_SUGGESTED;
 }
 
+static GArray *only_passages(const Search *self, const GArray *candidates)
+{
+    GArray *passages = g_array_new(FALSE, FALSE, sizeof(struct candidate));
+
+    for (guint i = 0; i < candidates->len; i++)
+        if (candidate_at(candidates, i)->index == self->texts)
+            g_array_append_vals(passages, candidate_at(candidates, i), 1);
+    return passages;
+}
+
 static void answer_about_one(Search *self, bool asks_offer)
 {
     g_autoptr(GArray) candidates = rank_within_subject(self);
     const struct candidate *passage = search_best_of(candidates, self->texts);
     const struct candidate *fact = search_best_of(candidates, self->products);
     guint32 product = g_array_index(self->subject, guint32, 0);
-    bool has_passage = passage->chance >= LIKELY && search_is_close(passage, fact, 3);
+    bool is_shown = search_has_shown(self, "offers", "title", title_of(self, product));
+    /* "Is it microwave safe, and can I return it?" has two answers, however sure the first is. */
+    bool has_passage =
+        passage->chance >= LIKELY && (search_is_close(passage, fact, 3) ||
+                                      (passage->fit >= GOOD_FIT && fact->fit < passage->fit / 2));
     bool has_fact = !has_passage || search_is_close(fact, passage, self->is_subject_new ? 8 : 25);
     float chance = MAX(passage->chance, fact->chance);
     int words = words_for(self, asks_offer ? 1 : MAX(chance, LIKELY)) - OFFER_WORDS;
 
-    if (has_passage && !has_fact && !asks_offer && !self->is_subject_new) {
-        answer_from(self, candidates);
+    if (has_passage && !asks_offer &&
+        (is_shown ? passage->chance > fact->chance : !has_fact && !self->is_subject_new)) {
+        g_autoptr(GArray) passages = only_passages(self, candidates);
+
+        answer_from(self, passages);
+        return;
+    }
+
+    if (is_shown && !asks_offer && fact->index &&
+        search_has_shown(self, "offers", "quote",
+                         index_text(self->products, candidate_unit(fact)->text))) {
+        search_set_chance(self, chance >= LIKELY ? chance : 0);
         return;
     }
 
@@ -279,13 +321,33 @@ static void answer_about_one(Search *self, bool asks_offer)
         set_manner(self, "not_described");
 }
 
+static bool are_sizes_of_one(const Search *self)
+{
+    const guint32 *products = (const guint32 *)self->subject->data;
+
+    for (guint i = 1; i < self->subject->len; i++)
+        if (!is_described_alike(self->products, products[0], products[i]))
+            return false;
+    return self->subject->len > 1;
+}
+
 void search_about_subject(Search *search)
 {
     apply_wish(search);
 
     bool is_chosen = choose_variants(search);
     bool asks_offer = query_has(search->query, "asks offer");
+    bool has_sizes = are_sizes_of_one(search);
+
+    if (has_sizes) {
+        query_spend_group(search->query, "smaller");
+        query_spend_group(search->query, "larger");
+    }
+
     guint open = query_count_open(search->query);
+
+    if (has_sizes && open > 0 && !asks_offer)
+        g_array_set_size(search->subject, 1);
 
     if (open == 0 || (search->naming->groups > 1 && query_has(search->query, "compare"))) {
         list(search, search->subject, !asks_offer && !is_chosen && search->wish.order == 0);
@@ -294,7 +356,7 @@ void search_about_subject(Search *search)
     } else if (search->subject->len == 1) {
         answer_about_one(search, asks_offer || (is_chosen && open <= 1));
     } else {
-        g_autoptr(GArray) candidates = search_rank(search, search->query, search->subject);
+        g_autoptr(GArray) candidates = rank_within_subject(search);
 
         answer_from(search, candidates);
         if (count_shown(search) == 0 && json_length(json_get(search->result, "passages")) == 0) {

@@ -22,6 +22,7 @@ typedef struct search {
     struct wish wish;
     float shopping; /* the chance, by its wording, that it asks for a product */
     Naming *naming;
+    struct expectation expected; /* set by search_rank() */
 
     /* What it is about, by name or by what was said before. */
     GArray *subject;         /* the numbers of products; may be empty */
@@ -52,8 +53,12 @@ void search_for_similar(Search *search);
 void search_browse(Search *search);
 
 /* finding.c */
-GArray *search_rank(const Search *search, const Query *query, const GArray *subject);
+GArray *search_rank(Search *search, const Query *query, const GArray *subject);
 void search_set_chance(Search *search, float chance);
+
+/* Whether the answer to an earlier question of this message has the text, in that list and member.
+ */
+bool search_has_shown(const Search *search, const char *list, const char *member, const char *text);
 
 static inline const struct candidate *candidate_at(const GArray *candidates, guint number)
 {

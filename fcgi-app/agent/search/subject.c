@@ -7,6 +7,7 @@
 #define SURE_NAME 0.7F
 #define OLDEST_SUBJECT 3 /* answers ago */
 #define LONGEST_FOLLOW_UP 14
+#define TELLING_SHARE 0.3F /* of a question's words */
 
 static bool has_product(const GArray *products, guint32 product)
 {
@@ -99,6 +100,28 @@ static void take_named(Search *self, const GArray *shown)
         g_array_append_vals(self->subject, named->data, named->len);
 }
 
+static float best_share(const Index *index, const float *shares, const GArray *products)
+{
+    float best = 0;
+
+    for (guint i = 0; i < products->len; i++) {
+        const struct source *source = &index->sources[g_array_index(products, guint32, i)];
+
+        for (guint32 unit = source->first_unit; unit < source->end_unit; unit++)
+            best = MAX(best, shares[unit]);
+    }
+    return best;
+}
+
+/* "How long does the battery last?" is about what was just shown, if that has a battery. */
+static bool fits_better_than_named(const Search *self, const GArray *shown)
+{
+    g_autofree float *shares = query_match_words(self->query, self->products);
+
+    return best_share(self->products, shares, shown) >
+           MAX(best_share(self->products, shares, self->naming->products), TELLING_SHARE);
+}
+
 static void take_passage(Search *self, json_object *passage)
 {
     guint64 digest = json_get_int(passage, "digest");
@@ -140,16 +163,20 @@ void search_find_subject(Search *search)
         leans |= query_count_open(search->query) < MIN(open, 2);
     }
     search->naming = naming_read(search->query, search->products, search->texts);
+
+    bool stays = shown->len == 1 && search->query->words->len <= LONGEST_FOLLOW_UP &&
+                 fits_better_than_named(search, shown);
+
     search->subject = g_array_new(FALSE, FALSE, sizeof(guint32));
     search->choice =
         leans && json_length(products) == 1 ? json_get(json_at(products, 0), "choice") : NULL;
 
     if (take_exact_names(search)) {
         search->is_subject_sure = search->is_subject_new = true;
-    } else if (leans && shown->len > 0 &&
-               (search->naming->groups == 0 || query_has(search->query, "similar") ||
-                (search->naming->strength < SURE_NAME &&
-                 query_has(search->query, "refers back")))) {
+    } else if (stays || (leans && shown->len > 0 &&
+                         (search->naming->groups == 0 || query_has(search->query, "similar") ||
+                          (search->naming->strength < SURE_NAME &&
+                           query_has(search->query, "refers back"))))) {
         g_array_append_vals(search->subject, shown->data, shown->len);
         search->is_subject_sure = true;
     } else {

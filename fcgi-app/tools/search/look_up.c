@@ -179,6 +179,20 @@ void look_up_describe(json_object *result, GString *out)
     add_findings(result, true, out);
 }
 
+/* However many questions a message has, the ticket is offered once. */
+static bool is_last_unsure(json_object *result, const Turn *turn)
+{
+    json_object *last = NULL;
+
+    for (guint i = 0; i < turn->steps->len; i++) {
+        json_object *found = ((const Step *)turn->steps->pdata[i])->result;
+
+        if (json_get(found, "sureness") && !is(found, "sureness", "sure"))
+            last = found;
+    }
+    return !is(result, "sureness", "sure") && (!last || last == result);
+}
+
 void look_up_answer(json_object *result, const Turn *turn, GString *out)
 {
     if (is(result, "sureness", "none")) {
@@ -189,7 +203,7 @@ void look_up_answer(json_object *result, const Turn *turn, GString *out)
     if (is(result, "sureness", "doubtful"))
         say(out, "search.doubtful", NULL);
     add_findings(result, false, out);
-    if (!is(result, "sureness", "sure"))
+    if (is_last_unsure(result, turn))
         say(out,
             is(result, "sureness", "likely") && !is(result, "manner", "not_described")
                 ? "search.likely"
