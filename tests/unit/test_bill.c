@@ -84,6 +84,17 @@ static void test_only_a_scanned_total_is_mended(void)
     g_assert_nonnull(strstr(json_dump(json_get(scanned, "warnings")), "read as 128.00"));
 }
 
+static void test_sections_give_a_total_that_cannot_be_read(void)
+{
+    g_autoptr(json_object) bill =
+        bill_parse("Loaf 5 x 2.10 10.50\nTotal zero-rated 10.50\nBun 20 x 0.70 14.00\n"
+                   "Total excl. tax 14.00\nTax 0.84\nTotal incl. tax 14.84\nTotal Payable",
+                   true, NULL);
+
+    g_assert_cmpfloat(json_get_double(bill, "total"), ==, 25.34);
+    g_assert_nonnull(strstr(json_dump(json_get(bill, "warnings")), "read as 14.84"));
+}
+
 #define BILL                                                                                       \
     "Northgate\nMechType Pro 4 X 87.00 = 348.00\nTabPro 12 1 X 480.00 = 480.00\nTotal 828.00"
 #define ROW_1                                                                                      \
@@ -126,6 +137,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/bill/layouts", test_layouts);
     g_test_add_func("/bill/mended-total", test_only_a_scanned_total_is_mended);
+    g_test_add_func("/bill/total-of-sections", test_sections_give_a_total_that_cannot_be_read);
     g_test_add_func("/bill/faithful-answer", test_a_faithful_answer_is_taken);
     g_test_add_func("/bill/unfaithful-answer", test_an_unfaithful_answer_is_refused);
     return g_test_run();

@@ -313,6 +313,18 @@ static double mend_total(const struct foot *foot, double read)
                                                                           : read;
 }
 
+/* With the last line spoilt, the best total left may be that of the last section alone. */
+static bool is_of_last_section(const struct foot *foot, const struct totals *totals)
+{
+    double extras;
+
+    for (const struct entry *entry = foot->entries; entry < foot->entries + foot->count; entry++)
+        if (entry->follows_rows && !entry->is_section && entry->line < totals->line)
+            return foot->has_sections && !totals->line->is_payable &&
+                   bridges(foot, entry->value, totals->total, 0.005, &extras);
+    return false;
+}
+
 static bool is_stated_above(const struct foot *foot, const Line *total, double value)
 {
     for (const struct entry *entry = foot->entries; entry < foot->entries + foot->count; entry++)
@@ -387,7 +399,9 @@ struct totals foot_totals(const Foot *stated, double goods, bool is_scanned)
     if (is_scanned && totals.total > 0)
         totals.total = floor(totals.total * 100 + 1e-6) / 100;
     totals.read = totals.total;
-    if (is_scanned && !totals.is_confirmed && totals.total > 0)
+    if (is_scanned && !totals.is_confirmed && totals.line && is_of_last_section(&foot, &totals))
+        totals.total = to_cents(totals.total + sum_of_sections(&foot));
+    else if (is_scanned && !totals.is_confirmed && totals.total > 0)
         totals.total = mend_total(&foot, totals.read);
     /* The line of the rounding was lost, but the payment shows it. */
     if (is_scanned && !is_round(totals.total) && was_paid(&foot, round(totals.total * 20) / 20))

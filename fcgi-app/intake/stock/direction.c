@@ -28,6 +28,7 @@ static const struct statement {
 struct extent {
     size_t first, end;
     bool has_verb;
+    bool is_bound; /* to the clauses before, so that it cannot start a statement */
 };
 
 /* Who does the clause's first verb, unless that is the shop. */
@@ -46,6 +47,12 @@ static const Token *outside_subject(const Clause *clause, const Token *former)
     return NULL;
 }
 
+static bool ends_with(const GPtrArray *tokens, const char *text)
+{
+    return tokens->len > 0 &&
+           g_str_equal(((Token *)tokens->pdata[tokens->len - 1])->word->text, text);
+}
+
 /*
  * In "a customer returned a mouse and bought a pen", the customer bought. After a mere comma it may
  * have been either party, so a token that no pattern knows stands in.
@@ -56,8 +63,7 @@ static void lend_subject(GPtrArray *tokens, const Token *subject, Span span)
     static const Token unsure = {.role = ROLE_DOUBT, .kind = "", .word = &nothing};
     const Token *verb =
         span.first->role == ROLE_FILLER ? span_near(span, span.first, 1) : span.first;
-    const Token *link = tokens->pdata[tokens->len - 1];
-    bool is_shared = g_str_equal(link->word->text, "and") || g_str_equal(link->word->text, "then");
+    bool is_shared = ends_with(tokens, "and") || ends_with(tokens, "then");
 
     if (verb->role == ROLE_HANDOVER || is_kind(verb, "left"))
         g_ptr_array_add(tokens, (void *)(is_shared ? subject : &unsure));
@@ -74,18 +80,21 @@ static GPtrArray *lay_out(const Clause *clauses, size_t count, struct extent *ex
 {
     GPtrArray *tokens = g_ptr_array_new();
     const Token *subject = NULL;
+    bool follows_verb = false;
 
     for (size_t i = 0; i < count; i++) {
         Span span = clauses[i].span;
 
         if (i > 0)
             add_tokens(tokens, (Span){clauses[i - 1].span.end, span.first});
-        extents[i].first = tokens->len;
+        extents[i] = (struct extent){tokens->len, .has_verb = span_has_verb(span)};
+        /* The "in" of "we have 5 pens and 2 mice in" is that of both. */
+        extents[i].is_bound = follows_verb && !extents[i].has_verb && ends_with(tokens, "and");
+        follows_verb |= extents[i].has_verb;
         if (subject)
             lend_subject(tokens, subject, span);
         add_tokens(tokens, span);
         extents[i].end = tokens->len;
-        extents[i].has_verb = span_has_verb(span);
         if (extents[i].has_verb)
             subject = outside_subject(&clauses[i], subject);
     }
@@ -164,6 +173,20 @@ static void settle(Clause *clauses, size_t count, const unsigned *readings)
         clauses[i].action = agreed_action(votes[i]);
 }
 
+/* In "received 5 pens, 2 mice missing", the mice may never have been in stock. */
+static void doubt_shortfalls(Clause *clauses, size_t count)
+{
+    bool follows_delivery = false;
+
+    for (Clause *clause = clauses; clause < clauses + count; clause++) {
+        SPAN_FOREACH(token, clause->span)
+        if (follows_delivery &&
+            (is_kind(token, "fewer") || g_str_equal(token->word->text, "missing")))
+            clause->action = (struct action){0};
+        follows_delivery |= !g_strcmp0(clause->action.cause, "received");
+    }
+}
+
 void direction_read(Clause *clauses, size_t count)
 {
     g_autofree struct extent *extents = g_new0(struct extent, count);
@@ -173,6 +196,8 @@ void direction_read(Clause *clauses, size_t count)
     if (tokens->len >= MAX_GRAMMAR_TOKENS)
         return;
     for (size_t first = 0; first < count; first++)
-        read_from(tokens, extents, count, first, readings + first * count);
+        if (!extents[first].is_bound)
+            read_from(tokens, extents, count, first, readings + first * count);
     settle(clauses, count, readings);
+    doubt_shortfalls(clauses, count);
 }

@@ -141,6 +141,13 @@ static bool may_be_a_model(const Clause *clause, const Token *number)
            (clause->product->mention.lacks_number || number->word->glued);
 }
 
+/* "1.000" is a thousand to half the world. */
+static bool may_be_thousands(const Clause *clause, const Token *number)
+{
+    return number->end - number->start > 4 &&
+           g_str_has_prefix(clause->source + number->end - 4, ".000");
+}
+
 static bool name_has(const Product *product, const char *text)
 {
     for (size_t i = 0; i < product->name_words->len; i++)
@@ -222,7 +229,7 @@ bool quantity_read(const Clause *clause, struct quantity *quantity, GError **err
 
     if (found.has_spare)
         return ask(error, "I see more than one number for %s. How many do you mean?", name);
-    if (!count || may_be_a_model(clause, count))
+    if (!count || may_be_a_model(clause, count) || may_be_thousands(clause, count))
         return sets ? ask(error, "How many %s are there now?", name)
                     : ask(error, "How many %s should I %s?", name, op);
 
