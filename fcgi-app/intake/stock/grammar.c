@@ -16,16 +16,19 @@ bool places_have(const struct places *places, size_t place)
     return places->bits[place / 64] >> place % 64 & 1;
 }
 
-/* Whether that added any. */
-static bool merge(struct places *places, struct places more)
+/* Gives those that are new. */
+static struct places merge(struct places *places, struct places more)
 {
-    bool has_grown = false;
-
     for (size_t i = 0; i < G_N_ELEMENTS(places->bits); i++) {
-        has_grown |= (more.bits[i] & ~places->bits[i]) != 0;
+        more.bits[i] &= ~places->bits[i];
         places->bits[i] |= more.bits[i];
     }
-    return has_grown;
+    return more;
+}
+
+static bool is_empty(struct places places)
+{
+    return memcmp(&places, &(struct places){0}, sizeof places) == 0;
 }
 
 static bool is_spelled(const Token *token, const char *phrase)
@@ -87,15 +90,16 @@ static struct places match_choice(const GPtrArray *tokens, const char *at, const
 
 static struct places match_pattern(const GPtrArray *tokens, const char *item, struct places places)
 {
-    while (*item && merge(&(struct places){0}, places)) {
+    while (*item && !is_empty(places)) {
         const char *end = item + strcspn(item, "?* ");
+        struct places next = match_choice(tokens, item, end, places);
 
-        if (*end == '?' || *end == '*') {
-            while (merge(&places, match_choice(tokens, item, end, places)) && *end == '*')
-                continue;
-        } else {
-            places = match_choice(tokens, item, end, places);
-        }
+        if (*end == '?')
+            merge(&places, next);
+        else if (*end != '*')
+            places = next;
+        while (*end == '*' && !is_empty(next = merge(&places, next)))
+            next = match_choice(tokens, item, end, next);
         item = end + strspn(end, "?* ");
     }
     return places;
