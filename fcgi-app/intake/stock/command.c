@@ -4,6 +4,7 @@
 #include "intake/stock/direction.h"
 
 #define MAX_NAME_SPAN 12
+#define MAX_CLAUSES 60 /* the ways to group them grow with the square */
 
 static void add_slice(json_object *list, const char *text, const GArray *words, size_t from,
                       size_t to)
@@ -163,6 +164,9 @@ static json_object *read_rows(GArray *all, const char *op, GError **error)
 
     if (all->len == 0)
         return fail(error, ERROR_UNREADABLE, "What should change? Try “received 12 keyboards”.");
+    if (all->len > MAX_CLAUSES)
+        return fail(error, ERROR_UNREADABLE, "That is more than %d products. Enter it in parts.",
+                    MAX_CLAUSES);
     direction_read(clauses, all->len);
     for (size_t i = 0; i < all->len; i++)
         if (!clause_check(&clauses[i], error))
