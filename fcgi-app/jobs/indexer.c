@@ -8,10 +8,12 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <malloc.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/log.h"
 
+#define NICENESS 10
 #define POLL_US 150000
 #define POLLS_AFTER_FAILURE 12
 #define SERVER_TIMEOUT_MS 30000
@@ -135,6 +137,9 @@ static void *keep_up_until_stopped(void *data)
     struct keeper *self = data;
     bool was_well = true;
 
+    /* Encoding a catalogue takes minutes, and chats come first. Linux applies this to one thread.
+     */
+    setpriority(PRIO_PROCESS, 0, MAX(getpriority(PRIO_PROCESS, 0), NICENESS));
     while (goes_on(self)) {
         g_autoptr(GError) error = NULL;
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from bench_import import product_name, usage
 from fakes.store import KEY, LONG_AGO, SECRET
 from fakes.woocommerce import WooCommerce
-from harness import Shop
+from harness import Shop, eventually
 
 SCALE = float(os.environ.get("SCALE", "1"))
 PRODUCTS, ORDERS = int(5_000 * SCALE), int(50_000 * SCALE)
@@ -84,6 +84,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Shop(folder).start()) as shop:
         print(f"chats before: {spread([chat(shop) for _ in range(200)])}")
         first_load(shop, url)
+        # The jobs process's own next pull would be counted too.
+        shop.sql("update data.platform set pull_due_at = now() + interval '1 hour'")
+        eventually(lambda: not shop.sql("select from data.platform where is_pulling"))
         loaded = requests()
         print(shop.cli("sync").stdout.replace("\n", "; "))
         print(
