@@ -365,6 +365,8 @@ def test_an_address_and_a_part_refund(link, store, shop, mug):
     begin(link, orders=True)
     path, session = link.request(order, "address", NEW_ADDRESS)
     address = link.owner.get(f"{path}/plan").json()["address"]
+    nowhere = {"address": {**address, "country": "UK"}}
+    assert "such as GB" in link.owner.post(f"{path}/approve", json=nowhere).json()["error"]
     link.owner.post(f"{path}/approve", json={"address": address}).raise_for_status()
 
     assert link.refund(order, 5, shop.staff("staff")).status_code == 403

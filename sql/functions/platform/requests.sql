@@ -18,6 +18,25 @@ as $$
      where o.id = r.order_id;
 $$;
 
+-- ISO 3166's, and Kosovo's. WooCommerce would store any two letters, such as UK.
+create or replace function internal.country_codes()
+returns text[]
+language sql immutable
+as $$
+    select '{
+        AD, AE, AF, AG, AI, AL, AM, AO, AQ, AR, AS, AT, AU, AW, AX, AZ, BA, BB, BD, BE, BF, BG, BH,
+        BI, BJ, BL, BM, BN, BO, BQ, BR, BS, BT, BV, BW, BY, BZ, CA, CC, CD, CF, CG, CH, CI, CK, CL,
+        CM, CN, CO, CR, CU, CV, CW, CX, CY, CZ, DE, DJ, DK, DM, DO, DZ, EC, EE, EG, EH, ER, ES, ET,
+        FI, FJ, FK, FM, FO, FR, GA, GB, GD, GE, GF, GG, GH, GI, GL, GM, GN, GP, GQ, GR, GS, GT, GU,
+        GW, GY, HK, HM, HN, HR, HT, HU, ID, IE, IL, IM, IN, IO, IQ, IR, IS, IT, JE, JM, JO, JP, KE,
+        KG, KH, KI, KM, KN, KP, KR, KW, KY, KZ, LA, LB, LC, LI, LK, LR, LS, LT, LU, LV, LY, MA, MC,
+        MD, ME, MF, MG, MH, MK, ML, MM, MN, MO, MP, MQ, MR, MS, MT, MU, MV, MW, MX, MY, MZ, NA, NC,
+        NE, NF, NG, NI, NL, NO, NP, NR, NU, NZ, OM, PA, PE, PF, PG, PH, PK, PL, PM, PN, PR, PS, PT,
+        PW, PY, QA, RE, RO, RS, RU, RW, SA, SB, SC, SD, SE, SG, SH, SI, SJ, SK, SL, SM, SN, SO, SR,
+        SS, ST, SV, SX, SY, SZ, TC, TD, TF, TG, TH, TJ, TK, TL, TM, TN, TO, TR, TT, TV, TW, TZ, UA,
+        UG, UM, US, UY, UZ, VA, VC, VE, VG, VI, VN, VU, WF, WS, XK, YE, YT, ZA, ZM, ZW}'::text[];
+$$;
+
 -- Checks what the approver saw and typed against the plan, and keeps the address for the task.
 create or replace function internal.check_approval(
     p_session text, p_proposal bigint, p_refund numeric, p_address jsonb)
@@ -49,8 +68,9 @@ begin
     if r.change = 'address' and p_address is not null then
         if p_address ->> 'address1' !~ '\S' is not false or p_address ->> 'city' !~ '\S' is not false then
             raise sqlstate 'PT400' using message = 'The address needs a street and a town.';
-        elsif p_address ->> 'country' ~ '^[A-Z]{2}$' is not true then
-            raise sqlstate 'PT400' using message = 'Give the country as a two-letter code, such as GB.';
+        elsif (p_address ->> 'country' = any (internal.country_codes())) is not true then
+            raise sqlstate 'PT400' using message =
+                'Give the country as its two-letter code, such as GB for the United Kingdom.';
         end if;
         update data.order_request set address_parts = p_address where id = r.id;
     end if;
@@ -66,7 +86,7 @@ as $$
 declare
     o data.customer_order := (select x from data.customer_order x where id = r.order_id);
     v_plan jsonb := internal.request_plan(r);
-    v_sends boolean := v_plan -> 'carries_out' = 'true' 
+    v_sends boolean := v_plan -> 'carries_out' = 'true'
                        and (r.change = 'cancel' or r.address_parts is not null);
     v_former text;
 begin
