@@ -110,6 +110,7 @@ void follow_up_settle(const Services *services, json_object *context)
                         judge(services, json_get_text(context, "message"), matter)),
                 NULL);
     if (json_get(settled, "ticket")) {
+        json_set_bool(context, "went_to_staff", true);
         json_set_bool(context, "has_tickets", true);
         json_set_bool(context, "has_open_ticket", true);
     }

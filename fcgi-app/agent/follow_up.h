@@ -11,6 +11,6 @@ Labeller *follow_up_learn(const Services *services, GError **error);
 
 /*
  * Tells the database what the turn's message is, if its `context` says that one is awaited, and
- * notes there a ticket that this opens. After a failure, a timer gives the message to staff.
+ * notes there whether it `went_to_staff`. After a failure, a timer gives the message to staff.
  */
 void follow_up_settle(const Services *services, json_object *context);

@@ -1,5 +1,5 @@
 /* Tells a customer how their own tickets and requests stand. */
-#include "agent/builtin/reading.h"
+#include "agent/builtin/plan.h"
 #include "agent/phrases.h"
 #include "agent/tool.h"
 #include "base/text.h"
@@ -28,6 +28,15 @@ static json_object *recognise(const Turn *turn)
     g_autofree char *order = names_ticket ? NULL : order_number(message, ORDER_IN_MIND);
 
     return !order && reading_find(turn, INTENT_NEWS) ? json_object_new_object() : NULL;
+}
+
+/* A question about what staff decided has gone to them. A search would answer another. */
+static bool plan(Plan *plan, const Clause *request)
+{
+    if (!json_get_bool(plan->turn->context, "went_to_staff") || intent_is_action(request->intent))
+        return false;
+    plan_say(plan, "talk.passed_on");
+    return true;
 }
 
 static json_object *run(const struct tool_call *call, GError **error)
@@ -70,5 +79,6 @@ const struct tool tool_check_ticket_status = {
     .run = run,
     .describe = describe,
     .recognise = recognise,
+    .plan = plan,
     .by_router = true,
 };

@@ -168,6 +168,11 @@ def test_an_answer_to_a_decision_opens_a_ticket(shop, staff):
     issue = staff.get(f"/api/staff/tickets/{ticket['id']}").json()["issue"]
     assert "The green one" in issue and "Which colour?" in issue
 
+    staff.post(
+        f"/api/staff/tickets/{ticket['id']}/replies", json={"message": "No", "status": "closed"}
+    )
+    assert "passed that on" in shop.chat("ok, what can I do instead?", session).answer
+
 
 def test_a_mailed_reply_joins_its_own_ticket_only(shop, staff):
     address = new_address()
