@@ -17,11 +17,14 @@ $$;
 create or replace trigger keep_handed_off after insert or delete or update of status
     on data.escalation for each row execute function internal.keep_handed_off();
 
+-- In PL/pgSQL, which keeps its plan: every open chat page asks this.
 create or replace function internal.anyone_online()
 returns boolean
-language sql stable
+language plpgsql stable
 as $$
-    select exists (select from data.staff_member where is_active and online_until > now());
+begin
+    return exists (select from data.staff_member where is_active and online_until > now());
+end;
 $$;
 
 -- From the latest waits, each divided by the place it began in. Null with fewer than five.
