@@ -226,10 +226,11 @@ static void join_thousands(Line *line, char decimal)
             continue;
 
         bool is_last = cell + 2 == line_end(line),
-             follows_price = cell > first_figure && cell[-1].has_cents;
+             follows_figure = first_figure && cell > first_figure,
+             follows_price = follows_figure && cell[-1].has_cents;
 
         if (decimal == ',' && (follows_price || (is_last && cell == first_figure) ||
-                               (cell->opens_field && cell > first_figure)))
+                               (cell->opens_field && follows_figure)))
             usual |= 1u << count;
         spots[count++] = cell;
     }
