@@ -1,4 +1,4 @@
-/* What a worker keeps from one turn to the next. None of it is state of record. */
+/* What a worker keeps from one turn to the next. All of it can be rebuilt. */
 #pragma once
 
 #include "base/settings.h"

@@ -102,8 +102,7 @@ begin
     perform internal.keep_email(p_conversation, address)
       from (select address
               from data.message,
-                   substring(content from
-                             '\w[\w.%+''-]{0,63}@(?:[\w-]{1,40}\.){1,4}\w{2,20}') address
+                   substring(content from internal.email_pattern()) address
              where conversation_id = p_conversation and role = 'user' and address is not null
                and id >= (select coalesce(max(id), 0) from data.message
                            where conversation_id = p_conversation and role = 'user'
