@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "search/speller.h"
 #include "search/terms.h"
+#include "text/speller.h"
 #include "text/wordlist.h"
 #include "text/words.h"
 

@@ -10,8 +10,8 @@
 #include "search/naming.h"
 #include "search/ranking.h"
 #include "search/shelving.h"
-#include "search/speller.h"
 #include "search/variants.h"
+#include "text/speller.h"
 #include "text/words.h"
 
 static Index *index_of(const char *sources, void (*shelve)(IndexWriter *, json_object *))

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "intake/bill/names.h"
+#include "text/speller.h"
 
 /* The word for what the quantity counts: the one after it, or in a column of its own. */
 static const Cell *find_unit(const Row *row)

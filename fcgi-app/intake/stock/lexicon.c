@@ -5,6 +5,7 @@
 #include "intake/stock/units.h"
 #include "text/date.h"
 #include "text/money.h"
+#include "text/speller.h"
 #include "text/wordlist.h"
 
 #define LIST "stock-commands"

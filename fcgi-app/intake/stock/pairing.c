@@ -1,5 +1,7 @@
 #include "intake/stock/pairing.h"
 
+#include "text/speller.h"
+
 #include <string.h>
 
 #define MAX_NAME_WORDS 64

@@ -1,6 +1,7 @@
 #include "intake/stock/quantity.h"
 
 #include "intake/stock/units.h"
+#include "text/speller.h"
 #include "text/wordlist.h"
 
 #define ask(error, ...) fail(error, ERROR_UNREADABLE, __VA_ARGS__)

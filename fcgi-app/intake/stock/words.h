@@ -30,9 +30,3 @@ bool word_is(const GArray *words, size_t index, const char *text);
 
 /* The source text of words `from` up to, but not including, `to`. */
 char *words_slice(const char *source, const GArray *words, size_t from, size_t to);
-
-/* Whether two words are the same but for a plural ending. */
-bool same_noun(const char *a, const char *b);
-
-/* Whether one slip of the finger would turn one word into the other. Short words never qualify. */
-bool one_typo_apart(const char *a, const char *b);

@@ -1,5 +1,6 @@
-/* Tries each small edit of a word, the likeliest slips first. */
-#include "search/speller.h"
+#include "text/speller.h"
+
+#include <string.h>
 
 /* A shorter word that is unknown is more likely another word than a slip. */
 #define SHORTEST_MENDED 5
@@ -22,7 +23,7 @@ static bool splice(struct attempt *attempt, size_t at, size_t cut, const char *w
     return attempt->knows(attempt->edited, attempt->data);
 }
 
-/* People seldom get the first letter wrong. */
+/* Tries the likeliest typos first. People seldom get the first letter wrong. */
 static bool is_one_edit_away(struct attempt *attempt, size_t length)
 {
     const char *word = attempt->word;
@@ -65,4 +66,53 @@ void speller_mend(const char *word, speller_knows_fn *knows, const void *data, G
         g_ptr_array_add(words, g_strdup(attempt.edited));
     else if (!is_suspect || !split(&attempt, length, words))
         g_ptr_array_add(words, g_strdup(word));
+}
+
+static size_t common_prefix(const char *a, const char *b)
+{
+    size_t length = 0;
+
+    while (a[length] && a[length] == b[length])
+        length++;
+    return length;
+}
+
+bool same_noun(const char *a, const char *b)
+{
+    static const char *const endings[][2] = {
+        {"", "s"}, {"", "es"}, {"y", "ies"}, {"f", "ves"}, {"fe", "ves"},
+    };
+    size_t stem = common_prefix(a, b);
+
+    a += stem;
+    b += stem;
+    for (size_t i = 0; i < G_N_ELEMENTS(endings) && stem >= 2; i++)
+        if ((g_str_equal(a, endings[i][0]) && g_str_equal(b, endings[i][1])) ||
+            (g_str_equal(b, endings[i][0]) && g_str_equal(a, endings[i][1])))
+            return true;
+    return !*a && !*b;
+}
+
+static bool same_ending(const char *a, const char *b)
+{
+    size_t same = common_prefix(a, b);
+
+    a += same;
+    b += same;
+    return (!*a && (!*b || g_str_equal(b, "s"))) || (!*b && g_str_equal(a, "s"));
+}
+
+/* The first letter is rarely the slip, and "toaster" must not pass for "coaster". */
+bool one_typo_apart(const char *a, const char *b)
+{
+    size_t same = common_prefix(a, b);
+
+    if (same == 0 || MAX(strlen(a), strlen(b)) < 5)
+        return false;
+    a += same;
+    b += same;
+    if (!*a || !*b)
+        return strlen(a) + strlen(b) == 1;
+    return same_ending(a + 1, b + 1) || same_ending(a + 1, b) || same_ending(a, b + 1) ||
+           (a[0] == b[1] && a[1] == b[0] && same_ending(a + 2, b + 2));
 }
