@@ -254,6 +254,11 @@ const struct fact_catch *fact_check_catch(const FactCheck *check)
     return check->caught.kind ? &check->caught : NULL;
 }
 
+bool fact_check_admits(const FactCheck *check)
+{
+    return check->admits;
+}
+
 void fact_check_record(const FactCheck *check, const char *draft)
 {
     const Turn *turn = check->turn;

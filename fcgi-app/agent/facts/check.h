@@ -47,3 +47,6 @@ const struct fact_catch *fact_check_catch(const FactCheck *check);
 void fact_check_record(const FactCheck *check, const char *draft);
 
 bool fact_check_is_strict(const Turn *turn);
+
+/* Whether the answer says that it does not know, after a look-up. */
+bool fact_check_admits(const FactCheck *check);

@@ -56,6 +56,15 @@ static bool is_talk(struct stretch clause)
            !stretch_has(stretch_from(rest, we), "denial");
 }
 
+/* The "No" of "a No-Pull Harness" is part of a name. */
+static bool has_denial(struct stretch clause)
+{
+    for (int at; (at = stretch_find(clause, "denial")) >= 0; clause = stretch_from(clause, at + 1))
+        if (!token_is(token_glued(clause.tokens, at + 1), "-"))
+            return true;
+    return false;
+}
+
 static bool is_baseless(Evidence *evidence, struct stretch clause, bool is_supported)
 {
     enum footing footing = evidence_footing(evidence);
@@ -66,7 +75,7 @@ static bool is_baseless(Evidence *evidence, struct stretch clause, bool is_suppo
         return !is_supported && stretch_has(clause, "shop");
 
     struct support support = support_of(evidence, clause);
-    bool denies = stretch_has(clause, "denial");
+    bool denies = has_denial(clause);
 
     if (footing == FOOTING_NONE)
         return !is_supported && (support.words || denies || stretch_has(clause, "shop"));

@@ -238,6 +238,7 @@ static void judge_answer(Verdict *verdict, struct listening *listening)
     if (rest) {
         turn_say(listening->turn, rest, -1);
         verdict->kind = VERDICT_DECIDED;
+        verdict->admits = fact_check_admits(listening->check);
         return;
     }
     verdict->is_baseless = g_str_equal(fact_check_catch(listening->check)->kind, CATCH_STATEMENT);

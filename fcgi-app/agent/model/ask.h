@@ -28,6 +28,7 @@ typedef struct verdict {
     Decision decision;
     json_object *echo; /* to go back with the call; may be NULL */
     bool is_baseless;  /* it was stopped for a statement that no look-up bears on */
+    bool admits;       /* it says that it does not know */
     struct correction correction;
     bool called_in_text;     /* the model wrote an Action Input */
     bool called_in_content;  /* it was offered tools, and wrote its call as JSON in its text */

@@ -33,6 +33,14 @@ void finish_state_deeds(Turn *turn)
     }
 }
 
+bool finish_has_finding(const Turn *turn)
+{
+    for (guint i = 0; i < turn->steps->len; i++)
+        if (json_get_bool(((Step *)turn->steps->pdata[i])->result, "confident"))
+            return true;
+    return false;
+}
+
 bool finish_admit_ignorance(Turn *turn)
 {
     g_autofree char *key = g_strconcat("unknown_in.", translation_needed(turn), NULL);

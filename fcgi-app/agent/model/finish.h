@@ -11,3 +11,6 @@ void finish_state_deeds(Turn *turn);
  * nothing. Otherwise returns false, and the built-in planner can do better.
  */
 bool finish_admit_ignorance(Turn *turn);
+
+/* Whether a search of this turn found something that probably answers. */
+bool finish_has_finding(const Turn *turn);

@@ -263,6 +263,11 @@ static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries,
     }
     if (verdict.kind != VERDICT_DECIDED)
         return after_bad_reply(turn, tries, &verdict);
+    /* A small model often overlooks the passage. The planner shows it, and offers a ticket. */
+    if (verdict.admits && finish_has_finding(turn)) {
+        turn_unsay(turn);
+        return NEXT_FALLBACK;
+    }
     if (verdict.decision.tool)
         json_object_array_put_idx(notes->echoes, turn->steps->len, g_steal_pointer(&verdict.echo));
     else if (fact_check_is_strict(turn))

@@ -74,8 +74,18 @@ def test_nothing_found_never_becomes_no(shop, model):
 
 def test_a_question_that_the_passages_do_not_settle_is_listed(shop, model):
     model.play(say("I don't know. Shall I open a ticket?"))
-    assert shop.chat(QUESTION).answer.startswith("I don't know")
+    assert "30 days" in shop.chat(QUESTION).answer, "the passage that the model overlooked"
     assert latest(shop, "unanswered_question")[0]["question"] == QUESTION
+
+
+def test_with_nothing_found_the_model_may_say_so_itself(shop, model):
+    model.play(say("I don't know. Shall I open a ticket?"))
+    assert shop.chat(UNKNOWN).answer.startswith("I don't know")
+
+
+def test_a_name_that_starts_with_no_is_no_denial(shop, model):
+    model.play(say("Our No-Quibble rule for sending parcels is 30 days."))
+    assert "No-Quibble" in shop.chat("What is your return policy for sending parcels?").answer
 
 
 def test_a_sentence_with_little_support_is_shown_and_marked(shop, model):
