@@ -8,6 +8,7 @@
 #include "agent/model/interpreter.h"
 #include "agent/translation.h"
 #include "base/log.h"
+#include "text/order_number.h"
 
 /* For each decision of each model. */
 #define MAX_CORRECTIONS 2
@@ -228,11 +229,27 @@ static bool is_over_budget(const Turn *turn)
     return budget && spent + turn->prompt_tokens + turn->completion_tokens >= budget;
 }
 
-/* A small model answers a foreign message without a look-up, whatever it is told. */
+/* Whether the turn has searched, acted or found an order. */
+static bool has_got_anywhere(const Turn *turn)
+{
+    g_autofree char *number = order_number(turn->message, ORDER_IN_MIND);
+
+    for (guint i = 0; i < turn->steps->len; i++) {
+        const Step *step = turn->steps->pdata[i];
+
+        if (number || json_get_bool(step->result, "found") ||
+            tool_find(turn->tools, step->tool)->traits != TOOL_LOOKS_UP)
+            return true;
+    }
+    return false;
+}
+
+/* A small model answers a foreign message without a search, whatever it is told. */
 static bool needs_interpreter(const Turn *turn, const struct notes *notes, const Verdict *verdict)
 {
-    return !verdict->decision.tool && !turn->steps->len && !notes->has_translated &&
-           turn->services->settings->llm_look_up_first && translation_needed(turn);
+    return !verdict->decision.tool && !notes->has_translated &&
+           turn->services->settings->llm_look_up_first && translation_needed(turn) &&
+           turn->steps->len < MAX_TOOL_CALLS && !has_got_anywhere(turn);
 }
 
 static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries, Decision *decision)

@@ -133,6 +133,15 @@ def test_a_model_that_does_not_search_is_asked_to_translate(shop, model):
     assert latest(shop, "unanswered_question") == []
 
 
+def test_so_is_one_that_looks_for_an_order_instead(shop, model):
+    astray = call("check_order_status", order_id="latest")
+    model.play(astray, say("Hm."), text("What is your return policy?"), say("Sie haben 30 Tage."))
+    turn = shop.chat("Wie lange kann ich die Ware zurückgeben?")
+
+    assert turn.tools == ["check_order_status", "search_faq"]
+    assert turn.answer == "Sie haben 30 Tage."
+
+
 def test_the_owner_sets_house_rules(shop, model):
     path, rules = "/api/staff/model", {"house_rules": "Sign off as Sam.", "language": "de"}
     assert shop.staff("staff").post(path, json=rules).status_code == 403
