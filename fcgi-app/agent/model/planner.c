@@ -237,7 +237,7 @@ static bool has_got_anywhere(const Turn *turn)
     for (guint i = 0; i < turn->steps->len; i++) {
         const Step *step = turn->steps->pdata[i];
 
-        if (number || json_get_bool(step->result, "found") ||
+        if (number || json_get(step->result, "order") ||
             tool_find(turn->tools, step->tool)->traits != TOOL_LOOKS_UP)
             return true;
     }
