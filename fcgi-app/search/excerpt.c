@@ -14,10 +14,18 @@ static int count_words(const Index *index, guint32 first, guint32 end)
     return count;
 }
 
-/* Takes the unit's words off the budget, if it is in the block and they fit. */
-static bool afford(const Index *index, guint32 unit, guint32 block, int *words)
+/* A list ends with its block, but the paragraphs under one heading belong together. */
+static bool belongs_with(const struct unit *unit, const struct unit *found)
 {
-    if (unit >= index->head->unit_count || index->units[unit].block != block ||
+    return unit->block == found->block ||
+           (found->kind == UNIT_SENTENCE && unit->kind == UNIT_SENTENCE &&
+            unit->source == found->source && unit->heading == found->heading);
+}
+
+/* Takes the unit's words off the budget, if it belongs with the one that was found and they fit. */
+static bool afford(const Index *index, guint32 unit, const struct unit *found, int *words)
+{
+    if (unit >= index->head->unit_count || !belongs_with(&index->units[unit], found) ||
         (int)index->units[unit].word_count > *words)
         return false;
     *words -= (int)index->units[unit].word_count;
@@ -42,8 +50,9 @@ char *excerpt_of(const Index *index, guint32 unit, int *words)
 
     *words -= (int)found->word_count;
     for (bool grew = found->kind != UNIT_ROW; grew;) {
-        bool after = afford(index, end, found->block, words);
-        bool before = afford(index, first - 1, found->block, words);
+        /* A section tends to begin with its main point. */
+        bool before = afford(index, first - 1, found, words);
+        bool after = afford(index, end, found, words);
 
         end += after;
         first -= before;

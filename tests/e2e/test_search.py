@@ -56,6 +56,9 @@ CONVERSATIONS = {
         ("how much is the gooseneck kettle", "£71.20"),
         ("how long does the temperature hold", "60 minutes"),
     ],
+    "what may be a fault gets the offer of a ticket": [
+        ("the glaze came away from my mug in the sink", "ticket")
+    ],
     "goods do not hide an order": [("hey my mugs havent shown up yet", "order number")],
 }
 

@@ -15,6 +15,7 @@
 #define SURE_FOR_STAFF 0.65F
 #define SURE_WITH_ADDRESS 0.4F
 #define SURE_OF_A_PART 0.7F
+#define MAYBE_A_PROBLEM 0.15F
 /* A report in one part of a message counts if it is plain, or the whole leans that way too. */
 #define PLAIN 0.95F
 #define LEANING 0.2F
@@ -151,6 +152,10 @@ static Clause *read_clause(const Labeller *intents, const char *text, float leas
     for (enum intent intent = 0; intent < INTENT_COUNT; intent++)
         if (chances[intent] > chances[clause->intent])
             clause->intent = intent;
+    /* What may be a report of a fault is searched for all the same, but a ticket is offered. */
+    if (clause->intent == INTENT_QUESTION && !clause->is_question &&
+        support_for(chances, INTENT_PROBLEM) >= MAYBE_A_PROBLEM)
+        clause->intent = INTENT_PROBLEM;
     if (intent_is_action(clause->intent) && only_supposes(clause))
         clause->intent = INTENT_QUESTION;
 

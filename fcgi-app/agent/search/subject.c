@@ -133,14 +133,19 @@ static void take_passage(Search *self, json_object *passage)
         self->last && self->subject->len == 0 && query_asks_only_measures(self->query);
 }
 
-/* Of the passages shown, a table's row has the most that can be asked after. */
+static bool has_figure(json_object *passage)
+{
+    return strpbrk(json_get_text(passage, "text"), "0123456789") != NULL;
+}
+
+/* Of the passages shown, a table's row has the most that can be asked after, and then a figure. */
 static json_object *find_main_passage(json_object *result)
 {
     json_object *main = NULL;
 
     JSON_FOREACH (passage, json_get(result, "passages"))
         if (!json_get_bool(passage, "is_extra") &&
-            (!main ||
+            (!main || (has_figure(passage) && !has_figure(main)) ||
              (json_get_bool(passage, "is_row") && !json_get_bool(main, "is_row") &&
               g_str_equal(json_get_text(passage, "heading"), json_get_text(main, "heading")))))
             main = passage;
