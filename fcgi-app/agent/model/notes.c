@@ -4,14 +4,12 @@
 #include <unicode/ustring.h>
 
 #include "agent/builtin/reading.h"
-#include "agent/model/finish.h"
 #include "agent/tool.h"
 #include "agent/translation.h"
 #include "base/text.h"
 #include "text/language.h"
 
 #define MOST_PRODUCTS 5
-#define LONGEST_REMINDER 200
 
 const char *notes_language_name(const char *code, char name[LANGUAGE_NAME_SIZE])
 {
@@ -83,14 +81,6 @@ void notes_add_turn(GString *out, const Turn *turn)
     }
     if (notes->len)
         g_string_append_printf(out, "\n\n(Note, not from the customer:%s)", notes->str);
-}
-
-void notes_add_question(GString *out, const Turn *turn)
-{
-    g_autofree char *question = text_shorten(turn->message, LONGEST_REMINDER);
-
-    if (turn->services->settings->llm_look_up_first && finish_has_finding(turn))
-        g_string_append_printf(out, " The customer wrote: \"%s\"", question);
 }
 
 void notes_add_language(GString *out, const Turn *turn)

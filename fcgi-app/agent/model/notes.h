@@ -16,6 +16,3 @@ void notes_add_turn(GString *out, const Turn *turn);
 
 /* For the very end, where a small model heeds it: the language to answer in, if not the shop's. */
 void notes_add_language(GString *out, const Turn *turn);
-
-/* Repeats the message after the passages, since a small model loses it behind them. */
-void notes_add_question(GString *out, const Turn *turn);
