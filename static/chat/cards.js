@@ -23,6 +23,9 @@ const AVAILABILITY = {
 /** A line such as "- **[Teapot](address)**: £20, in stock". */
 const HEADED_LINE = /^(?:[-*] |\d+\. )?\*\*(?:\[(.+?)\]\(\S+\)|(.+?))\*\*(?::| [-–—]) +(.+)$/;
 
+/** Its first sentence, if that is plain text, and the rest. */
+const FIRST_SENTENCE = /^([^*_[`]+?)\. +(.+)$/;
+
 /** @param {string | null} address */
 const webAddress = (address) => (address && /^https?:\/\//i.test(address) ? address : undefined);
 
@@ -51,14 +54,17 @@ function Card({ card, words }) {
   const link = webAddress(card.url);
   const anchor = html`<a href=${link} target="_blank" rel="noopener noreferrer">${card.title}</a>`;
   const saysPrice = words && (!card.price || words.replaceAll('\\', '').includes(card.price));
+  const leadsWithPrice = card.price && words?.replaceAll('\\', '').startsWith(card.price);
+  const [, terms, about] = (leadsWithPrice && FIRST_SENTENCE.exec(words ?? '')) || [];
   return html`<div class="product-card" role="group" aria-label=${card.title}>
     <${Picture} address=${webAddress(card.image_url)} />
     <div class="grow">
       <strong>${link ? anchor : card.title}</strong>
       ${!saysPrice && html`<${Terms} card=${card} />`}
-      ${words && html`<${Markdown} text=${words} />`}
+      ${words && html`<${Markdown} text=${terms ?? words} />`}
     </div>
     ${link && html`<${Icon} name="external-link" size=${14} />`}
+    ${about && html`<div class="product-about muted"><${Markdown} text=${about} /></div>`}
   </div>`;
 }
 
