@@ -110,6 +110,9 @@ def test_a_request_that_was_not_filed_cannot_be_claimed(shop, model):
     turn = shop.chat("Where is ORD-482910? Actually, cancel it")
     assert "request is in" not in ever_shown(turn) + turn.answer
 
+    model.play(default=say("That's sorted for you."))
+    assert "sorted" not in shop.chat("Where is ORD-482910? Actually, cancel it").answer
+
 
 def test_a_foreign_question_is_searched_in_the_shops_language(shop, model):
     model.play(call("search_faq", query="return policy"), say("Sie haben 30 Tage Zeit."))
