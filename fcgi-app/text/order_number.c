@@ -10,10 +10,14 @@
 #define MAX_PREFIX 5
 #define NO_ORDER (ORDER_AWAITED + 1)
 
-/* An address, a price, a date or a time stays in one piece, and so is not taken for a number. */
+/* Ten digits or more, in groups: "07700 900123", "+44 20 7946 0000". */
+#define PHONE "(?=(?:\\+\\d|\\b0[1-9])(?: ?\\d){8})\\+?\\d{1,5}(?: \\d+)+"
+
+/* An address, a phone number, a price, a date or a time stays in one piece, and is no order. */
 #define TOKEN                                                                                      \
-    "\\S+@\\S+|(?i:ord\\W?\\d{3} \\d{3}\\b)|(?:# ?|\\p{Sc} "                                       \
-    "?)?\\w+(?:(?:-|[.,:/](?=\\d)(?<=\\d.))\\w+)*%?"
+    PHONE "|"                                                                                      \
+          "\\S+@\\S+|(?i:ord\\W?\\d{3} \\d{3}\\b)|(?:# ?|\\p{Sc} "                                 \
+          "?)?\\w+(?:(?:-|[.,:/](?=\\d)(?<=\\d.))\\w+)*%?"
 
 static bool is(const char *group, char **tokens, int at)
 {
@@ -46,6 +50,8 @@ static int digits_of(const char *token)
 
     if (strlen(token) > MAX_NUMBER_BYTES || g_ascii_strncasecmp(token, "tkt-", 4) == 0 ||
         g_ascii_strncasecmp(token, "esc-", 4) == 0)
+        return 0;
+    if (*token == '0' && strchr(token, ' '))
         return 0;
     for (; *token; token++) {
         if (!g_ascii_isalnum(*token) && !strchr("#-_ ", *token))

@@ -8,6 +8,7 @@
 
 #define LIST "address"
 #define MAX_ADDRESS_BYTES 300
+#define LONGEST_FRAGMENT 3 /* in words */
 #define SPACE " \t\r\n"
 #define HOUSE_NUMBER "\\b\\d{1,5}[a-z]?\\b"
 
@@ -82,6 +83,14 @@ static bool is_talk(const struct word *word, const struct word *previous, bool i
            !(is(word + 1, "street") || has_digit(word + 1));
 }
 
+/* "By the way" names no place. */
+static bool may_be_name(const struct word *word, const struct word *first)
+{
+    bool is_noun = word > first && g_str_equal(word[-1].key, "the") && is(word, "street");
+
+    return !has_digit(word) && (is_capitalised(word) || !(is(word, "link") || is_noun));
+}
+
 /* How much the words from `first` to `last` look like an address; 0 if not at all. */
 static int likeness(const struct word *first, const struct word *last, bool is_awaited)
 {
@@ -93,7 +102,7 @@ static int likeness(const struct word *first, const struct word *last, bool is_a
         has_street |= is(word, "street");
         has_parts |= word < last && word->mark != ' ';
         is_named &= is_capitalised(word) || has_digit(word) || is(word, "link");
-        names += !has_digit(word);
+        names += may_be_name(word, first);
     }
 
     int signs = has_number + has_street + has_parts + (is_named && names > 1);
@@ -157,13 +166,20 @@ static bool is_first_line_of(const char *line, const char *address)
     return g_ascii_isdigit(*line) && *street && strcasestr(address, street);
 }
 
+/* "Flat 2" and "Low Street" are too little to stand for a whole address. */
+static bool is_fragment(const char *address)
+{
+    g_autoptr(GArray) words = words_of(address);
+
+    return words->len <= LONGEST_FRAGMENT && !strpbrk(address, ",\n");
+}
+
 char *postal_correct(const char *address, const char *text)
 {
-    char *given = postal_find(text, false);
+    g_autofree char *given = postal_find(text, false);
 
     if (given && !is_first_line_of(given, address))
-        return given;
-    g_free(given);
+        return is_fragment(given) ? NULL : g_steal_pointer(&given);
 
     g_autofree char *denied =
         text_find(text, "\\b(?:not|instead of) (?:number )?(" HOUSE_NUMBER ")");

@@ -10,7 +10,7 @@
 char *postal_find(const char *text, bool is_awaited);
 
 /*
- * The address as the text corrects it, or NULL if it does not. The text may give a whole address,
- * only its first line, or only what was wrong: "it's 14, not 12".
+ * The address as the text corrects it, or NULL if that cannot be told. The text may give a whole
+ * address, or another house number: "14 Elm St", "it's 14, not 12".
  */
 char *postal_correct(const char *address, const char *text);

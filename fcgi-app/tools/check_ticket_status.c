@@ -1,12 +1,15 @@
 /* Tells a customer how their own tickets and requests stand. */
 #include "agent/builtin/plan.h"
+#include "agent/dialogue.h"
 #include "agent/phrases.h"
 #include "agent/tool.h"
 #include "base/text.h"
 #include "text/order_number.h"
 #include "text/replies.h"
+#include "tools/orders/returns.h"
 #include "tools/orders/wording.h"
 
+#define NAME "check_ticket_status"
 #define REFERENCE "\\b(?:TKT|ESC)-[0-9A-Z]{4,12}\\b"
 
 static json_object *recognise(const Turn *turn)
@@ -30,12 +33,30 @@ static json_object *recognise(const Turn *turn)
     return !order && reading_find(turn, INTENT_NEWS) ? json_object_new_object() : NULL;
 }
 
-/* A question about what staff decided has gone to them. A search would answer another. */
+/* "Is it done?" and "I'd rather keep them" have no subject but the request that has been filed. */
+static bool is_about_request(const Turn *turn, const Clause *request)
+{
+    json_object *filed = dialogue_about(turn, "request");
+    /* With no other subject, a problem can only be with the request. */
+    bool may_be_it = request->intent == INTENT_WITHDRAW || request->intent == INTENT_PROBLEM;
+    bool is_plain = request->is_sure && !may_be_it &&
+                    (intent_is_action(request->intent) || intent_is_small_talk(request->intent));
+
+    return filed && !is_plain && phrases_occur(request->text, "of a request") &&
+           !phrases_occur(request->text, "asks openly") &&
+           !returns_say_more(json_get(filed, "choices"), request->text, "of a request");
+}
+
+/* A search would answer another question than one about what staff have in hand. */
 static bool plan(Plan *plan, const Clause *request)
 {
-    if (!json_get_bool(plan->turn->context, "went_to_staff") || intent_is_action(request->intent))
+    if (json_get_bool(plan->turn->context, "went_to_staff") && !intent_is_action(request->intent))
+        plan_say(plan, "talk.passed_on");
+    else if (is_about_request(plan->turn, request))
+        plan_call(plan, NAME, json_object_new_object(),
+                  "This is about the customer's request, so I will say how it stands.");
+    else
         return false;
-    plan_say(plan, "talk.passed_on");
     return true;
 }
 
@@ -56,10 +77,20 @@ static const char *standing_of(json_object *ticket)
     return json_get_bool(ticket, "is_late") ? "standing.late" : "standing.due";
 }
 
+static bool has_pending_request(json_object *result)
+{
+    JSON_FOREACH (request, json_get(result, "requests"))
+        if (g_strcmp0(json_get_text(request, "status"), "pending") == 0)
+            return true;
+    return false;
+}
+
 /* A stranger's ticket gets the same words as one that does not exist. */
 static void describe(json_object *result, GString *out)
 {
     wording_add_requests(result, out);
+    if (has_pending_request(result))
+        replies_add(g_string_append(out, "\n\n"), "request.can_withdraw", NULL);
     JSON_FOREACH (ticket, json_get(result, "tickets"))
         replies_add(g_string_append(out, out->len ? "\n\n" : ""), standing_of(ticket), ticket);
     if (out->len == 0)
@@ -72,7 +103,7 @@ static const struct tool_param params[] = {
 };
 
 const struct tool tool_check_ticket_status = {
-    .name = "check_ticket_status",
+    .name = NAME,
     .about = "Say how the customer's own tickets and requests stand.",
     .agents = AGENT_SUPPORT,
     .params = params,

@@ -53,7 +53,10 @@ static json_object *run(const struct tool_call *call, GError **error)
     json_set_bool(ticket, "was_awaited", dialogue_awaited(turn, "ticket_details") != NULL);
     dialogue_settle(turn, "ticket_details");
     address_await(turn, json_get_text(ticket, "id"), json_get_bool(ticket, "has_email"));
-    if (!*words && !json_get(ticket, "is_known") && !phrases_occur(issue, "own"))
+
+    g_autofree char *order = order_number(issue, ORDER_IN_MIND);
+
+    if (!*words && !json_get(ticket, "is_known") && !order && !phrases_occur(issue, "mine"))
         dialogue_await(turn, "ticket_details", NULL);
     return ticket;
 }

@@ -43,7 +43,7 @@ static json_object *wish_for(const struct tool_call *call)
 
     /* Its items are read again, in case the reply to the confirmation names others. */
     if (dialogue_awaited(call->turn, "confirmation") && json_get(wish, "lines")) {
-        json_object *lines = returns_pick(json_get(wish, "choices"), call->turn->message, false);
+        json_object *lines = returns_amend(wish, call->turn->message);
 
         if (lines)
             json_set(wish, "lines", lines);
@@ -51,7 +51,8 @@ static json_object *wish_for(const struct tool_call *call)
     if (phrases_occur(call->turn->message, "corrects") &&
         is_for(dialogue_about(call->turn, "request"), change))
         json_set_bool(wish, "corrects", true);
-    if (tool_arg(call, "new_address"))
+    /* To come back to a draft without an address is to ask for another. */
+    if (tool_arg(call, "new_address") || dialogue_awaited(call->turn, "confirmation"))
         json_set_text(wish, "address", tool_arg(call, "new_address"));
     json_set_text(wish, "order", order);
     return wish;
@@ -98,25 +99,43 @@ static json_object *recognise_order(const Turn *turn, json_object *wish)
     return order ? arguments(order, json_get_text(wish, "change"), address) : NULL;
 }
 
+/* A correction that cannot be fitted into the address makes the tool ask for the whole of it. */
+static json_object *recognise_readdressing(const Turn *turn, json_object *wish, bool corrects,
+                                           bool is_draft)
+{
+    const char *message = turn->message;
+    g_autofree char *given = postal_find(message, false);
+    bool renumbers = corrects && !phrases_have_subject(message, "renumbering");
+    g_autofree char *address =
+        given || renumbers ? postal_correct(json_get_text(wish, "address"), message) : NULL;
+
+    if (address)
+        return going_on(wish, address);
+
+    bool is_part = phrases_occur(message, "address part")
+                       ? corrects || is_draft
+                       : corrects && (given || (is_draft && strpbrk(message, "0123456789")));
+
+    return is_part && !digresses(turn) && assent_read(message, NULL) != ASSENT_CLEAR_YES
+               ? going_on(wish, NULL)
+               : NULL;
+}
+
 /* "Sorry, it's number 14", "no, the mug", to a draft or to a request that has just been filed. */
 static json_object *recognise_correction(const Turn *turn, json_object *wish, bool is_draft)
 {
-    const char *message = turn->message, *old = json_get_text(wish, "address");
+    const char *message = turn->message;
     g_autofree char *number = order_number(message, ORDER_UNEXPECTED);
-    g_autofree char *given = old ? postal_find(message, false) : NULL;
     bool corrects =
         phrases_occur(message, "corrects") || (is_draft && assent_read(message, NULL) == ASSENT_NO);
 
     if (number && !strstr(json_get_text(wish, "order"), number + strcspn(number, "0123456789")))
         return NULL;
-    if (old && (given || (corrects && !phrases_have_subject(message, "renumbering")))) {
-        g_autofree char *address = postal_correct(old, message);
+    if (json_get(wish, "address"))
+        return recognise_readdressing(turn, wish, corrects, is_draft);
 
-        return address ? going_on(wish, address) : NULL;
-    }
-
-    g_autoptr(json_object) lines =
-        corrects ? returns_pick(json_get(wish, "choices"), message, false) : NULL;
+    bool adds = is_draft && phrases_occur(message, "as well") && !digresses(turn);
+    g_autoptr(json_object) lines = corrects || adds ? returns_amend(wish, message) : NULL;
 
     return lines && !json_object_equal(lines, json_get(wish, "lines")) ? going_on(wish, NULL)
                                                                        : NULL;

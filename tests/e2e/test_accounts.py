@@ -386,6 +386,39 @@ def test_a_request_is_corrected_asked_after_and_withdrawn(shop):
     assert {row["status"] for row in requests(shop, order)} == {"withdrawn"}
 
 
+def test_a_part_of_an_address_never_replaces_the_whole(shop):
+    order, email = new_order(shop)
+    session_id = sign_in(shop, email)
+    talk(shop, session_id, f"Change the address of {order} to 8 High Street, Bath BA1 1AA")
+    for part in ["no, BA1 2BB", "oops the postcode is BA1 2BB", "sorry, Low Street"]:
+        assert "full new delivery address" in talk(shop, session_id, part)
+        assert "Shall I" in talk(shop, session_id, "8 Low Street, Bath BA1 2BB")
+    assert "full new delivery address" in talk(shop, session_id, "yes", "it's flat 2 actually")
+    talk(shop, session_id, "Flat 2, 8 Low Street, Bath BA1 2BB", "yes")
+    assert [(row["status"], row["detail"]["address"]) for row in requests(shop, order)] == [
+        ("withdrawn", "8 Low Street, Bath BA1 2BB"),
+        ("pending", "Flat 2, 8 Low Street, Bath BA1 2BB"),
+    ]
+
+
+def test_an_item_is_added_to_a_return_and_vague_talk_of_it_gets_its_standing(shop):
+    order, session_id = two_item_order(shop)
+    talk(shop, session_id, f"I want to return the teapot from {order}, it is too small")
+    assert "(Teapot; Blue Mug)?" in talk(shop, session_id, "I also want to return the mug")
+    talk(shop, session_id, "sure thing")
+    for vague in ["is it done?", "I'd rather keep them", "I changed my mind about the mug"]:
+        assert "withdraw my request" in talk(shop, session_id, vague)
+    assert "have withdrawn" in talk(shop, session_id, "withdraw my request")
+
+
+def test_a_report_that_names_nothing_asks_what_broke(shop):
+    turn = shop.chat("something I bought is faulty")
+    assert "What has gone wrong" in turn.answer
+    talk(shop, turn.session_id, "the kettle won't switch on")
+    [ticket] = shop.sql("select issue from report.tickets where issue ~ 'switch on'")
+    assert "faulty" in ticket["issue"]
+
+
 def test_a_return_names_its_items_and_reason_and_is_filed_once(shop):
     order, session_id = two_item_order(shop)
     steps = "Post it to 1 Depot Way."

@@ -63,6 +63,8 @@ static void test_order_numbers(void)
         {"wo bleibt meine Bestellung 7309", ORDER_UNEXPECTED, "7309"},
         {"can I order 200 mugs", ORDER_IN_MIND, ""},
         {"I paid £1200 on 12/03/2026 for 1000 ml, says a1234@example.com", ORDER_AWAITED, ""},
+        {"ring 07700 900123 or +44 20 7946 0000", ORDER_AWAITED, ""},
+        {"000000123 0124", ORDER_UNEXPECTED, "000000123"},
         {"ticket TKT-2B45", ORDER_AWAITED, ""},
         {"7308 says delivered", ORDER_UNEXPECTED, ""},
         {"I bought 12, it was AB-7308.", ORDER_AWAITED, "AB-7308"},
@@ -92,6 +94,7 @@ static void test_awaited_addresses(void)
         {"move order 7319 from 1 Old Road to 2 Park Road", "2 Park Road"},
         {"hang on, let me check", NULL},
         {"ok, one moment", NULL},
+        {"my phone is 07700 900123, by the way", NULL},
         {"I don't know it yet", NULL},
         {"7319", NULL},
         {"", NULL},
@@ -112,6 +115,8 @@ static void test_corrected_addresses(void)
         {"oops I meant 14 Elm St", "14 Elm St, Leeds LS1 4AB"},
         {"no, 3 Oak Road, York", "3 Oak Road, York"},
         {"sorry, that is wrong", NULL},
+        {"it's flat 2 actually", NULL},
+        {"sorry, Low Street", NULL},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {

@@ -110,10 +110,36 @@ json_object *returns_pick(json_object *choices, const char *text, bool was_asked
     return lines;
 }
 
-/* Whether the text says anything besides the wish and the items' names. */
-static bool gives_reason(json_object *choices, const char *text)
+static bool has_line(json_object *lines, json_object *line)
 {
-    g_auto(GStrv) subject = phrases_subject(text, "returning");
+    JSON_FOREACH (each, lines)
+        if (json_object_equal(each, line))
+            return true;
+    return false;
+}
+
+json_object *returns_amend(json_object *wish, const char *text)
+{
+    json_object *choices = json_get(wish, "choices");
+    g_autoptr(json_object) named = returns_pick(choices, text, false);
+
+    if (!named || !phrases_occur(text, "as well"))
+        return g_steal_pointer(&named);
+
+    json_object *lines = json_object_new_array();
+
+    JSON_FOREACH (choice, choices) {
+        json_object *line = json_get(choice, "line");
+
+        if (has_line(named, line) || has_line(json_get(wish, "lines"), line))
+            json_object_array_add(lines, json_object_get(line));
+    }
+    return lines;
+}
+
+bool returns_say_more(json_object *choices, const char *text, const char *usual)
+{
+    g_auto(GStrv) subject = phrases_subject(text, usual);
     int others = 0;
 
     for (char **word = subject; *word; word++) {
@@ -149,7 +175,7 @@ bool returns_complete(Turn *turn, json_object *wish, json_object *question)
 
     /* Nobody is made to give a reason: any reply to the question will do. */
     if (!json_get(wish, "reason") &&
-        (gives_reason(choices, text) || g_strcmp0(asked, "reason") == 0))
+        (returns_say_more(choices, text, "returning") || g_strcmp0(asked, "reason") == 0))
         json_set_text(wish, "reason", assent_read(text, NULL) >= ASSENT_MILD ? "" : text);
 
     bool lacks_items = choices && !json_get(wish, "lines");
