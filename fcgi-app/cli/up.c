@@ -1,5 +1,6 @@
 /* shopdesk up */
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -55,7 +56,10 @@ static void fetch_models(const Settings *settings)
     } else if (geteuid() == 0) {
         /* Root's workers cannot keep the encoded phrases there, so each new shop would redo them.
          */
-        G_GNUC_UNUSED g_autoptr(Services) warmed = services_new(settings, NULL, NULL);
+        Services *warmed = services_new(settings, NULL, NULL);
+
+        g_clear_pointer(&warmed, services_free);
+        malloc_trim(0);
     }
 }
 

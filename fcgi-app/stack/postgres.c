@@ -16,8 +16,10 @@
 #define NEW_CLUSTER (HANDED_FIRST "/new")
 #define OLDEST_VERSION 15
 #define NEWEST_VERSION 40
+/* A connection takes 5 MiB, which is more than its worker does. */
+#define FEW_WORKERS 16
 #define MOST_DIRECT_WORKERS 64
-#define POOLED_CONNECTIONS 16
+#define POOLED_CONNECTIONS 6
 #define REPORT_CONNECTIONS 20
 #define POLL_US (10 * G_TIME_SPAN_MILLISECOND)
 #define SHUTDOWN_PATIENCE_US (15 * G_TIME_SPAN_SECOND)
@@ -43,7 +45,9 @@ static const char *const tuning[] = {
 
 bool postgres_wants_pooler(const Settings *settings)
 {
-    return settings->chat_workers > MOST_DIRECT_WORKERS;
+    g_autofree char *pgbouncer = program_find("pgbouncer", NULL);
+
+    return settings->chat_workers > (pgbouncer ? FEW_WORKERS : MOST_DIRECT_WORKERS);
 }
 
 static int read_number(const State *state, const char *relative)
