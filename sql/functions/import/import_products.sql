@@ -94,7 +94,8 @@ begin
 
     -- Stock lists often head the name "Description".
     update pg_temp.import_product set name = description, description = null
-     where id is null and internal.import_column('name') is null and description ~ '^[^\n]{1,200}$';
+     where id is null and (select internal.import_column('name')) is null
+       and length(description) between 1 and 200 and description !~ '\n';
 
     perform internal.refuse_import(row_no, case when sku is null then 'handle' else 'sku' end,
                                    format('no product has “%s”, and a new one needs a name.',
