@@ -146,7 +146,8 @@ static gint64 find_best(const struct reading *self, guint64 taken)
 
         for (guint i = 0; taken && fresh >> i; i++)
             if (fresh >> i & 1 && query_is_open(query_word(self->query, i)) &&
-                query_has(self->query, "joins"))
+                (query_has(self->query, "joins") ||
+                 (i > 0 && g_str_equal(query_word(self->query, i - 1)->word, "the"))))
                 purest = MAX(purest, self->purity[i]);
         if (fresh && 1 - match->doubt >= SURE_ENOUGH && (!taken || purest >= SURE_ENOUGH) &&
             (best < 0 || match->fit > self->matches[best].fit))

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "search/bert/kernels.h"
+#include "search/figures.h"
 #include "search/vote.h"
 
 #define FIRST_HITS 48
@@ -91,6 +92,12 @@ static float odds_of_entry(const Query *query, const struct candidate *candidate
            foreignness * find_foreign_share(query) * MAX(1 - 1.2F * candidate->vote, 0);
 }
 
+static bool has_asked_figure(const struct inquiry *inquiry, const struct unit *unit)
+{
+    return unit->kind == UNIT_ROW &&
+           figures_meet(inquiry->query->text, index_text(inquiry->texts, unit->text));
+}
+
 static float odds_of(const struct inquiry *inquiry, const struct candidate *candidate)
 {
     const struct unit *unit = candidate_unit(candidate);
@@ -103,7 +110,7 @@ static float odds_of(const struct inquiry *inquiry, const struct candidate *cand
                 : odds_by_theme(inquiry, candidate)) +
            1.5F * candidate->mention - 1.1F * inquiry->shopping +
            (has_same_heading(unit, inquiry->last) ? 2.1F : 0) + (unit == inquiry->last ? 0.5F : 0) +
-           (unit->kind == UNIT_ROW ? 0.2F : 0);
+           (unit->kind == UNIT_ROW ? 0.2F : 0) + (has_asked_figure(inquiry, unit) ? 1.2F : 0);
 }
 
 static void judge(const struct inquiry *inquiry, struct candidate *candidate)
@@ -190,11 +197,33 @@ static float count_votes(const struct inquiry *inquiry, const Index *index, cons
     return most;
 }
 
+/*
+ * For each unit of the texts, how far it speaks of the one product that is asked about: by its name
+ * or, as in a table of guarantees, by its kind.
+ */
+static float *find_mentions(const struct inquiry *inquiry)
+{
+    const Index *texts = inquiry->texts;
+
+    if (!inquiry->name)
+        return g_new0(float, texts->head->unit_count + 1);
+
+    const struct source *product =
+        &inquiry->products->sources[g_array_index(inquiry->subject, guint32, 0)];
+    struct vector title = index_vector(inquiry->products, product->first_unit);
+    float *mentions = query_match_words(inquiry->name, texts);
+
+    for (guint32 unit = 0; unit < texts->head->unit_count; unit++)
+        mentions[unit] += 2 * inquiry->expected.chance *
+                          fmaxf(vector_likeness(title, index_vector(texts, unit)) - 0.1F, 0);
+    return mentions;
+}
+
 static void gather_texts(const struct inquiry *inquiry, GArray *candidates)
 {
     const Index *index = inquiry->texts;
     g_autofree float *words = query_match_words(inquiry->query, index);
-    g_autofree float *mentions = inquiry->name ? query_match_words(inquiry->name, index) : NULL;
+    g_autofree float *mentions = find_mentions(inquiry);
     g_autofree float *votes = g_new0(float, index->head->source_count + 1);
     size_t count = 0, most = FIRST_HITS + UNITS_AN_ENTRY * inquiry->most_entries;
     g_autofree struct hit *hits = g_new(struct hit, most);
@@ -205,7 +234,8 @@ static void gather_texts(const struct inquiry *inquiry, GArray *candidates)
         const struct unit *unit = &index->units[number];
         float score = query_blend(inquiry->query, index, number, words[number]);
 
-        score += 0.5F * themes_fit(&inquiry->expected, index_vector(index, number));
+        score += 0.5F * themes_fit(&inquiry->expected, index_vector(index, number)) +
+                 0.15F * mentions[number] + 0.1F * (float)has_asked_figure(inquiry, unit);
         score += 0.5F * votes[unit->source] + 0.2F * (float)has_same_heading(unit, inquiry->last) +
                  0.05F * (float)(unit == inquiry->last);
         if (score > 0 &&
@@ -215,8 +245,7 @@ static void gather_texts(const struct inquiry *inquiry, GArray *candidates)
     for (const struct hit *hit = hits; hit < hits + count; hit++) {
         const struct unit *unit = &index->units[hit->unit];
         struct candidate candidate = {index, hit->unit, .words = words[hit->unit],
-                                      .mention = mentions ? mentions[hit->unit] : 0,
-                                      .vote = votes[unit->source]};
+                                      .mention = mentions[hit->unit], .vote = votes[unit->source]};
 
         if (is_taught(index, &index->sources[unit->source]))
             candidate.outvoted = most_votes - candidate.vote;

@@ -4,10 +4,12 @@
 #include "text/email.h"
 #include "text/order_number.h"
 #include "text/replies.h"
+#include "text/words.h"
 #include "tools/orders/talk.h"
 #include "tools/orders/wording.h"
 
 #define NAME "check_order_status"
+#define STORY_WORDS 9
 
 static json_object *run(const struct tool_call *call, GError **error)
 {
@@ -106,6 +108,15 @@ static bool plan_look_up(Plan *plan, const Clause *request, bool is_status)
            plan_unnumbered(plan, request);
 }
 
+/* "I asked for a 14 and the label says 10" has no word of complaint, but it asks nothing either. */
+static bool tells_a_story(const char *message)
+{
+    g_auto(GStrv) words = words_split(message);
+
+    return g_strv_length(words) >= STORY_WORDS && !phrases_occur(message, "asks") &&
+           !phrases_occur(message, "also asks");
+}
+
 /* A statement about an order, unlike a question, may call for more than its status. */
 static void plan_beyond_status(Plan *plan, const Clause *request)
 {
@@ -115,7 +126,8 @@ static void plan_beyond_status(Plan *plan, const Clause *request)
         plan_offer_ticket(plan, "order.overdue");
     else if (request->intent == INTENT_QUESTION && request->is_question)
         plan_search_aside(plan, request->text);
-    else if (!request->is_question && g_strv_length(subject) > 2)
+    else if ((!request->is_question && g_strv_length(subject) > 2) ||
+             tells_a_story(plan->turn->message))
         plan_offer_ticket(plan, "ticket.offer_if_wrong");
 }
 

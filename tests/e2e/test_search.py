@@ -59,6 +59,10 @@ CONVERSATIONS = {
     "what may be a fault gets the offer of a ticket": [
         ("the glaze came away from my mug in the sink", "ticket")
     ],
+    "goods do not hide a fault": [("my kettle is broken", "TKT-")],
+    "a story about an order gets the offer of a ticket": [
+        ("order 7304 i asked for an 8 and the label says 3", "ticket")
+    ],
     "goods do not hide an order": [("hey my mugs havent shown up yet", "order number")],
 }
 

@@ -6,6 +6,7 @@
 #include "base/settings.h"
 #include "base/share.h"
 #include "clients/embeddings.h"
+#include "search/figures.h"
 #include "search/grouping.h"
 #include "search/naming.h"
 #include "search/ranking.h"
@@ -191,6 +192,15 @@ static void test_variants_are_chosen(void)
     }
 }
 
+static void test_a_row_is_found_by_its_range(void)
+{
+    g_assert_true(figures_meet("my head is 60cm", "Size: L; Head: 59-62cm"));
+    g_assert_true(figures_meet("she is 14 lbs", "Weight: 12 to 17 lb"));
+    g_assert_true(figures_meet("a women's 9.5", "US: 9.5; EU: 41"));
+    g_assert_false(figures_meet("my head is 60cm", "Size: M; Head: 55–58cm; Weight: 300g"));
+    g_assert_false(figures_meet("which size", "Size: 8"));
+}
+
 static void test_products_are_named(void)
 {
     g_autoptr(Index) texts = index_of("[{\"question\": \"Is oak oiled?\", \"answer\": \"Oak is "
@@ -258,6 +268,7 @@ int main(int argc, char **argv)
     g_test_add_func("/search/cut-short", test_a_file_that_is_cut_short_is_no_index);
     g_test_add_func("/search/budget", test_a_budget_is_read);
     g_test_add_func("/search/variants", test_variants_are_chosen);
+    g_test_add_func("/search/ranges", test_a_row_is_found_by_its_range);
     g_test_add_func("/search/naming", test_products_are_named);
     g_test_add_func("/search/grouping", test_questions_group_by_subject_not_by_phrasing);
     g_test_add_func("/search/embeddings", test_unusable_embeddings_are_refused);

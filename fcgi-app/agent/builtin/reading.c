@@ -26,6 +26,7 @@
 #define SURELY_OFF_TOPIC 30
 #define CLOSE 0.45F
 #define VERY_CLOSE 0.65F
+#define ALMOST_THE_SAME 0.75F
 /* What a "you" or a "shop" in the text does to those odds. */
 #define ADDRESSED 0.25F
 /* What an order's number does to the odds of each intent that is not about an order. */
@@ -120,7 +121,7 @@ static void weigh_topic(Clause *clause, const float *chances, float likeness)
 
 /*
  * In "has my puppy food been sent yet?" the goods outweigh the question. So it is judged again with
- * "my order" in their place, and that counts if it is then plainly about where an order is.
+ * "my order" in their place, and that counts if it is then plainly a late order or a fault.
  */
 static float judge_without_goods(const Labeller *intents, const char *text, float likeness,
                                  float *chances)
@@ -134,7 +135,8 @@ static float judge_without_goods(const Labeller *intents, const char *text, floa
         float instead[INTENT_COUNT] = {0};
         float nearest = g_str_equal(plain, text) ? 0 : judge(intents, plain, instead);
 
-        if (nearest >= VERY_CLOSE && instead[INTENT_ORDER] + instead[INTENT_LATE] >= PLAIN) {
+        if ((nearest >= VERY_CLOSE && instead[INTENT_ORDER] + instead[INTENT_LATE] >= PLAIN) ||
+            (nearest >= ALMOST_THE_SAME && instead[INTENT_PROBLEM] >= PLAIN)) {
             memcpy(chances, instead, sizeof instead);
             return nearest;
         }

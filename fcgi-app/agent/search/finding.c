@@ -77,7 +77,8 @@ bool search_has_shown(const Search *search, const char *list, const char *member
 
 static bool sounds_like_a_customer(const Search *self)
 {
-    return self->shopping > 0.7F || self->expected.chance > 0.3F || self->is_subject_sure;
+    return self->shopping > 0.7F || self->expected.chance > 0.3F || self->is_subject_sure ||
+           self->last;
 }
 
 void search_set_chance(Search *search, float chance)

@@ -16,6 +16,7 @@
 #define MOST_SUGGESTED 3
 #define MOST_LISTED 8
 #define CLOSE_RATIO 9
+#define TWIN_RATIO 1.3F
 
 static json_object *find_offer(Search *self, const char *title)
 {
@@ -204,11 +205,40 @@ static bool is_worth_a_guess(const Search *self, const struct candidate *candida
     return kind == SOURCE_PAGE || (kind == SOURCE_PRODUCT && self->shopping >= 0.5F);
 }
 
+/* "Postage to Whitehorse?": if the shop has no such word and no row stands out, none is known. */
+static bool is_guess_among_rows(const Search *self, const GArray *candidates,
+                                const struct candidate *best)
+{
+    bool has_unknown_word = false, has_twin = false;
+
+    for (guint i = 0; i < self->query->words->len; i++)
+        has_unknown_word |=
+            query_is_open(query_word(self->query, i)) && !query_word(self->query, i)->is_known;
+    for (guint i = 0; best->index && i < candidates->len; i++) {
+        const struct candidate *other = candidate_at(candidates, i);
+
+        has_twin |= other != best && other->index == best->index &&
+                    candidate_unit(other)->kind == UNIT_ROW &&
+                    candidate_unit(other)->block == candidate_unit(best)->block &&
+                    search_is_close(other, best, TWIN_RATIO);
+    }
+    return has_unknown_word && has_twin;
+}
+
 static void answer_from(Search *self, const GArray *candidates)
 {
     const struct candidate *passage = search_best_of(candidates, self->texts);
     const struct candidate *product = search_best_of(candidates, self->products);
     float chance = MAX(passage->chance, product->chance);
+
+    if (chance >= LIKELY && chance == passage->chance && !self->is_for_model &&
+        is_guess_among_rows(self, candidates, passage)) {
+        json_set_bool(self->result, "leads_with_passage", true);
+        search_show_passages(self, candidates, 2 * DOUBTED_WORDS, 2);
+        search_set_chance(self, DOUBTFUL);
+        return;
+    }
+
     int words = words_for(self, chance);
 
     search_set_chance(self, chance);
@@ -235,7 +265,9 @@ static void answer_from(Search *self, const GArray *candidates)
 
     json_set_bool(self->result, "leads_with_passage", true);
     search_show_passages(self, candidates, has_product ? words - OFFER_WORDS - REASON_WORDS : words,
-                         chance < LIKELY ? 1 : 3);
+                         chance < LIKELY ? 1
+                         : chance < SURE ? 2
+                                         : 3);
     if (has_product)
         suggest(self, candidates, 1, 1);
 }

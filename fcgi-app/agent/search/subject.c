@@ -165,7 +165,8 @@ void search_find_subject(Search *search)
         guint open = query_count_open(search->query);
 
         spend_options(search, shown);
-        leans |= query_count_open(search->query) < MIN(open, 2);
+        leans |= query_count_open(search->query) < MIN(open, 2) ||
+                 (open == 2 && strstr(search->query->plain, " the "));
     }
     search->naming = naming_read(search->query, search->products, search->texts);
 
