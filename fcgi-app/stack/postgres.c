@@ -231,7 +231,7 @@ Child *pgbouncer_new(const State *state, const Settings *settings, GError **erro
         "pool_mode = transaction\n"
         "default_pool_size = %d\n"
         "max_client_conn = %d\n"
-        "server_login_retry = 0.2\n"
+        "server_login_retry = 0.05\n"
         "query_wait_timeout = 30\n"
         "log_connections = 0\n"
         "log_disconnections = 0\n"

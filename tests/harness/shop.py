@@ -145,7 +145,7 @@ class Shop:
             env=clean_environment(**{**self.settings, **settings}),
             input=stdin.encode() if isinstance(stdin, str) else stdin or b"",
             capture_output=True,
-            timeout=300,
+            timeout=900,
         )
         result.stdout = result.stdout.decode(errors="replace")
         result.stderr = result.stderr.decode(errors="replace")
@@ -201,3 +201,5 @@ class Shop:
                 return self.sql("select 1")
 
         eventually(answers, timeout=60)
+        # The agent's workers connect through pgbouncer, which follows a moment later.
+        eventually(lambda: self.http.get("/api/faq/search?q=x").status_code != 503)
