@@ -5,6 +5,7 @@
 #include "agent/builtin/plan.h"
 #include "agent/dialogue.h"
 #include "agent/phrases.h"
+#include "agent/search/finding.h"
 #include "base/text.h"
 #include "text/email.h"
 #include "text/order_number.h"
@@ -122,11 +123,20 @@ static json_object *recognise(const Turn *turn)
     return is_awaited || goes_on ? arguments(turn->message) : NULL;
 }
 
+static bool blames_our_goods(const Plan *plan, const Clause *request)
+{
+    json_object *found =
+        request->blames_goods ? finding_for(plan->turn, request->text, NULL) : NULL;
+
+    return json_get_bool(found, "confident") && json_length(json_get(found, "offers")) > 0;
+}
+
 static bool plan(Plan *plan, const Clause *request)
 {
     const Turn *turn = plan->turn;
+    bool is_ours = blames_our_goods(plan, request);
 
-    if (request->intent != INTENT_PROBLEM && request->intent != INTENT_COMPLAINT)
+    if (!is_ours && request->intent != INTENT_PROBLEM && request->intent != INTENT_COMPLAINT)
         return false;
     /* A hand-over leaves a ticket of its own if nobody comes. */
     if (plan_find(plan, NAME) || (reading_find(turn, INTENT_PERSON) && !request->declines_person))
@@ -136,7 +146,7 @@ static bool plan(Plan *plan, const Clause *request)
         if (!phrases_have_subject(turn->message, "report"))
             return false;
         plan_offer_ticket(plan, "ticket.offer_declined");
-    } else if (request->is_sure || dialogue_age(turn, "ticket") == 1) {
+    } else if (is_ours || request->is_sure || dialogue_age(turn, "ticket") == 1) {
         plan_call(plan, NAME, arguments(turn->message),
                   "Our team has to follow this up, so I will open a ticket.");
     } else {

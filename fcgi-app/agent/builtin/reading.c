@@ -121,36 +121,37 @@ static void weigh_topic(Clause *clause, const float *chances, float likeness)
 
 /*
  * In "has my puppy food been sent yet?" the goods outweigh the question. So it is judged again with
- * "my order" in their place, and that counts if it is then plainly a late order or a fault.
+ * "my order" in their place, and that counts if it is then plainly about where an order is.
  */
-static float judge_without_goods(const Labeller *intents, const char *text, float likeness,
-                                 float *chances)
+static void judge_without_goods(const Labeller *intents, Clause *clause, float *likeness,
+                                float *chances)
 {
     static const char *const goods[] = {"(?i)\\bmy \\w+", "(?i)\\bmy \\w+ \\w+"};
 
     for (size_t i = 0;
          i < G_N_ELEMENTS(goods) && chances[INTENT_QUESTION] + chances[INTENT_OFF_TOPIC] > LEANING;
          i++) {
-        g_autofree char *plain = text_rewrite(g_strdup(text), goods[i], "my order");
+        g_autofree char *plain = text_rewrite(g_strdup(clause->text), goods[i], "my order");
         float instead[INTENT_COUNT] = {0};
-        float nearest = g_str_equal(plain, text) ? 0 : judge(intents, plain, instead);
+        float nearest = g_str_equal(plain, clause->text) ? 0 : judge(intents, plain, instead);
 
-        if ((nearest >= VERY_CLOSE && instead[INTENT_ORDER] + instead[INTENT_LATE] >= PLAIN) ||
-            (nearest >= ALMOST_THE_SAME && instead[INTENT_PROBLEM] >= PLAIN)) {
+        clause->blames_goods |=
+            !clause->is_question && nearest >= ALMOST_THE_SAME && instead[INTENT_PROBLEM] >= PLAIN;
+        if (nearest >= VERY_CLOSE && instead[INTENT_ORDER] + instead[INTENT_LATE] >= PLAIN) {
             memcpy(chances, instead, sizeof instead);
-            return nearest;
+            *likeness = nearest;
         }
     }
-    return likeness;
 }
 
 /* `chances` is left with the text's. */
 static Clause *read_clause(const Labeller *intents, const char *text, float least, float *chances)
 {
     Clause *clause = g_new(Clause, 1);
-    float likeness = judge_without_goods(intents, text, judge(intents, text, chances), chances);
+    float likeness = judge(intents, text, chances);
 
     *clause = (Clause){g_strdup(text), INTENT_QUESTION, .is_question = phrases_ask(text)};
+    judge_without_goods(intents, clause, &likeness, chances);
     for (enum intent intent = 0; intent < INTENT_COUNT; intent++)
         if (chances[intent] > chances[clause->intent])
             clause->intent = intent;

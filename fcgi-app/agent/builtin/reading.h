@@ -8,8 +8,9 @@
 typedef struct clause {
     char *text;
     enum intent intent;
-    bool is_sure;     /* enough to act on, or to take for small talk, without a search */
-    bool is_question; /* by its form */
+    bool is_sure;      /* enough to act on, or to take for small talk, without a search */
+    bool is_question;  /* by its form */
+    bool blames_goods; /* "my kettle is broken": a sure report, if the shop sells kettles */
     bool declines_ticket, declines_person;
 } Clause;
 
