@@ -10,6 +10,8 @@
 #include "text/replies.h"
 #include "text/wordlist.h"
 
+#define WORTH_A_DRAFT 0.22 /* the search's chance; a colleague reads it before it goes */
+
 static bool asks_for_status(const Clause *request)
 {
     return request->intent == INTENT_ORDER || request->intent == INTENT_LATE ||
@@ -51,7 +53,7 @@ static bool is_settled(const Step *step)
     json_object *result = step->result;
 
     if (json_get(result, "sureness"))
-        return g_str_equal(json_get_text(result, "sureness"), "sure");
+        return json_get_double(result, "chance") >= WORTH_A_DRAFT;
     /* To ask which order is meant is a fair reply; to ask for proof, or for it again, is not. */
     return json_get(result, "order") || json_get(result, "orders");
 }
@@ -134,7 +136,7 @@ static char *word(const Turn *turn, const char *name)
 json_object *draft_from_turn(const Turn *turn, const char *name)
 {
     g_autoptr(json_object) draft = json_parse("{\"sources\": [], \"orders\": []}", -1, NULL);
-    bool is_chasing = reading_find(turn, INTENT_LATE) != NULL;
+    bool is_chasing = reading_find(turn, INTENT_LATE) != NULL, is_hedged = false;
 
     for (guint i = 0; i < turn->steps->len; i++) {
         const Step *step = turn->steps->pdata[i];
@@ -142,16 +144,18 @@ json_object *draft_from_turn(const Turn *turn, const char *name)
         if (!is_settled(step))
             return NULL;
         add_findings(draft, step->result);
+        is_hedged |= g_strcmp0(json_get_text(step->result, "sureness"), "likely") == 0;
     }
     /* To offer a ticket is to suspect that the answer will not do. Of a late order, the database
      * knows whether it really is. */
     if (turn->steps->len == 0 || turn->steps->len == MAX_TOOL_CALLS ||
-        (dialogue_asks(turn, "ticket_consent") && !is_chasing))
+        (dialogue_asks(turn, "ticket_consent") && !is_chasing && !is_hedged))
         return NULL;
 
     g_autofree char *text = word(turn, name), *unattended = replies_text("mail.unattended", NULL);
     json_set_text(draft, "text", text);
-    json_set_text(draft, "if_unattended", unattended);
+    if (!is_hedged)
+        json_set_text(draft, "if_unattended", unattended);
     json_set_bool(draft, "is_chasing", is_chasing);
     return g_steal_pointer(&draft);
 }

@@ -42,6 +42,10 @@ static void judge(const Labeller *matters, const char *text, float least, struct
     float chances[G_N_ELEMENTS(groups)];
 
     labeller_judge(matters, text, chances);
+    /* A matter counts only if it is likelier than each harmless reading. */
+    for (size_t label = 0; label < G_N_ELEMENTS(groups); label++)
+        if (groups[label].matter == MATTER_NONE)
+            least = MAX(least, chances[label]);
     for (size_t label = 0; label < G_N_ELEMENTS(groups); label++) {
         if (groups[label].matter != MATTER_NONE && chances[label] > MAX(least, worst->chance))
             *worst = (struct judgement){groups[label].matter, chances[label]};

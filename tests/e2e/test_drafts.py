@@ -134,6 +134,18 @@ def test_an_answer_at_once_goes_to_the_sender_alone_and_makes_no_loop(shop, smtp
     assert len(outbox(shop, address)) == 3
 
 
+def test_a_likely_answer_is_drafted_but_never_sent_unread(shop, smtp):
+    answers = {"reasons": ["policy_question"]}
+    shop.staff().post("/api/staff/mailbox/answers", json=answers).raise_for_status()
+
+    likely = worked(shop, "likely@example.com", "Question", "Would you beat a quote?")
+    sure = worked(shop, "sure@example.com", "Question", "What is your return policy?")
+    shop.staff().post("/api/staff/mailbox/answers", json={"reasons": []}).raise_for_status()
+
+    assert (likely["status"], sure["status"]) == ("open", "resolved")
+    assert "price" in likely["draft"]["text"] and "ticket" not in likely["draft"]["text"]
+
+
 def test_a_model_drafts_with_look_ups_only_and_is_fact_checked(shop, model, order):
     shop.restart(LLM_BASE_URL=model.url, LLM_MODELS="first", LLM_LOOK_UP_FIRST=1)
     model.play(say("You can return an item within 30 days."))

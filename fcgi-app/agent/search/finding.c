@@ -83,6 +83,7 @@ static bool sounds_like_a_customer(const Search *self)
 
 void search_set_chance(Search *search, float chance)
 {
+    json_set_double(search->result, "chance", chance);
     json_set_text(search->result, "sureness",
                   chance >= SURE       ? "sure"
                   : chance >= LIKELY   ? "likely"

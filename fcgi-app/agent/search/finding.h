@@ -7,7 +7,7 @@
  * What the shop has to say to a question, in the light of the dialogue, whose state it updates.
  * Asking again in one turn costs nothing. The result is borrowed until the turn ends:
  *
- *   sureness   "sure", "likely", "doubtful" or "none"
+ *   sureness   "sure", "likely", "doubtful" or "none", by the `chance` that it answers
  *   confident  false unless something was found that probably answers
  *   is_near    the shop's texts bear on it, so it is not off topic
  *   passages   [{heading, text, source, url, entry, is_extra}]; `text` is Markdown, `entry` the id

@@ -175,7 +175,7 @@ declare
     v_body text := concat_ws(E'\n\n', p_draft ->> 'text', p_draft ->> 'if_unattended');
 begin
     if m.reply_id is not null or not m.is_direct or t.priority in ('high', 'urgent')
-       or t.assignee_id is not null or p_draft -> 'sources' = '[]'
+       or t.assignee_id is not null or p_draft -> 'sources' = '[]' or not p_draft ? 'if_unattended'
        or not (select sends_mail and t.reason = any (answered_reasons) from data.shop, data.mailbox)
        or not internal.may_mail_unattended(t)
        or exists (select from data.attachment where conversation_id = t.conversation_id) then
