@@ -138,12 +138,12 @@ def test_a_likely_answer_is_drafted_but_never_sent_unread(shop, smtp):
     answers = {"reasons": ["policy_question"]}
     shop.staff().post("/api/staff/mailbox/answers", json=answers).raise_for_status()
 
-    likely = worked(shop, "likely@example.com", "Question", "Would you beat a quote?")
+    likely = worked(shop, "likely@example.com", "Question", "How long are things covered?")
     sure = worked(shop, "sure@example.com", "Question", "What is your return policy?")
     shop.staff().post("/api/staff/mailbox/answers", json={"reasons": []}).raise_for_status()
 
     assert (likely["status"], sure["status"]) == ("open", "resolved")
-    assert "price" in likely["draft"]["text"] and "ticket" not in likely["draft"]["text"]
+    assert "arranty" in likely["draft"]["text"] and "ticket" not in likely["draft"]["text"]
 
 
 def test_a_model_drafts_with_look_ups_only_and_is_fact_checked(shop, model, order):
