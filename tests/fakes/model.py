@@ -112,14 +112,10 @@ class Handler(QuietHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
-    def setup(self):
-        super().setup()
-        self.server.connections += 1
-
     def do_POST(self):
         body = json.loads(self.read_body())
         if self.path == "/v1/chat/completions":
-            self.send(self.server.answer(body, self.headers))
+            self.send(self.server.answer(body, self.headers, self.client_address))
         else:
             self.send(error(404, "No such route."))
 
@@ -156,7 +152,6 @@ class FakeModel(LoopbackServer):
 
     def __init__(self, port=0):
         super().__init__(Handler, "/v1", port)
-        self.connections = 0
         self.listed = []  # by /v1/models
         self._lock = threading.Lock()
         self.play()
@@ -167,9 +162,11 @@ class FakeModel(LoopbackServer):
         self.default = default
         self.requests = []
         self.request_headers = []
+        self.connections = set()
 
-    def answer(self, body, headers):
+    def answer(self, body, headers, connection):
         with self._lock:
+            self.connections.add(connection)
             self.requests.append(body)
             self.request_headers.append(headers)
             reply = self.script.popleft() if self.script else self.default

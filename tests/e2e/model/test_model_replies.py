@@ -57,7 +57,6 @@ def test_a_native_turn(shop, model):
 
 def test_a_text_turn_keeps_its_connection(text_shop, model):
     text_shop.chat("Hello")
-    connections = model.connections
     model.play(LOOK_UP, say(ANSWER))
     turn = text_shop.chat(QUESTION)
 
@@ -66,7 +65,7 @@ def test_a_text_turn_keeps_its_connection(text_shop, model):
     assert "tools" not in model.requests[0]
     assert last_message(model)["role"] == "user"
     assert last_message(model)["content"].startswith("Observation: ")
-    assert model.connections == connections
+    assert (len(model.requests), len(model.connections)) == (2, 1)
 
 
 @pytest.mark.parametrize("which", ["shop", "text_shop"])
