@@ -89,12 +89,10 @@ def test_what_the_shop_has_not_written_is_admitted_and_listed(shop):
 
 def test_an_unhelpful_answer_lists_its_question(shop):
     question = "how often should i descale"
-    shop.chat(question)
+    turn = shop.chat(question)
     assert question not in unanswered(shop)
-    shop.sql(
-        """insert into data.answer_rating (message_id, conversation_id, helpful)
-           select answer_id, conversation_id, false from data.turn order by id desc limit 1"""
-    )
+    rating = {"session_id": turn.session_id, "message_id": turn.done["message"]["id"]}
+    shop.http.post("/api/ratings/answer", json={**rating, "helpful": False}).raise_for_status()
     assert question in unanswered(shop)
 
 

@@ -202,6 +202,8 @@ begin
        set helpful = excluded.helpful, comment = excluded.comment;
     if not found then
         raise sqlstate 'PT404' using message = 'This conversation has no such answer.';
+    elsif not p_helpful then
+        perform internal.note_unhelpful(v_conversation, p_message);
     end if;
     return customer.desk_state(p_session);
 end;

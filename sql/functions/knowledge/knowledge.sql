@@ -10,22 +10,16 @@ as $$
 $$;
 
 -- "Not helpful" lists the question too, if the answer came from a search.
-create or replace function internal.note_unhelpful()
-returns trigger
-language plpgsql
+create or replace function internal.note_unhelpful(p_conversation bigint, p_answer bigint)
+returns void
+language sql
 as $$
-begin
-    perform agent.note_unanswered(t.id, m.content)
-       from data.turn t
-       join data.message m on m.conversation_id = t.conversation_id and m.id = t.question_id
-      where t.conversation_id = new.conversation_id and t.answer_id = new.message_id
-        and exists (select from data.tool_call c where c.turn_id = t.id and c.result ? 'sureness');
-    return null;
-end;
+    select agent.note_unanswered(t.id, m.content)
+      from data.turn t
+      join data.message m on m.conversation_id = t.conversation_id and m.id = t.question_id
+     where t.conversation_id = p_conversation and t.answer_id = p_answer
+       and exists (select from data.tool_call c where c.turn_id = t.id and c.result ? 'sureness');
 $$;
-
-create or replace trigger note_unhelpful after insert or update of helpful on data.answer_rating
-for each row when (not new.helpful) execute function internal.note_unhelpful();
 
 create or replace function staff.list_faq(p_session text)
 returns jsonb
