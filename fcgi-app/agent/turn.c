@@ -133,13 +133,3 @@ const Step *turn_last_step(const Turn *turn, const char *tool)
         step = last_step_in(((Message *)turn->history->pdata[i])->steps, tool);
     return step;
 }
-
-const Message *turn_last_answer(const Turn *turn)
-{
-    for (size_t i = turn->history->len; i-- > 0;) {
-        const Message *message = turn->history->pdata[i];
-        if (g_str_equal(message->role, "assistant"))
-            return message;
-    }
-    return NULL;
-}

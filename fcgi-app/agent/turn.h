@@ -97,6 +97,3 @@ bool turn_can_mail(const Turn *turn);
 
 /* The latest step of a tool in this turn or, failing that, in the recent history. */
 const Step *turn_last_step(const Turn *turn, const char *tool);
-
-/* The assistant's latest message before this turn, or NULL. */
-const Message *turn_last_answer(const Turn *turn);

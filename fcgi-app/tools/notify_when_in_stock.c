@@ -3,17 +3,23 @@
 #include "agent/builtin/plan.h"
 #include "agent/dialogue.h"
 #include "agent/phrases.h"
+#include "agent/search/finding.h"
 #include "text/email.h"
 #include "text/replies.h"
+
+static bool has_sold_out(json_object *products)
+{
+    JSON_FOREACH (product, products)
+        if (json_get(product, "in_stock") && !json_get_bool(product, "in_stock"))
+            return true;
+    return false;
+}
 
 /* Whether the previous answer left the customer with something sold out. */
 static bool is_offered(const Turn *turn)
 {
-    JSON_FOREACH (product,
-                  dialogue_age(turn, "products") == 1 ? dialogue_about(turn, "products") : NULL)
-        if (json_get(product, "in_stock") && !json_get_bool(product, "in_stock"))
-            return true;
-    return dialogue_asks(turn, "alert_email") != NULL;
+    return dialogue_asks(turn, "alert_email") ||
+           (dialogue_age(turn, "products") == 1 && has_sold_out(dialogue_about(turn, "products")));
 }
 
 static bool takes_offer(const Turn *turn, const char *email)
@@ -28,14 +34,6 @@ static bool takes_offer(const Turn *turn, const char *email)
            json_get_int(dialogue_asks(turn, "alert_email"), "age") == 1;
 }
 
-static bool is_in_catalogue(const Turn *turn, const char *product, bool only_sold_out)
-{
-    g_autoptr(json_object) found = db_call(turn->services->db, "select agent.has_product($1, $2)",
-                                           DB_ARGS(product, DB_FLAG(only_sold_out)), NULL);
-
-    return json_object_get_boolean(found);
-}
-
 /* The catalogue settles it: "when you have more lamps" is a wish, and "more information" is none.
  */
 static bool is_wish(const Turn *turn, const char *product, const char *email)
@@ -47,7 +45,14 @@ static bool is_wish(const Turn *turn, const char *product, const char *email)
     if (!is_plain && !(email && phrases_occur(turn->message, "tell me") &&
                        phrases_occur(turn->message, "as soon as")))
         return false;
-    return (is_plain && is_offered(turn)) || is_in_catalogue(turn, product, !is_plain);
+    if (is_plain && is_offered(turn))
+        return true;
+
+    g_autoptr(json_object) named = finding_named((Turn *)turn, product, NULL);
+    json_object *products = json_get(named, "products");
+
+    return is_plain ? json_length(products) > 0
+                    : json_get_bool(named, "exact") && has_sold_out(products);
 }
 
 static json_object *recognise(const Turn *turn)
@@ -81,17 +86,21 @@ static bool plan(Plan *plan, const Clause *request)
 static json_object *run(const struct tool_call *call, GError **error)
 {
     Turn *turn = call->turn;
-    g_autoptr(json_object) shown = json_object_new_object();
+    const char *name = tool_arg(call, "product_name");
+    g_autoptr(json_object) named = name ? finding_named(turn, name, error) : NULL;
+    json_object *products = json_get(dialogue_awaited(turn, "alert_email"), "products")
+                                ?: dialogue_about(turn, "products");
 
-    json_set(shown, "products",
-             json_object_get(json_get(dialogue_awaited(turn, "alert_email"), "products")
-                                 ?: dialogue_about(turn, "products")));
+    if (name && !named)
+        return NULL;
+    if (json_length(json_get(named, "products")) > 0 &&
+        (json_get_bool(named, "exact") || !products))
+        products = json_get(named, "products");
 
-    json_object *result = db_call(call->db, "select agent.watch_stock($1, $2, $3, $4)",
-                                  DB_ARGS(call->turn_id, tool_arg(call, "product_name"),
-                                          json_get(shown, "products") ? json_dump(shown) : NULL,
-                                          tool_arg(call, "email")),
-                                  error);
+    json_object *result = db_call(
+        call->db, "select agent.watch_stock($1, $2, $3)",
+        DB_ARGS(call->turn_id, products ? json_dump(products) : NULL, tool_arg(call, "email")),
+        error);
 
     dialogue_settle(turn, "alert_email");
     if (json_length(json_get(result, "products")) > 0 && !json_get(result, "email")) {

@@ -425,6 +425,21 @@ def test_a_customer_asks_to_be_told_in_their_own_words(shop, office):
         assert shop.chat(wish, offer.session_id).tools == ["notify_when_in_stock"], wish
 
 
+def test_an_alert_is_for_the_variant_that_was_named_or_picked(shop):
+    sheet = shop.folder / "capes.csv"
+    sheet.write_text(
+        "Handle,Title,Option1 Name,Option1 Value,Variant Inventory Qty,Variant Price\n"
+        "cape,Numbat Cape,Colour,Teal,0,40\ncape,,,Ochre,0,40\ncape,,,Plum,3,40\n"
+    )
+    shop.cli("import", "products", sheet)
+
+    named = shop.chat("Let me know when the teal numbat cape is back, fi@example.com").answer
+    assert "Teal" in named and "Ochre" not in named
+    shown = shop.chat("What colours does the Numbat Cape come in?")
+    picked = shop.chat("Tell me when ochre is back in stock, fi@example.com", shown.session_id)
+    assert "Ochre" in picked.answer and "Teal" not in picked.answer
+
+
 @pytest.mark.parametrize(
     "message",
     [

@@ -189,6 +189,24 @@ json_object *finding_for(Turn *turn, const char *question, GError **error)
     return search.result;
 }
 
+json_object *finding_named(Turn *turn, const char *words, GError **error)
+{
+    g_auto(Search) search = {0};
+
+    if (!begin(&search, turn, words, error))
+        return NULL;
+    search.wish = wish_read(search.query);
+    search_find_subject(&search);
+    search_show_subject(&search);
+    if (search.error) {
+        g_propagate_error(error, g_steal_pointer(&search.error));
+        return NULL;
+    }
+    list_variants(search.result);
+    json_set_bool(search.result, "exact", query_count_open(search.query) == 0);
+    return json_object_get(search.result);
+}
+
 json_object *finding_of_policy(Turn *turn, const char *text, GError **error)
 {
     g_auto(Search) search = {0};

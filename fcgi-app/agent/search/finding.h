@@ -18,6 +18,12 @@
  */
 json_object *finding_for(Turn *turn, const char *question, GError **error);
 
+/*
+ * The variants that a few words name, or pick among those last shown, as `products` above. `exact`
+ * tells that no word is left over. The dialogue's state stays as it is.
+ */
+json_object *finding_named(Turn *turn, const char *words, GError **error);
+
 /* {results: [{id, question, answer, score}], confident}: the FAQ's entries alone, best first. */
 json_object *finding_in_faq(Services *services, const char *question, size_t limit, GError **error);
 

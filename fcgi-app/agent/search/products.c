@@ -150,6 +150,12 @@ static bool choose_variants(Search *self)
     return chosen->len > 0;
 }
 
+void search_show_subject(Search *search)
+{
+    choose_variants(search);
+    list(search, search->subject, false);
+}
+
 /* A plain sheet lists each size as a product of its own, and one of them is suggestion enough. */
 static bool is_described_alike(const Index *index, guint32 a, guint32 b)
 {

@@ -48,6 +48,7 @@ void search_show_passage(Search *search, guint32 number, int *words, bool is_ext
 
 /* products.c: each sets the result's `sureness`. */
 void search_about_subject(Search *search);
+void search_show_subject(Search *search);
 void search_openly(Search *search);
 void search_for_similar(Search *search);
 void search_browse(Search *search);

@@ -17,18 +17,10 @@ language sql stable as $$
      where product_id = p_product_id and asked_at > now() - interval '90 days';
 $$;
 
-create or replace function agent.has_product(p_query text, p_only_sold_out boolean) returns jsonb
-language sql stable security definer set search_path = pg_catalog, pg_temp
-as $$
-    select to_jsonb(exists (select from internal.match_products(p_query) m, data.product p
-                             where p.id = any (m.ids)
-                               and (not p_only_sold_out or (m.exact and p.stock <= 0))));
-$$;
-
--- Notes that the customer wants to hear of the products named or, failing that, of those in
--- `p_last_result`. Gives {products, in_stock, email}; with no address yet, nothing is stored.
-create or replace function agent.watch_stock(
-    p_turn bigint, p_query text, p_last_result jsonb, p_email text) returns jsonb
+-- Notes that the customer wants to hear of these products, [{id}]. Gives {products, in_stock,
+-- email}; with no address yet, nothing is stored.
+create or replace function agent.watch_stock(p_turn bigint, p_products jsonb, p_email text)
+returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
@@ -36,19 +28,9 @@ declare
     v_email text := coalesce(lower(p_email), v_conversation.email,
                              (select max(email) from data.stock_alert
                                where conversation_id = v_conversation.id));
-    v_match record := internal.match_products(coalesce(p_query, ''));
-    v_ids bigint[] := array(select (p ->> 'id')::bigint
-                              from jsonb_array_elements(p_last_result -> 'products') p);
-    v_out bigint[];
+    v_ids bigint[] := array(select (p ->> 'id')::bigint from jsonb_array_elements(p_products) p);
+    v_out bigint[] := array(select id from data.product where id = any (v_ids) and stock <= 0);
 begin
-    -- "Tell me when the tablet is back" names a product; "the blue one" picks among the last.
-    if cardinality(v_match.stems) is distinct from 0 and v_match.ids <> '{}'
-       and (v_match.exact or v_ids = '{}') then
-        v_ids := case when v_ids && v_match.ids
-                      then array(select unnest(v_ids) intersect select unnest(v_match.ids))
-                      else v_match.ids end;
-    end if;
-    v_out := array(select id from data.product where id = any (v_ids) and stock <= 0);
     if cardinality(v_out) > 4 then
         v_ids := '{}';
         v_out := '{}';

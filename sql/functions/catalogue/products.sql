@@ -1,5 +1,5 @@
--- Matching a product's name for the stockroom and for stock alerts: by whole words, so "headphones"
--- is not "phone", and forgiving one typo a word. Customers' questions go through the search index.
+-- The catalogue's words, by which the stockroom shortlists products: whole words, so "headphones" is
+-- not "phone", with one typo a word forgiven. Customers' questions go through the search index.
 
 create or replace function internal.words_of(p_text text)
 returns setof text
@@ -95,60 +95,6 @@ as $$
     select coalesce(internal.known_stem(p_word), internal.nearest_stem(p_word));
 $$;
 
--- Words that ask about a product without naming one.
-create or replace function internal.is_shopping_word(p_stem text)
-returns boolean
-language sql immutable
-as $$
-    select p_stem = any ('{also,anyth,avail,back,best,budget,buy,carri,catalog,catalogu,cheap,
-        cheaper,cheapest,check,come,compar,cost,could,current,d,detail,differ,dollar,euro,everyth,
-        expens,featur,find,get,give,good,got,guarante,hello,hey,hi,highest,inch,info,inform,interest,
-        item,kind,know,least,left,life,like,list,long,look,lowest,mani,may,model,much,need,offer,one,
-        order,pleas,pls,price,priciest,product,purchas,rang,re,recommend,right,see,sell,show,sku,
-        sold,someth,spec,specif,still,stock,suggest,tell,thank,thing,today,u,unavail,versus,vs,want,
-        warranti,would}'::text[]);
-$$;
-
--- The stems to search for. `missed`: some word is not in the catalogue at all. `corrected`: some
--- word was taken for a typo, which "table" for "tablet" need not be.
-create or replace function internal.product_terms(
-    p_query text, out stems text[], out missed boolean, out corrected boolean)
-language plpgsql stable
-as $$
-declare
-    v_words text[] := array(select internal.words_of(left(p_query, 300)));
-    v_stem text;
-    v_skip boolean := false;
-begin
-    stems := '{}';
-    missed := false;
-    corrected := false;
-    for i in 1 .. cardinality(v_words) loop
-        if v_skip then
-            v_skip := false;
-            continue;
-        end if;
-        -- "pro book" and "key board" are one word in the catalogue.
-        select stem into v_stem from data.product_spelling
-         where spelling = v_words[i] || v_words[i + 1] and stem = internal.stem(spelling);
-        v_skip := found;
-        if not found then
-            continue when coalesce(internal.is_shopping_word(internal.stem(v_words[i])), true);
-            v_stem := internal.known_stem(v_words[i]);
-        end if;
-        if v_stem is null then
-            -- A quantity, or what is left of "I'm".
-            continue when v_words[i] = 'm' or (stems = '{}' and v_words[i + 1] ~ 's$'
-                                               and v_words[i] ~ '^([0-9]+|two|three|four|five)$');
-            v_stem := internal.nearest_stem(v_words[i]);
-            corrected := corrected or v_stem is not null;
-        end if;
-        missed := missed or v_stem is null;
-        stems := array_remove(stems, v_stem) || array_remove(array[v_stem], null);
-    end loop;
-end;
-$$;
-
 -- `p_weights` picks where to look: A the name, B the category, C the specs.
 create or replace function internal.terms_query(p_stems text[], p_weights text, p_join text)
 returns tsquery
@@ -179,74 +125,5 @@ begin
     return array(select id from data.product where is_active and lower(name) = lower(p_query)
                  union
                  select id from data.product where is_active and upper(sku) = any (v_codes));
-end;
-$$;
-
--- The products that a query describes, and whether they fit all of it or are only the closest.
-create or replace function internal.match_words(
-    p_query text, out ids bigint[], out stems text[], out exact boolean)
-language plpgsql stable
-as $$
-declare
-    v_most constant int := 100;
-    v_terms record := internal.product_terms(p_query);
-    -- "Pro" or "12" alone does not make one product a match for another maker's.
-    v_telling text[] := array(select s from unnest(v_terms.stems) s
-                               where s !~ '^([0-9.]+|.|pro|max|plus|mini|ultra|air|lite|new)$');
-begin
-    stems := v_terms.stems;
-    exact := not (v_terms.missed or v_terms.corrected);
-    ids := '{}';
-    if stems = '{}' or (v_telling = '{}' and v_terms.missed) then
-        return;
-    end if;
-
-    ids := internal.products_matching(internal.terms_query(stems, 'AB', '&'), v_most);
-    if ids = '{}' then
-        ids := internal.products_matching(internal.terms_query(stems, 'ABC', '&'), v_most);
-        -- A phone that has a camera is not a camera.
-        exact := exact and exists (select from data.product
-                                    where id = any (ids)
-                                      and words @@ internal.terms_query(stems, 'AB', '|'));
-    end if;
-    if ids = '{}' then
-        ids := array(select distinct id
-                       from unnest(v_telling[:6]) s,
-                            unnest(internal.products_matching(
-                                internal.terms_query(array[s], 'AB', ''), 20)) id);
-    end if;
-end;
-$$;
-
--- The products that a query names or describes. "A keyboard and a mouse" is two things, unless
--- one product is both. `stems` is null for a whole name or a SKU.
-create or replace function internal.match_products(
-    p_query text, out ids bigint[], out stems text[], out exact boolean)
-language plpgsql stable
-as $$
-declare
-    v_parts text[] := regexp_split_to_array(p_query, '[,&]|\m(and|or|vs|versus)\M', 'i');
-    v_part text;
-    v_match record;
-begin
-    ids := internal.products_named(trim(p_query));
-    exact := true;
-    if ids <> '{}' then
-        return;
-    end if;
-
-    select * into ids, stems, exact from internal.match_words(p_query);
-    if exact or cardinality(v_parts) not between 2 and 8 then
-        return;
-    end if;
-
-    ids := '{}';
-    exact := true;
-    foreach v_part in array v_parts loop
-        v_match := internal.match_words(v_part);
-        continue when v_match.exact and v_match.stems = '{}';
-        ids := array(select unnest(ids) union select unnest(v_match.ids));
-        exact := exact and v_match.exact;
-    end loop;
 end;
 $$;

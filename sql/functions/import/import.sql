@@ -65,14 +65,6 @@ begin
 end;
 $$;
 
--- The caller has checked the platform's signature.
-create or replace function intake.begin_webhook(p_source text)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select internal.begin_import('orders', p_source, null, false);
-$$;
-
 -- The steps run as the owner, so they must not work on tables of the caller's own making.
 create or replace function internal.open_import_kind()
 returns text

@@ -27,7 +27,8 @@ declare
     v_ids bigint[];
 begin
     perform internal.require_staff(p_session);
-    v_near := case when v_query is not null then (internal.match_products(v_query)).ids end;
+    v_near := case when v_query is not null then internal.products_named(v_query) || internal.products_matching(
+        internal.terms_query(internal.stock_stems(v_query), 'ABC', '&'), 100) end;
     v_ids := array(
         select id from data.product
          where is_active
