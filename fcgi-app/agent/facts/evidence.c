@@ -6,7 +6,6 @@
 #include "agent/facts/match.h"
 #include "agent/tool.h"
 #include "agent/translation.h"
-#include "search/terms.h"
 
 struct source {
     const char *text;
@@ -24,7 +23,7 @@ struct evidence {
     guint question; /* the source that is the customer's message */
 
     /* Each is worked out when first needed. */
-    GHashTable *known_terms, *asked_terms;
+    Stances *known, *asked;
     enum footing footing;
     bool has_footing, is_translated;
 };
@@ -82,8 +81,8 @@ Evidence *evidence_new(const Turn *turn)
 void evidence_free(Evidence *evidence)
 {
     g_array_unref(evidence->sources);
-    g_clear_pointer(&evidence->known_terms, g_hash_table_unref);
-    g_clear_pointer(&evidence->asked_terms, g_hash_table_unref);
+    g_clear_pointer(&evidence->known, g_hash_table_unref);
+    g_clear_pointer(&evidence->asked, g_hash_table_unref);
     g_free(evidence);
 }
 
@@ -343,36 +342,26 @@ bool evidence_is_translated(Evidence *evidence)
     return evidence->is_translated;
 }
 
-static void add_terms(GHashTable *terms, struct stretch text)
+enum stance evidence_stance(Evidence *evidence, const char *word)
 {
-    STRETCH_FOREACH (at, text) {
-        const struct token *token = token_at(text.tokens, at);
-
-        if (token->type == TOKEN_WORD)
-            g_hash_table_add(terms, GUINT_TO_POINTER(term_of(token->text)));
-    }
-}
-
-bool evidence_has_word(Evidence *evidence, const char *word)
-{
-    if (!evidence->known_terms) {
-        evidence->known_terms = g_hash_table_new(NULL, NULL);
+    if (!evidence->known) {
+        evidence->known = stances_new();
         for (guint i = 0; i < evidence->sources->len; i++) {
             const struct source *source = read_source(evidence, i);
 
             /* A search that found nothing may quote the question. */
             if (!source->by_customer && !(source->step && found_nothing(source->step)))
-                add_terms(evidence->known_terms, stretch_of(source->scan->tokens));
+                stances_add(evidence->known, stretch_of(source->scan->tokens));
         }
     }
-    return g_hash_table_contains(evidence->known_terms, GUINT_TO_POINTER(term_of(word)));
+    return stances_on(evidence->known, word);
 }
 
 bool evidence_was_asked(Evidence *evidence, const char *word)
 {
-    if (!evidence->asked_terms) {
-        evidence->asked_terms = g_hash_table_new(NULL, NULL);
-        add_terms(evidence->asked_terms, evidence_question(evidence));
+    if (!evidence->asked) {
+        evidence->asked = stances_new();
+        stances_add(evidence->asked, evidence_question(evidence));
     }
-    return g_hash_table_contains(evidence->asked_terms, GUINT_TO_POINTER(term_of(word)));
+    return stances_on(evidence->asked, word) != STANCE_NONE;
 }

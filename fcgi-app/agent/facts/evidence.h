@@ -2,7 +2,7 @@
 #pragma once
 
 #include "agent/facts/scan.h"
-#include "agent/facts/stretch.h"
+#include "agent/facts/stances.h"
 #include "agent/turn.h"
 
 typedef struct evidence Evidence;
@@ -26,8 +26,8 @@ enum footing {
 
 enum footing evidence_footing(Evidence *evidence);
 
-/* Whether the shop's texts have the word, in any of its forms; and whether the message has. */
-bool evidence_has_word(Evidence *evidence, const char *word);
+/* How the shop's texts stand to the word; and whether the customer's message has it. */
+enum stance evidence_stance(Evidence *evidence, const char *word);
 bool evidence_was_asked(Evidence *evidence, const char *word);
 
 /* The customer's message. */

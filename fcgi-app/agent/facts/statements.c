@@ -8,9 +8,15 @@
 #define FEWEST_WORDS_TO_DOUBT 3
 #define BUDGET_REACH 4
 
+/* What the evidence has of a stretch's subject words. */
 struct support {
     int words, known;
-    bool echoes_question; /* it has a word of the customer's that the evidence lacks */
+    int news;             /* known words that the customer did not use */
+    bool is_limited;      /* the evidence sets a limit to one of them */
+    bool is_denied;       /* the customer asked about one that the evidence has only in denials */
+    bool echoes_question; /* the customer used one that the evidence lacks... */
+    bool ends_in_echo;    /* ...and it is the last */
+    bool echoes_name;     /* ...and it is a name, as in "to Seattle" or "with Klarna" */
 };
 
 static struct support support_of(Evidence *evidence, struct stretch stretch)
@@ -22,11 +28,19 @@ static struct support support_of(Evidence *evidence, struct stretch stretch)
 
         if (!token_has_subject(token))
             continue;
+
+        enum stance stance = evidence_stance(evidence, token->text);
+        bool was_asked = evidence_was_asked(evidence, token->text);
+
         support.words++;
-        if (evidence_has_word(evidence, token->text))
-            support.known++;
-        else
-            support.echoes_question |= evidence_was_asked(evidence, token->text);
+        support.known += stance != STANCE_NONE;
+        support.news += stance && !was_asked;
+        support.is_limited |= stance & STANCE_LIMITED;
+        support.is_denied |= was_asked && stance && !(stance & STANCE_SAID);
+        support.ends_in_echo = was_asked && !stance;
+        support.echoes_question |= support.ends_in_echo;
+        support.echoes_name |= support.ends_in_echo && token->shape != SHAPE_LOWER &&
+                               token_is(token_at(stretch.tokens, at - 1), "to in with by via");
     }
     return support;
 }
@@ -56,13 +70,36 @@ static bool is_talk(struct stretch clause)
            !stretch_has(stretch_from(rest, we), "denial");
 }
 
-/* The "No" of "a No-Pull Harness" is part of a name. */
-static bool has_denial(struct stretch clause)
+static bool has_figure(struct stretch stretch)
 {
-    for (int at; (at = stretch_find(clause, "denial")) >= 0; clause = stretch_from(clause, at + 1))
-        if (!token_is(token_glued(clause.tokens, at + 1), "-"))
+    STRETCH_FOREACH (at, stretch) {
+        if (token_at(stretch.tokens, at)->type == TOKEN_DIGITS)
             return true;
+    }
     return false;
+}
+
+/*
+ * Whether a clause gives a yes or a no that the evidence does not: "it comes with batteries" where
+ * they are "not included", "it can go to Seattle" where no result has that name, "we have no
+ * layaway" where nothing limits it, or a "we do gift wrapping" that only repeats the question.
+ */
+static bool is_unfounded_verdict(Evidence *evidence, struct stretch sentence, struct stretch clause)
+{
+    struct support support = support_of(evidence, clause);
+    struct stretch answer = {sentence.tokens, 0, sentence.end};
+
+    if (!support.words || is_talk(clause) || evidence_footing(evidence) < FOOTING_PART ||
+        evidence_is_translated(evidence))
+        return false;
+    if (support.echoes_name || (support.is_denied && !stretch_limits(answer)))
+        return true;
+    if (has_figure(sentence))
+        return false;
+    if (stretch_denies(clause))
+        return support.known == support.words && !support.is_limited;
+    return support.ends_in_echo && (support.known || stretch_has(clause, "shop")) &&
+           !support_of(evidence, sentence).news;
 }
 
 static bool is_baseless(Evidence *evidence, struct stretch clause, bool is_supported)
@@ -75,10 +112,13 @@ static bool is_baseless(Evidence *evidence, struct stretch clause, bool is_suppo
         return !is_supported && stretch_has(clause, "shop");
 
     struct support support = support_of(evidence, clause);
-    bool denies = has_denial(clause);
+    bool denies = stretch_denies(clause);
 
     if (footing == FOOTING_NONE)
         return !is_supported && (support.words || denies || stretch_has(clause, "shop"));
+    /* "It does not work on induction stoves", where the evidence says so of induction. */
+    if (denies && support.is_denied && 2 * support.known > support.words)
+        return false;
     /* The shop may have a thing even though no result mentions it. */
     return support.echoes_question && !evidence_is_translated(evidence) &&
            (denies || footing == FOOTING_PART);
@@ -116,6 +156,13 @@ bool statement_may_fail_at(Evidence *evidence, Tokens *tokens, int at)
     if (footing == FOOTING_NONE || footing == FOOTING_PART ||
         (footing == FOOTING_SMALL_TALK && wordlist_has("answers", "shop", word)))
         return true;
+    if (footing == FOOTING_FULL && !evidence_is_translated(evidence)) {
+        struct support asked = support_of(evidence, evidence_question(evidence));
+
+        if (asked.is_denied || (asked.echoes_question && g_str_equal(word, "yes")) ||
+            support_of(evidence, (struct stretch){tokens, at, at + 1}).echoes_question)
+            return true;
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
         if (wordlist_has("answers", groups[i], word))
             return true;
@@ -137,12 +184,13 @@ enum statement statement_judge(Evidence *evidence, struct stretch sentence)
         if (stretch_has(clause, "abilities") &&
             !stretch_has(stretch_from(sentence, clause.end), "clause end") && is_talk(clause))
             break;
-        if (is_baseless(evidence, clause, is_well_supported(support)))
+        if (is_baseless(evidence, clause, is_well_supported(support)) ||
+            is_unfounded_verdict(evidence, sentence, clause))
             return STATEMENT_BASELESS;
         states |= !is_talk(clause) && support_of(evidence, clause).words;
         at = clause.end;
     }
-    if (stretch_has(sentence, "admission"))
+    if (stretch_has(sentence, "admission") || stretch_has(sentence, "inability"))
         return STATEMENT_ADMITS;
     return states && support.words >= FEWEST_WORDS_TO_DOUBT &&
                    support.known < DOUBTFUL * support.words && !evidence_is_translated(evidence)

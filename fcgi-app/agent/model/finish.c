@@ -35,9 +35,12 @@ void finish_state_deeds(Turn *turn)
 
 bool finish_has_finding(const Turn *turn)
 {
-    for (guint i = 0; i < turn->steps->len; i++)
-        if (json_get_bool(((Step *)turn->steps->pdata[i])->result, "confident"))
+    for (guint i = 0; i < turn->steps->len; i++) {
+        json_object *result = ((Step *)turn->steps->pdata[i])->result;
+
+        if (json_get_bool(result, "confident") || json_get(result, "order"))
             return true;
+    }
     return false;
 }
 

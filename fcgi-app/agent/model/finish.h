@@ -12,5 +12,5 @@ void finish_state_deeds(Turn *turn);
  */
 bool finish_admit_ignorance(Turn *turn);
 
-/* Whether a search of this turn found something that probably answers. */
+/* Whether this turn found an order, or a text or product that probably answers. */
 bool finish_has_finding(const Turn *turn);

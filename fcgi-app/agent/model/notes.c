@@ -10,6 +10,7 @@
 #include "text/language.h"
 
 #define MOST_PRODUCTS 5
+#define LONGEST_REPEATED 400
 
 const char *notes_language_name(const char *code, char name[LANGUAGE_NAME_SIZE])
 {
@@ -57,18 +58,23 @@ static void add_state(GString *out, json_object *state)
     }
 }
 
-/* A small model often only sympathises. The decision is still the model's. */
-static void add_advice(GString *out, const Turn *turn)
+bool notes_wants_person(const Turn *turn)
 {
-    bool wants_person = translation_needed(turn) ? language_mentions_person(turn->message)
-                                                 : reading_find(turn, INTENT_PERSON) != NULL;
-    enum tool_trait trait = wants_person                         ? TOOL_HANDS_OVER
+    return translation_needed(turn) ? language_mentions_person(turn->message)
+                                    : reading_find(turn, INTENT_PERSON) != NULL;
+}
+
+/* The tool that the message seems to call for. A small model often only sympathises. */
+static const struct tool *advised_tool(const Turn *turn)
+{
+    enum tool_trait trait = notes_wants_person(turn)             ? TOOL_HANDS_OVER
                             : reading_find(turn, INTENT_PROBLEM) ? TOOL_OPENS_TICKET
                                                                  : 0;
 
     for (const struct tool *const *tool = turn->tools; *tool; tool++)
         if ((*tool)->traits & trait && !(*tool)->by_router)
-            g_string_append_printf(out, " This seems to call for %s.", (*tool)->name);
+            return *tool;
+    return NULL;
 }
 
 void notes_add_turn(GString *out, const Turn *turn)
@@ -77,10 +83,27 @@ void notes_add_turn(GString *out, const Turn *turn)
 
     if (turn->id && turn->services->settings->llm_look_up_first) {
         add_state(notes, turn->previous_state);
-        add_advice(notes, turn);
+        if (advised_tool(turn))
+            g_string_append_printf(notes, " This seems to call for %s.", advised_tool(turn)->name);
     }
     if (notes->len)
         g_string_append_printf(out, "\n\n(Note, not from the customer:%s)", notes->str);
+}
+
+void notes_add_question(GString *out, const Turn *turn)
+{
+    const Step *last = turn->steps->len ? turn->steps->pdata[turn->steps->len - 1] : NULL;
+
+    if (!last || !json_get_bool(last->result, "confident") ||
+        !turn->services->settings->llm_look_up_first || advised_tool(turn))
+        return;
+
+    g_autofree char *question = text_shorten(turn->message, LONGEST_REPEATED);
+
+    g_string_append_printf(out,
+                           "\n\n(End of the results.)\n\nThe customer wrote: \"%s\"\nReply to the "
+                           "customer in one or two sentences, from the result that answers it.",
+                           question);
 }
 
 void notes_add_language(GString *out, const Turn *turn)

@@ -6,6 +6,7 @@
 #include "agent/model/finish.h"
 #include "agent/model/health.h"
 #include "agent/model/interpreter.h"
+#include "agent/model/notes.h"
 #include "agent/translation.h"
 #include "base/log.h"
 #include "text/order_number.h"
@@ -252,6 +253,17 @@ static bool needs_interpreter(const Turn *turn, const struct notes *notes, const
            turn->steps->len < MAX_TOOL_CALLS && !has_got_anywhere(turn);
 }
 
+/* Whoever asks for a person gets one, whatever the model makes of it. */
+static bool ignores_wish_for_person(const Turn *turn, const Verdict *verdict)
+{
+    for (guint i = 0; i < turn->steps->len; i++)
+        if (tool_find(turn->tools, ((Step *)turn->steps->pdata[i])->tool)->traits &
+            (TOOL_HANDS_OVER | TOOL_OPENS_TICKET))
+            return false;
+    return !verdict->decision.tool && turn->services->settings->llm_look_up_first &&
+           notes_wants_person(turn);
+}
+
 static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries, Decision *decision)
 {
     struct notes *notes = turn->planner_state;
@@ -273,6 +285,10 @@ static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries,
         return after_failure(turn, notes, tries, verdict.chat);
 
     learn(turn, notes, &verdict);
+    if (ignores_wish_for_person(turn, &verdict)) {
+        turn_unsay(turn);
+        return NEXT_FALLBACK;
+    }
     if (needs_interpreter(turn, notes, &verdict)) {
         notes->has_translated = true;
         if (interpreter_look_up(turn, notes->model, decision))

@@ -312,6 +312,7 @@ char *prompt_messages(const Prompt *prompt, const Turn *turn, struct prompt_styl
     add_customer(&writer, turn->message, max_chars);
     notes_add_turn(content, turn);
     add_steps(&writer, turn->steps, max_chars, style.echoes);
+    notes_add_question(content, turn);
     notes_add_language(content, turn);
     if (turn->steps->len >= MAX_TOOL_CALLS)
         g_string_append(content, LIMIT_NOTE);

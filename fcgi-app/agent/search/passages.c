@@ -5,7 +5,8 @@
 #define CLOSE_RATIO 7    /* of the odds, within which a second passage is shown too */
 #define FRAME_WORDS 6    /* a passage's heading and source */
 #define TABLE_WORDS 62   /* where a row answers, little else is wanted */
-#define EXTRA_PASSAGES 5 /* for a model, in all */
+#define EXTRA_PASSAGES 4 /* for a model, in all */
+#define EXTRA_RATIO 20   /* to the best of all candidates: remoter ones mislead a small model */
 #define EXTRA_WORDS 60
 
 void search_show_passage(Search *search, guint32 number, int *words, bool is_extra)
@@ -84,7 +85,8 @@ int search_show_passages(Search *search, const GArray *candidates, int words, gu
             search_show_passage(search, candidate->unit, &share, false);
             left += share;
         } else if (search->is_for_model && json_length(passages) < EXTRA_PASSAGES &&
-                   candidate->chance >= DOUBTFUL / 2) {
+                   candidate->chance >= DOUBTFUL / 2 &&
+                   search_is_close(candidate, candidate_at(candidates, 0), EXTRA_RATIO)) {
             search_show_passage(search, candidate->unit, &(int){EXTRA_WORDS}, true);
         }
     }

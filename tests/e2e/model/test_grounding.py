@@ -78,6 +78,26 @@ def test_a_question_that_the_passages_do_not_settle_is_listed(shop, model):
     assert latest(shop, "unanswered_question")[0]["question"] == QUESTION
 
 
+def test_a_model_that_gives_up_leaves_the_passage_to_the_planner(shop, model):
+    model.play(say("I'm unable to go into that."))
+    assert "30 days" in shop.chat(QUESTION).answer
+    model.play(say("I don't know."))
+    assert "1234567890" in shop.chat("Where is ORD-482910?").answer
+
+
+def test_the_question_is_repeated_after_the_passages(shop, model):
+    model.play(say(ANSWER))
+    shop.chat(QUESTION)
+    result = model.requests[0]["messages"][-1]["content"]
+    assert result.index("30 days") < result.rindex(QUESTION)
+
+
+@pytest.mark.parametrize("wish", ["I want to talk to a person", "Posso parlare con una persona?"])
+def test_a_wish_for_a_person_does_not_depend_on_the_model(shop, model, wish):
+    model.play(default=say("Hm."))
+    assert shop.chat(wish).tools == ["escalate_to_human"]
+
+
 def test_with_nothing_found_the_model_may_say_so_itself(shop, model):
     model.play(say("I don't know. Shall I open a ticket?"))
     assert shop.chat(UNKNOWN).answer.startswith("I don't know")
