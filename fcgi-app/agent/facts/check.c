@@ -12,6 +12,7 @@
 #include "base/text.h"
 
 #define LONGEST_QUOTE 200
+#define NO_RESULT "but no tool result says so. Use a tool, or say that you do not know."
 
 struct fact_check {
     const Turn *turn;
@@ -157,9 +158,7 @@ static bool verify_statement(FactCheck *check, struct stretch sentence)
     enum statement statement = statement_judge(check->evidence, sentence);
 
     if (statement == STATEMENT_BASELESS)
-        return stop_at_sentence(check, sentence, CATCH_STATEMENT,
-                                "but no tool result says so. Use a tool, or say that you do not "
-                                "know.");
+        return stop_at_sentence(check, sentence, CATCH_STATEMENT, NO_RESULT);
     if (statement == STATEMENT_FALSE_DEED)
         return stop_at_sentence(check, sentence, "claim",
                                 "but that has not been done. Call the tool for it now, or answer "
@@ -201,6 +200,14 @@ static bool verify_fact(FactCheck *check, const struct fact *fact)
     return true;
 }
 
+static bool verify_whole(FactCheck *check)
+{
+    struct stretch answer = stretch_of(check->scan->tokens);
+
+    return !check->is_strict || !statement_only_echoes(check->evidence, answer) ||
+           stop_at_sentence(check, answer, CATCH_STATEMENT, NO_RESULT);
+}
+
 static bool verify(FactCheck *check)
 {
     Scan *scan = check->scan;
@@ -217,7 +224,7 @@ static bool verify(FactCheck *check)
         if (token_ends_sentence(scan->tokens, scan->at - 1) && !verify_sentence(check))
             return false;
     }
-    return !scan->tokens->ended || verify_sentence(check);
+    return !scan->tokens->ended || (verify_sentence(check) && verify_whole(check));
 }
 
 static const char *release(FactCheck *check)

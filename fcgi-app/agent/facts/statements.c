@@ -87,12 +87,15 @@ static bool has_figure(struct stretch stretch)
 static bool is_unfounded_verdict(Evidence *evidence, struct stretch sentence, struct stretch clause)
 {
     struct support support = support_of(evidence, clause);
-    struct stretch answer = {sentence.tokens, 0, sentence.end};
+    /* A denial elsewhere in the answer makes up for a clause, but not for a "Yes". */
+    struct stretch around = token_is(token_at(sentence.tokens, sentence.first), "yes")
+                                ? clause
+                                : (struct stretch){sentence.tokens, 0, sentence.end};
 
     if (!support.words || is_talk(clause) || evidence_footing(evidence) < FOOTING_PART ||
         evidence_is_translated(evidence))
         return false;
-    if (support.echoes_name || (support.is_denied && !stretch_limits(answer)))
+    if (support.echoes_name || (support.is_denied && !stretch_limits(around)))
         return true;
     if (has_figure(sentence))
         return false;
@@ -196,6 +199,15 @@ enum statement statement_judge(Evidence *evidence, struct stretch sentence)
                    support.known < DOUBTFUL * support.words && !evidence_is_translated(evidence)
                ? STATEMENT_DOUBTFUL
                : STATEMENT_SOUND;
+}
+
+bool statement_only_echoes(Evidence *evidence, struct stretch answer)
+{
+    struct support support = support_of(evidence, answer);
+
+    return evidence_footing(evidence) == FOOTING_FULL && !evidence_is_translated(evidence) &&
+           support.echoes_question && !support.news && !has_figure(answer) && !is_talk(answer) &&
+           !stretch_limits(answer);
 }
 
 bool statement_attributes(Evidence *evidence, struct stretch sentence, const struct fact *figure)

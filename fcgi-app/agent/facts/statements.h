@@ -17,5 +17,8 @@ bool statement_may_fail_at(Evidence *evidence, Tokens *tokens, int at);
 
 enum statement statement_judge(Evidence *evidence, struct stretch sentence);
 
+/* Whether a whole answer affirms the question in its own words, with nothing from the evidence. */
+bool statement_only_echoes(Evidence *evidence, struct stretch answer);
+
 /* Whether a figure that the customer gave stands in the sentence as the customer's own. */
 bool statement_attributes(Evidence *evidence, struct stretch sentence, const struct fact *figure);

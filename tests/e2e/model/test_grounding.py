@@ -85,6 +85,11 @@ def test_a_model_that_gives_up_leaves_the_passage_to_the_planner(shop, model):
     assert "1234567890" in shop.chat("Where is ORD-482910?").answer
 
 
+def test_an_answer_that_only_repeats_the_question_gives_way_to_the_shops_words(shop, model):
+    model.play(say("The trolley comes bundled with the laptop."))
+    assert "trolley" not in shop.chat("Does a trolley come bundled with the laptop?").answer
+
+
 def test_the_question_is_repeated_after_the_passages(shop, model):
     model.play(say(ANSWER))
     shop.chat(QUESTION)
