@@ -73,7 +73,7 @@ static json_object *list_unanswered(struct request *req, GError **error)
     g_autoptr(json_object) unanswered =
         db_call(req->db, "select staff.list_unanswered($1)", DB_ARGS(req->session), error);
 
-    if (!unanswered || !library_refresh(req->services, error))
+    if (!unanswered || !library_refresh(req->services, NULL, error))
         return NULL;
 
     json_object *reply = json_object_new_object();

@@ -11,6 +11,7 @@
 #define BYTES_PER_TOKEN 4
 #define MAX_BYTES_PER_TOKEN 32
 #define INSTRUCTIONS_BYTES 1000
+#define CONTENT "\"content\":\""
 #define ESCAPE_BYTES 6 /* as in \ud83c */
 
 struct chat_stream {
@@ -20,6 +21,8 @@ struct chat_stream {
     json_tokener *tokener;
     char half_pair[ESCAPE_BYTES]; /* see rejoin_pairs() */
     GString *document;            /* the body, if the server ignored "stream" */
+    GString *mould;               /* see fits_mould() */
+    size_t mould_gap;             /* where its text was */
     GString *unsent;              /* content that may end inside a character */
     size_t written;               /* by the model, in bytes of any kind */
     bool has_body, has_usage, has_ended, is_closed, is_llama_cpp;
@@ -89,13 +92,13 @@ static size_t unfinished_bytes(const GString *text)
     return 0;
 }
 
-static void take_text(ChatStream *stream, json_object *string)
+static void take_bytes(ChatStream *stream, const char *bytes, size_t length)
 {
     const struct chat_request *request = stream->request;
     GString *text = stream->reply->text, *unsent = stream->unsent;
     size_t start = text->len;
 
-    g_string_append_len(unsent, text_of(string), json_object_get_string_len(string));
+    g_string_append_len(unsent, bytes, (gssize)length);
     size_t whole = unsent->len - unfinished_bytes(unsent);
     if (g_utf8_validate_len(unsent->str, whole, NULL)) {
         g_string_append_len(text, unsent->str, whole);
@@ -111,6 +114,11 @@ static void take_text(ChatStream *stream, json_object *string)
         end_with(stream, CHAT_COMPLETE, NULL);
         stream->is_closed = true;
     }
+}
+
+static void take_text(ChatStream *stream, json_object *string)
+{
+    take_bytes(stream, text_of(string), json_object_get_string_len(string));
 }
 
 /* Whether the arguments so far close every bracket that they open. They need not be valid JSON. */
@@ -263,6 +271,37 @@ static json_object *parse_chunk(ChatStream *stream, const char *event, size_t le
     return json_tokener_parse_ex(stream->tokener, chunk->str, (int)chunk->len);
 }
 
+/*
+ * Most chunks differ from the last only in their text, and parsing each took a fifth of a worker's
+ * time. So a chunk that brought nothing but text is kept with that text cut out.
+ */
+static void keep_mould(ChatStream *stream, const char *event, json_object *delta)
+{
+    const char *text = text_of(json_get(delta, "content")), *place = strstr(event, CONTENT);
+
+    g_string_truncate(stream->mould, 0);
+    if (!*text || json_object_object_length(delta) != 1 || !place || strstr(place + 1, CONTENT))
+        return;
+    place += strlen(CONTENT);
+    if (strcspn(place, "\"\\") == strlen(text) && place[strlen(text)] == '"' &&
+        g_str_has_prefix(place, text)) {
+        stream->mould_gap = place - event;
+        g_string_append_len(stream->mould, event, place - event);
+        g_string_append(stream->mould, place + strlen(text));
+    }
+}
+
+/* Whether the event is the mould around a text that has no escapes. */
+static bool fits_mould(const ChatStream *stream, const char *event, size_t length)
+{
+    const GString *mould = stream->mould;
+    size_t gap = stream->mould_gap, width = length - mould->len;
+
+    return mould->len && length >= mould->len && memcmp(event, mould->str, gap) == 0 &&
+           strcspn(event + gap, "\"\\") == width &&
+           memcmp(event + gap + width, mould->str + gap, mould->len - gap) == 0;
+}
+
 static void take_chunk(const char *event, size_t length, bool is_error, void *data)
 {
     ChatStream *stream = data;
@@ -271,6 +310,10 @@ static void take_chunk(const char *event, size_t length, bool is_error, void *da
         return;
     if (g_str_has_prefix(event, "[DONE]")) {
         end_with(stream, CHAT_COMPLETE, NULL);
+        return;
+    }
+    if (!is_error && fits_mould(stream, event, length)) {
+        take_bytes(stream, event + stream->mould_gap, length - stream->mould->len);
         return;
     }
 
@@ -283,6 +326,7 @@ static void take_chunk(const char *event, size_t length, bool is_error, void *da
         stream->is_closed = true;
     }
     take_delta(stream, json_get(choice, "delta"));
+    keep_mould(stream, event, json_get(choice, "delta"));
     if (stream->document)
         take_delta(stream, json_get(choice, "message"));
     take_finish(stream, text_of(json_get(choice, "finish_reason")));
@@ -302,7 +346,11 @@ ChatStream *chat_stream_new(const struct chat_request *request)
                          .reasoning_details = g_string_new(NULL),
                          .calls = g_array_new(false, false, sizeof(struct chat_call))};
     g_array_set_clear_func(reply->calls, clear_call);
-    *stream = (ChatStream){request, reply, sse_reader_new(take_chunk, stream), json_tokener_new(),
+    *stream = (ChatStream){request,
+                           reply,
+                           sse_reader_new(take_chunk, stream),
+                           json_tokener_new(),
+                           .mould = g_string_new(NULL),
                            .unsent = g_string_new(NULL)};
     return stream;
 }
@@ -390,6 +438,7 @@ ChatReply *chat_stream_finish(ChatStream *stream)
     }
     sse_reader_free(stream->events);
     json_tokener_free(stream->tokener);
+    g_string_free(stream->mould, true);
     g_string_free(stream->unsent, true);
     g_free(stream);
     return reply;

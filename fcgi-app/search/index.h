@@ -57,7 +57,7 @@ struct index_head {
     guint64 text_size;
 };
 
-/* Its postings run up to the next term's. A term with none is a word's exact spelling. */
+/* Its postings run up to the next term's. A term with none is a spelling or a code. */
 struct index_term {
     guint32 hash, first_posting;
 };
@@ -90,7 +90,7 @@ bool index_is_at(const Index *index, const char *path);
 size_t index_lay_out(Index *index, const struct index_head *head);
 
 /* A stamp for `format`, which changes with the layout and with the way that texts are cut up. */
-#define INDEX_FORMAT 0x3230584449445353U
+#define INDEX_FORMAT 0x3330584449445353U
 
 static inline const char *index_text(const Index *index, guint32 offset)
 {

@@ -137,6 +137,11 @@ void index_writer_add_words(IndexWriter *writer, const char *text)
     post(writer, text, POSTING_IN_HEADING);
 }
 
+void index_writer_add_code(IndexWriter *writer, const char *text)
+{
+    postings_of(writer, term_of_code(text));
+}
+
 static void *cannot_write(int cause, GError **error)
 {
     return fail(error, ERROR_UNAVAILABLE, "Cannot write the search index: %s.", g_strerror(cause));

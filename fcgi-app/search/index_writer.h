@@ -27,6 +27,9 @@ void index_writer_add(IndexWriter *writer, enum unit_kind kind, const char *text
 /* The last unit is also found by the words of this text, as if they were in its heading. */
 void index_writer_add_words(IndexWriter *writer, const char *text);
 
+/* Makes term_of_code() of the text known. */
+void index_writer_add_code(IndexWriter *writer, const char *text);
+
 /*
  * Writes the index to an empty file, which it takes over. Units that are also in `previous`, which
  * may be NULL, keep their vectors.

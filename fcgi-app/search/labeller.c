@@ -6,6 +6,7 @@
 #include "search/vote.h"
 
 #define VOTERS 128
+#define FEW_VOTERS 32
 #define SHARPNESS 6 /* log-odds for a whole vote */
 
 struct labeller {
@@ -25,7 +26,7 @@ void labeller_free(Labeller *labeller)
     g_free(labeller);
 }
 
-float labeller_judge(const Labeller *labeller, const char *text, float *chances)
+static float judge(const Labeller *labeller, const char *text, size_t voters, float *chances)
 {
     const Index *index = labeller->index;
     size_t labels = index->head->source_count;
@@ -37,11 +38,21 @@ float labeller_judge(const Labeller *labeller, const char *text, float *chances)
         query_set_meaning(query, encoder_embed(labeller->encoder, text));
     memset(chances, 0, labels * sizeof *chances);
 
-    float nearest = vote(query, index, words, VOTERS, chances);
+    float nearest = vote(query, index, words, voters, chances);
 
     for (size_t label = 0; label < labels; label++)
         sum += chances[label] = expf(SHARPNESS * chances[label]);
     for (size_t label = 0; label < labels; label++)
         chances[label] /= sum;
     return nearest;
+}
+
+float labeller_judge(const Labeller *labeller, const char *text, float *chances)
+{
+    return judge(labeller, text, VOTERS, chances);
+}
+
+float labeller_glance(const Labeller *labeller, const char *text, float *chances)
+{
+    return judge(labeller, text, FEW_VOTERS, chances);
 }

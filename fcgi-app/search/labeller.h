@@ -15,3 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Labeller, labeller_free)
  * under 0.3 is a faint resemblance, and over 0.7 a close one.
  */
 float labeller_judge(const Labeller *labeller, const char *text, float *chances);
+
+/* The same from fewer examples, at a tenth of the cost. That does for two labels. */
+float labeller_glance(const Labeller *labeller, const char *text, float *chances);

@@ -99,6 +99,8 @@ void shelve_product(IndexWriter *writer, json_object *product)
     if (!text_is_blank(labels))
         add(writer, UNIT_LABELS, labels);
     index_writer_add_words(writer, json_get_text(product, "options") ?: "");
+    JSON_FOREACH (code, json_get(product, "codes"))
+        index_writer_add_code(writer, json_object_get_string(code));
     room = add_sentences(writer, json_get_text(product, "description"), room);
     room = add_sentences(writer, json_get_text(product, "specs"), room);
     add_sentences(writer, warranty_line, room);

@@ -5,15 +5,6 @@
 #define LIST "languages"
 #define LEAST_WORDS 2
 
-static GStrv words_of(const char *text)
-{
-    g_autofree char *lower = g_utf8_strdown(text, -1);
-    g_autoptr(GString) plain = g_string_new(lower);
-
-    g_string_replace(plain, "’", "'", 0);
-    return g_regex_split_simple("[^\\w']+", plain->str, 0, 0);
-}
-
 static int count_in(char **words, const char *group)
 {
     int count = 0;
@@ -39,7 +30,7 @@ static bool is_in_another_script(const char *text)
 const char *language_foreign(const char *text)
 {
     static const char *const languages[] = {"de", "es", "fr", "it", "nl", "pt"};
-    g_auto(GStrv) words = words_of(text);
+    g_auto(GStrv) words = g_str_tokenize_and_fold(text, NULL, NULL);
     int most = MAX(count_in(words, "en"), LEAST_WORDS - 1);
     const char *likeliest = NULL;
 
@@ -56,7 +47,7 @@ const char *language_foreign(const char *text)
 
 bool language_mentions_person(const char *text)
 {
-    g_auto(GStrv) words = words_of(text);
+    g_auto(GStrv) words = g_str_tokenize_and_fold(text, NULL, NULL);
 
     return count_in(words, "person") > 0;
 }

@@ -11,6 +11,7 @@ struct group {
 };
 
 struct list {
+    char *name;
     GHashTable *groups;      /* by name */
     GHashTable *first_group; /* by phrase */
 };
@@ -48,6 +49,7 @@ static struct list *read_list(const char *name)
 
     if (!text)
         g_error("%s", error->message);
+    list->name = g_strdup(name);
     list->groups = g_hash_table_new(g_str_hash, g_str_equal);
     list->first_group = g_hash_table_new(g_str_hash, g_str_equal);
     for (char *line; (line = strsep(&text, "\n"));) {
@@ -65,16 +67,21 @@ static const struct list *find_list(const char *name)
 {
     static GHashTable *lists;
     static GMutex mutex;
+    static _Thread_local const struct list *last;
 
+    if (last && g_str_equal(last->name, name))
+        return last;
     g_mutex_lock(&mutex);
     lists = lists ?: g_hash_table_new(g_str_hash, g_str_equal);
 
     struct list *list = g_hash_table_lookup(lists, name);
 
-    if (!list)
-        g_hash_table_insert(lists, g_strdup(name), list = read_list(name));
+    if (!list) {
+        list = read_list(name);
+        g_hash_table_insert(lists, list->name, list);
+    }
     g_mutex_unlock(&mutex);
-    return list;
+    return last = list;
 }
 
 static const struct group *find_group(const char *list, const char *name)

@@ -107,6 +107,11 @@ def test_a_price_is_read_when_asked_and_a_lost_index_is_made_anew(shop):
     eventually(lambda: all(file.exists() for file in files))
 
 
+def test_a_product_is_found_by_a_sku_that_it_has_just_been_given(shop):
+    shop.sql("update data.product set sku = 'QZ-7781' where name like 'Glass Teapot%%'")
+    eventually(lambda: "Glass Teapot" in shop.chat("is (qz-7781) in stock?").answer)
+
+
 def test_two_questions_with_one_answer_get_it_once(shop):
     answer = shop.chat("how long does the travel cup keep stuff hot and does it leak").answer
     assert answer.count("fully leakproof") == 1 and answer.count("open a ticket") <= 1

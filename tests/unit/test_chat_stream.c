@@ -63,6 +63,9 @@ static const struct {
     {" {\"choices\":[{\"message\":{\"content\":[{\"type\":\"thinking\",\"text\":\"x\"},"
      "{\"type\":\"text\",\"text\":\"a\"}]}}]}",
      CHAT_COMPLETE, "a"},
+    {TEXT("a") TEXT("b c") TEXT("") TEXT("\\n") TEXT("d\\\"") TEXT("e") DONE, CHAT_COMPLETE,
+     "ab c\nd\"e"},
+    {TEXT("a") DELTA("\"content\":\"b\",\"refusal\":\"no\"") DONE, CHAT_REJECTED, "ab"},
     {TEXT("a") DELTA(""), CHAT_FALTERED, "a"},
     {TEXT("a") "data: {\"choices\":[{\"del\n\n" TEXT("b") DONE, CHAT_FALTERED, "a"},
     {TEXT("a") "error: {\"code\":500}\n\n" DONE, CHAT_FALTERED, "a"},

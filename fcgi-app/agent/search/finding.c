@@ -101,7 +101,8 @@ static bool begin(Search *self, Turn *turn, const char *question, GError **error
     Library *library = turn->services->library;
     g_autofree char *shortened = text_shorten(question, LONGEST_QUESTION);
 
-    if (!turn->findings && !library_refresh(turn->services, error))
+    if (!turn->findings &&
+        !library_refresh(turn->services, json_get(turn->context, "shelves"), error))
         return false;
     turn->findings = turn->findings ?: json_object_new_object();
     *self = (Search){
@@ -170,7 +171,7 @@ json_object *finding_for(Turn *turn, const char *question, GError **error)
         return json_get(turn->findings, question);
     if (!begin(&search, turn, question, error))
         return NULL;
-    labeller_judge(turn->services->library->topics, search.query->text, topics);
+    labeller_glance(turn->services->library->topics, search.query->text, topics);
     search.shopping = topics[TOPIC_PRODUCTS];
     search.wish = wish_read(search.query);
     search_find_subject(&search);
@@ -247,7 +248,7 @@ static json_object *find_entries(Services *services, const char *question, size_
 
 json_object *finding_in_faq(Services *services, const char *question, size_t limit, GError **error)
 {
-    if (!library_refresh(services, error))
+    if (!library_refresh(services, NULL, error))
         return NULL;
 
     json_object *reply = json_object_new_object();

@@ -150,8 +150,26 @@ static bool refresh_shelf(Services *services, enum shelf shelf, json_object *sta
                          : build_privately(services, shelf, state, error);
 }
 
-bool library_refresh(Services *services, GError **error)
+static bool has_shelves(Services *services, json_object *shelves)
 {
+    const struct meanings meanings = meanings_for(services);
+    bool has_all = shelves && services->library->is_kept;
+
+    for (enum shelf shelf = 0; has_all && shelf < SHELF_COUNT; shelf++) {
+        json_object *state = json_get(shelves, shelf_names[shelf]);
+        g_autofree char *path = shelf_path(services->settings, state);
+
+        remap(&services->library->indexes[shelf], path);
+        has_all = shelf_is_current(services->library->indexes[shelf], state, &meanings);
+    }
+    return has_all;
+}
+
+bool library_refresh(Services *services, json_object *shelves, GError **error)
+{
+    if (has_shelves(services, shelves))
+        return true;
+
     g_autoptr(json_object) known =
         db_call(services->db, "select common.search_shelves()", DB_NO_ARGS, error);
 

@@ -27,8 +27,8 @@ enum topic {
 Library *library_new(const Services *services, GError **error);
 void library_free(Library *library);
 
-/* Maps the newest indexes. */
-bool library_refresh(Services *services, GError **error);
+/* Maps the newest indexes. `shelves` is a recent common.search_shelves(), or NULL to ask anew. */
+bool library_refresh(Services *services, json_object *shelves, GError **error);
 
 /* With its meaning, if that can be had. */
 Query *library_query(Services *services, const char *text);

@@ -61,6 +61,15 @@ static int least_words(const Search *self, const struct candidate *candidate)
     return FRAME_WORDS - words;
 }
 
+/* Beyond what a customer would be shown. The vote leaves an FAQ's runner-up almost no chance. */
+static bool is_for_model_too(const GArray *candidates, const struct candidate *candidate,
+                             size_t shown)
+{
+    return (shown == 1 && candidate->outvoted > 0) ||
+           (shown < EXTRA_PASSAGES && candidate->chance >= DOUBTFUL / 2 &&
+            search_is_close(candidate, candidate_at(candidates, 0), EXTRA_RATIO));
+}
+
 int search_show_passages(Search *search, const GArray *candidates, int words, guint most)
 {
     const struct candidate *best = search_best_of(candidates, search->texts);
@@ -84,9 +93,8 @@ int search_show_passages(Search *search, const GArray *candidates, int words, gu
             left -= share + FRAME_WORDS;
             search_show_passage(search, candidate->unit, &share, false);
             left += share;
-        } else if (search->is_for_model && json_length(passages) < EXTRA_PASSAGES &&
-                   candidate->chance >= DOUBTFUL / 2 &&
-                   search_is_close(candidate, candidate_at(candidates, 0), EXTRA_RATIO)) {
+        } else if (search->is_for_model &&
+                   is_for_model_too(candidates, candidate, json_length(passages))) {
             search_show_passage(search, candidate->unit, &(int){EXTRA_WORDS}, true);
         }
     }

@@ -2,6 +2,7 @@
 #include "agent/dialogue.h"
 #include "agent/search/offer.h"
 #include "agent/search/search.h"
+#include "search/terms.h"
 #include "text/wordlist.h"
 
 #define SURE_NAME 0.7F
@@ -74,12 +75,25 @@ static void spend_options(Search *self, const GArray *shown)
                              self->query, &self->wish, NULL, &self->error));
 }
 
+/* This spares most questions the call to the database. */
+static bool may_hold_code(const Index *products, const char *text)
+{
+    g_auto(GStrv) pieces = g_strsplit_set(text, " \t\r\n,;:?!()\"'", -1);
+
+    for (char **piece = pieces; *piece; piece++)
+        if (strpbrk(*piece, "0123456789_-") &&
+            index_postings(products, term_of_code(*piece)).is_known)
+            return true;
+    return index_postings(products, term_of_code(text)).is_known;
+}
+
 static bool take_exact_names(Search *self)
 {
     g_autoptr(json_object) named =
-        self->error ? NULL
-                    : db_call(self->turn->services->db, "select agent.titles_named($1)",
-                              DB_ARGS(self->query->text), &self->error);
+        self->error || !may_hold_code(self->products, self->query->text)
+            ? NULL
+            : db_call(self->turn->services->db, "select agent.titles_named($1)",
+                      DB_ARGS(self->query->text), &self->error);
 
     add_titled(self->products, named, self->subject);
     for (guint i = 0; self->subject->len > 0 && i < self->query->words->len; i++)

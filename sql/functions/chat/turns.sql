@@ -86,10 +86,23 @@ declare
     v_conversation data.conversation;
     v_turn data.turn;
     v_shop data.shop;
+    v_is_known boolean; -- A conversation that begins here has no past to look up.
+    v_has_tickets boolean;
+    v_has_open_ticket boolean;
+    v_has_requests boolean;
+    v_matter json;
+    v_history json;
+    v_state jsonb;
 begin
     -- Waits out a migration while holding nothing that it needs: see quiesce.sql.
     perform pg_advisory_xact_lock_shared(hashtext('shopdesk migrate'));
-    v_conversation := internal.lock_conversation(p_session);
+    select * into v_conversation
+      from data.conversation where session_id = p_session for no key update;
+    v_is_known := found;
+    if not v_is_known then
+        v_conversation := internal.lock_conversation(p_session);
+        v_is_known := v_conversation.created_at <> now();
+    end if;
 
     if p_request is not null then
         select * into v_turn
@@ -122,18 +135,23 @@ begin
             'message', p_message, 'finished_matter', internal.live_matter(v_turn));
     end if;
 
+    if v_is_known then
+        select count(*) > 0, bool_or(resolved_at is null) into v_has_tickets, v_has_open_ticket
+          from internal.chat_tickets(v_conversation.id);
+        v_has_requests := exists (select from internal.own_requests(v_conversation));
+        v_matter := internal.finished_matter(v_conversation.id);
+        v_history := internal.history(v_conversation.id, v_turn.question_id);
+        v_state := (select state from data.turn where id = v_conversation.last_turn_id);
+    end if;
+
     select * into v_shop from data.shop;
     return json_build_object(
         'turn_id', v_turn.id, 'attempt', v_turn.attempt, 'message', p_message,
         'model', coalesce(p_model, v_conversation.model),
         'is_proven', v_conversation.proven_until > now(),
-        'has_tickets', exists (select from internal.chat_tickets(v_conversation.id)),
-        'has_open_ticket', exists (select from internal.chat_tickets(v_conversation.id)
-                                    where resolved_at is null),
-        'has_requests', exists (select from internal.own_requests(v_conversation)),
-        'finished_matter', internal.finished_matter(v_conversation.id),
-        'history', internal.history(v_conversation.id, v_turn.question_id),
-        'state', (select state from data.turn where id = v_conversation.last_turn_id),
+        'has_tickets', v_has_tickets, 'has_open_ticket', v_has_open_ticket,
+        'has_requests', v_has_requests, 'finished_matter', v_matter,
+        'history', v_history, 'state', v_state, 'shelves', common.search_shelves(),
         'shop', json_build_object('name', v_shop.name, 'currency', v_shop.currency,
                                   'time_zone', v_shop.time_zone,
                                   'shows_traces', v_shop.shows_traces,

@@ -27,8 +27,8 @@ create or replace function internal.indexed_part(p data.product)
 returns text
 language sql immutable
 as $$
-    select row(p.is_active, p.name, p.family, p.category, p.tags, p.options, p.description, p.specs,
-               p.warranty, p.price, p.regular_price, p.is_demo)::text;
+    select row(p.is_active, p.name, p.sku, p.family, p.category, p.tags, p.options, p.description,
+               p.specs, p.warranty, p.price, p.regular_price, p.is_demo)::text;
 $$;
 
 create or replace function internal.mark_products()
@@ -100,6 +100,7 @@ as $$
                'title', coalesce(family, name), 'of', count(*) over (),
                'labels', concat_ws(', ', min(category), min(nullif(array_to_string(tags, ', '), ''))),
                'options', string_agg(distinct jsonb_path_query_array(options, '$[*].value')::text, ' '),
+               'codes', array_remove(array_agg(name) || array_agg(sku), null),
                'description', left(min(description), 20000), 'specs', left(min(specs), 4000),
                'warranty', min(warranty), 'least_price', min(price), 'most_price', max(price),
                'is_on_sale', bool_or(regular_price > price))

@@ -90,6 +90,12 @@ def test_an_answer_that_only_repeats_the_question_gives_way_to_the_shops_words(s
     assert "trolley" not in shop.chat("Does a trolley come bundled with the laptop?").answer
 
 
+def test_the_model_reads_the_entry_that_lost_the_vote_too(shop, model):
+    for number in 2191, 3810, 9090:
+        model.play(call("search_faq", query=f"return policy refund-{number}"), say("I see."))
+        assert "30 days" in shop.chat("Hello").of("tool_result")[0]["output"]
+
+
 def test_the_question_is_repeated_after_the_passages(shop, model):
     model.play(say(ANSWER))
     shop.chat(QUESTION)
