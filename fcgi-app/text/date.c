@@ -21,9 +21,11 @@ static void add_names(GHashTable *names, const UDateFormat *format, UDateFormatS
         UChar wide[32];
         int length = udat_getSymbols(format, type, i, wide, G_N_ELEMENTS(wide), &status);
         g_autofree char *name = g_utf16_to_utf8(wide, length, NULL, NULL, NULL);
+        char *lower = g_utf8_strdown(name, (gssize)strcspn(name, "."));
+        void *number = GINT_TO_POINTER(are_days ? (i + 5) % 7 + 1 : i + 1);
 
-        g_hash_table_insert(names, g_utf8_strdown(name, (gssize)strcspn(name, ".")),
-                            GINT_TO_POINTER(are_days ? (i + 5) % 7 + 1 : i + 1));
+        g_hash_table_insert(names, g_str_to_ascii(lower, "C"), number);
+        g_hash_table_insert(names, lower, number);
     }
 }
 

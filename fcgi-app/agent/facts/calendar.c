@@ -63,7 +63,15 @@ static int read_month_first(Scan *scan, int month)
     return add_date(scan, month, day.value, day.end);
 }
 
-/* 25 March 2026; 25th of March; 25-Mar-2026. */
+/* The short names are left out: "out" and "ago" are Portuguese months. */
+static int month_abroad(const struct token *word)
+{
+    bool is_in_full = strlen(word->text) > 3 || token_is(word, "mai mei");
+
+    return is_in_full ? date_month_abroad(word->text) : 0;
+}
+
+/* 25 March 2026; 25th of March; 25-Mar-2026; 25 de marzo; 25. März. */
 static int read_day_first(Scan *scan)
 {
     struct numeral day = day_at(scan->tokens, scan->at);
@@ -71,9 +79,13 @@ static int read_day_first(Scan *scan)
     if (!day.end)
         return 0;
 
-    int at = day.end + token_is(token_at(scan->tokens, day.end), "of -");
+    int at = day.end + token_is(token_at(scan->tokens, day.end), "of - de");
     int month = month_of(token_at(scan->tokens, at));
 
+    if (!month) {
+        at += token_is(token_glued(scan->tokens, at), ".");
+        month = month_abroad(token_at(scan->tokens, at));
+    }
     return month ? add_date(scan, month, day.value, at + 1) : 0;
 }
 

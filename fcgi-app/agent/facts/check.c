@@ -168,7 +168,7 @@ static bool verify_statement(FactCheck *check, struct stretch sentence)
 
         json_object_array_add(check->doubtful, json_object_new_string(text));
     }
-    check->admits |= statement == STATEMENT_ADMITS && check->turn->steps->len > 0;
+    check->admits |= statement == STATEMENT_ADMITS;
     return true;
 }
 
@@ -278,7 +278,7 @@ void fact_check_record(const FactCheck *check, const char *draft)
     else if (turn->id && json_length(check->doubtful))
         db_run(turn->services->db, "select agent.mark_for_review($1, $2)",
                DB_ARGS(turn->id, json_dump(check->doubtful)), &error);
-    if (!error && check->admits && !check->caught.kind)
+    if (!error && check->admits && turn->steps->len > 0 && !check->caught.kind)
         finding_note_unanswered((Turn *)turn, turn->message, &error);
     if (error)
         log_error("The fact check's findings were not recorded: %s", error->message);

@@ -86,8 +86,14 @@ static void add_product(GPtrArray *candidates, json_object *product)
 static void add_steps(GPtrArray *candidates, const GPtrArray *steps)
 {
     for (guint i = steps ? steps->len : 0; i-- > 0;) {
-        JSON_FOREACH (product, json_get(((Step *)steps->pdata[i])->result, "products"))
+        json_object *result = ((Step *)steps->pdata[i])->result;
+
+        JSON_FOREACH (product, json_get(result, "products"))
             add_product(candidates, product);
+        /* Those are only the first few of each offer's. */
+        JSON_FOREACH (offer, json_get(result, "offers"))
+            JSON_FOREACH (variant, json_get(offer, "variants"))
+                add_product(candidates, variant);
     }
 }
 
@@ -110,12 +116,14 @@ static bool has_term(const struct candidate *candidate, guint32 term)
     return false;
 }
 
+/* By another that has all its words and more, or over twice as many. */
 static bool is_outnamed(const GPtrArray *candidates, guint64 named_by)
 {
     for (guint i = 0; i < candidates->len; i++) {
         guint64 other = ((struct candidate *)candidates->pdata[i])->named_by;
 
-        if (other != named_by && (other & named_by) == named_by)
+        if ((other != named_by && (other & named_by) == named_by) ||
+            __builtin_popcountll(other) > 2 * __builtin_popcountll(named_by))
             return true;
     }
     return false;

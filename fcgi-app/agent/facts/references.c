@@ -11,7 +11,8 @@ static const struct {
     const char *words;
     enum role role;
 } labels[] = {
-    {"order orders bestellung bestellnummer pedido commande ordine bestelling encomenda",
+    {"order orders bestellung bestellnummer pedido commande ordine l'ordine dell'ordine "
+     "bestelling encomenda",
      ROLE_ORDER},
     {"tracking waybill consignment", ROLE_TRACKING},
     {"ticket case escalation", ROLE_TICKET},

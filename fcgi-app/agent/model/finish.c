@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agent/builtin/reading.h"
 #include "agent/dialogue.h"
 #include "agent/tool.h"
 #include "agent/translation.h"
@@ -31,6 +32,21 @@ void finish_state_deeds(Turn *turn)
             turn_say(turn, "\n\n", -1);
         tool_word(turn, step, turn->answer);
     }
+}
+
+void finish_offer_ticket(Turn *turn)
+{
+    const Step *last = turn->steps->len ? turn->steps->pdata[turn->steps->len - 1] : NULL;
+
+    if (!last || !json_get(last->result, "order") || dialogue_question(turn) ||
+        tool_find(turn->tools, last->tool)->traits != TOOL_LOOKS_UP ||
+        !(reading_find(turn, INTENT_LATE) || reading_find(turn, INTENT_PROBLEM)))
+        return;
+    if (!strcasestr(turn->answer->str, "ticket")) {
+        turn_say(turn, "\n\n", -1);
+        replies_add(turn->answer, "ticket.offer_if_wrong", NULL);
+    }
+    dialogue_offer_ticket(turn, turn->message);
 }
 
 bool finish_has_finding(const Turn *turn)

@@ -6,6 +6,9 @@
 /* Adds, in the tool's own words, each ticket or hand-over whose reference the answer left out. */
 void finish_state_deeds(Turn *turn);
 
+/* Offers a ticket, if the answer to a complaint about an order is no more than its status. */
+void finish_offer_ticket(Turn *turn);
+
 /*
  * Says "I don't know" in the customer's language, if that is not the shop's and every search found
  * nothing. Otherwise returns false, and the built-in planner can do better.

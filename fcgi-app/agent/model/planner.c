@@ -1,6 +1,7 @@
 /* The planner that asks models: when to ask again, when to ask another, and when to give up. */
 #include "agent/planner.h"
 
+#include "agent/dialogue.h"
 #include "agent/facts/check.h"
 #include "agent/model/ask.h"
 #include "agent/model/finish.h"
@@ -253,15 +254,25 @@ static bool needs_interpreter(const Turn *turn, const struct notes *notes, const
            turn->steps->len < MAX_TOOL_CALLS && !has_got_anywhere(turn);
 }
 
-/* Whoever asks for a person gets one, whatever the model makes of it. */
-static bool ignores_wish_for_person(const Turn *turn, const Verdict *verdict)
+static bool takes_offer_of_ticket(const Turn *turn)
+{
+    const struct tool *tool = tool_with(turn->tools, TOOL_OPENS_TICKET);
+    g_autoptr(json_object) call = tool && json_get_int(dialogue_asks(turn, "ticket_consent"), "age")
+                                      ? tool->recognise(turn)
+                                      : NULL;
+
+    return call != NULL;
+}
+
+/* Whoever asks for a person, or says yes to a ticket, gets it whatever the model makes of that. */
+static bool ignores_wish(const Turn *turn, const Verdict *verdict)
 {
     for (guint i = 0; i < turn->steps->len; i++)
         if (tool_find(turn->tools, ((Step *)turn->steps->pdata[i])->tool)->traits &
             (TOOL_HANDS_OVER | TOOL_OPENS_TICKET))
             return false;
     return !verdict->decision.tool && turn->services->settings->llm_look_up_first &&
-           notes_wants_person(turn);
+           (notes_wants_person(turn) || takes_offer_of_ticket(turn));
 }
 
 static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries, Decision *decision)
@@ -285,7 +296,7 @@ static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries,
         return after_failure(turn, notes, tries, verdict.chat);
 
     learn(turn, notes, &verdict);
-    if (ignores_wish_for_person(turn, &verdict)) {
+    if (ignores_wish(turn, &verdict)) {
         turn_unsay(turn);
         return NEXT_FALLBACK;
     }
@@ -296,15 +307,18 @@ static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries,
     }
     if (verdict.kind != VERDICT_DECIDED)
         return after_bad_reply(turn, tries, &verdict);
-    /* A small model often overlooks the passage. The planner shows it, and offers a ticket. */
-    if (verdict.admits && finish_has_finding(turn)) {
+    /* A small model gives up easily. The planner shows what was found, or asks what is needed. */
+    if (verdict.admits && (finish_has_finding(turn) ||
+                           (!turn->steps->len && turn->services->settings->llm_look_up_first))) {
         turn_unsay(turn);
         return NEXT_FALLBACK;
     }
     if (verdict.decision.tool)
         json_object_array_put_idx(notes->echoes, turn->steps->len, g_steal_pointer(&verdict.echo));
-    else if (fact_check_is_strict(turn))
+    if (!verdict.decision.tool && fact_check_is_strict(turn)) {
         finish_state_deeds(turn);
+        finish_offer_ticket(turn);
+    }
     *decision = verdict.decision;
     verdict.decision = (Decision){0};
     return NEXT_DONE;

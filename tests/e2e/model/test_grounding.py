@@ -96,6 +96,18 @@ def test_the_model_reads_the_entry_that_lost_the_vote_too(shop, model):
         assert "30 days" in shop.chat("Hello").of("tool_result")[0]["output"]
 
 
+def test_a_model_that_gives_up_before_any_look_up_leaves_the_turn_to_the_planner(shop, model):
+    model.play(default=say("I don't know. Could you provide more?"))
+    assert "order number" in shop.chat("has my order been sent yet").answer
+
+
+def test_a_missing_parcel_gets_the_offer_of_a_ticket(shop, model):
+    model.play(default=say("It is on its way."))
+    offer = shop.chat("ORD-482910 should have come last week and still hasn't arrived")
+    assert "ticket" in offer.answer and offer.tokens == offer.answer
+    assert "TKT-" in shop.chat("yes please", offer.session_id).answer
+
+
 def test_the_question_is_repeated_after_the_passages(shop, model):
     model.play(say(ANSWER))
     shop.chat(QUESTION)
