@@ -37,4 +37,35 @@ select internal.link_orders('woocommerce', jsonb_agg(jsonb_build_object(
 select cmp_ok(r.count - b.count, '<', 1000::bigint, 'a page reads only its own orders')
   from rows_read r, before b;
 
+-- Nor are products compared pair by pair once a list of them outgrows the memory for a hash.
+create function pg_temp.import_products(p_with_skus boolean) returns void
+language plpgsql as $$
+begin
+    drop table if exists import_run, import_row, import_product, import_stocked, import_namesake;
+    perform admin.begin_import('products', false);
+    set local work_mem = '64kB';
+    insert into import_row (row_no, sku, name, price)
+    select n, case when p_with_skus then 'P-' || n end, 'Pot ' || n, 5 from generate_series(1, 5000) n;
+    perform intake.prepare(jsonb_build_object('rows', 5000, 'notes', '[]'::jsonb));
+    while (intake.advance() ->> 'share')::float < 1 loop
+    end loop;
+end;
+$$;
+
+create function pg_temp.blocks_spilt(p_with_skus boolean) returns bigint
+language plpgsql as $$
+declare
+    v_plan json;
+begin
+    execute format('explain (analyze, buffers, format json) select pg_temp.import_products(%L)',
+                   p_with_skus) into v_plan;
+    return v_plan -> 0 -> 'Plan' ->> 'Temp Read Blocks';
+end;
+$$;
+
+set local client_min_messages = warning;
+set local application_name = 'shopdesk-admin';
+select cmp_ok(pg_temp.blocks_spilt(true), '<', 10000::bigint, 'new products with SKUs');
+select cmp_ok(pg_temp.blocks_spilt(false), '<', 10000::bigint, 'the same, known by name');
+
 select * from finish();

@@ -294,9 +294,9 @@ declare
     v_shared bigint;
 begin
     delete from pg_temp.import_product
-     where sku is not null and place not in (
-           select min(place) from pg_temp.import_product
-            group by upper(sku), source_key, name, options, price, stock, is_active);
+     where place in (select unnest((array_agg(place order by place))[2:])
+                       from pg_temp.import_product where sku is not null
+                      group by upper(sku), source_key, name, options, price, stock, is_active);
 
     perform internal.refuse_import(max(row_no), 'sku', format(
                 '“%s” is also in %s, with other values.',

@@ -46,7 +46,9 @@ begin
             returning v.place, v.id
         )
         delete from pg_temp.import_namesake
-         where place in (select place from paired) or id in (select id from paired);
+         where ctid in (select n.ctid from pg_temp.import_namesake n join paired using (place)
+                        union
+                        select n.ctid from pg_temp.import_namesake n join paired using (id));
         exit when not found;
     end loop;
 

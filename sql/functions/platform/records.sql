@@ -157,7 +157,7 @@ begin
        from jsonb_array_elements(p_records) r
        join data.platform_variant v on v.record_id = (r ->> 'id')::bigint
       where r -> 'is_partial' is distinct from 'true'
-        and v.product_id not in (select product_id from pg_temp.platform_shelf);
+        and not exists (select from pg_temp.platform_shelf where product_id = v.product_id);
     perform internal.take_platform_counts();
 end;
 $$;
