@@ -27,10 +27,19 @@ static void open_encoder(Services *services)
 
 Services *services_new(const Settings *settings, Db *db, GError **error)
 {
+    return services_new_beside(NULL, settings, db, error);
+}
+
+Services *services_new_beside(const Services *host, const Settings *settings, Db *db,
+                              GError **error)
+{
     g_autoptr(Services) services = g_new(Services, 1);
 
-    *services = (Services){.settings = settings, .db = db, .http = http_new()};
-    open_encoder(services);
+    *services = (Services){.settings = settings, .db = db, .http = http_new(), .host = host};
+    if (host)
+        services->encoder = host->encoder;
+    else
+        open_encoder(services);
     if (!(services->library = library_new(services, error)))
         return NULL;
     if (!replies_load(error) || !(services->builtin = builtin_planner_new(services, error)))
@@ -49,7 +58,8 @@ void services_free(Services *services)
         services->builtin->free(services->builtin);
     library_free(services->library);
     labeller_free(services->follow_ups);
-    encoder_free(services->encoder);
+    if (!services->host)
+        encoder_free(services->encoder);
     http_free(services->http);
     g_free(services->no_encoder);
     g_free(services);

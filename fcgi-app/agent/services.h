@@ -10,8 +10,9 @@ typedef struct services {
     const Settings *settings;
     Db *db;
     Http *http;
-    Encoder *encoder; /* NULL if it is off, or its files are missing */
-    char *no_encoder; /* why, and what is lost by that */
+    Encoder *encoder;            /* NULL if it is off, or its files are missing */
+    char *no_encoder;            /* why, and what is lost by that */
+    const struct services *host; /* whose the encoder is; NULL if it is our own */
     struct library *library;
     Labeller *follow_ups; /* see agent/follow_up.h */
     struct planner *builtin;
@@ -21,6 +22,11 @@ typedef struct services {
 
 /* Does what is costly but needs no connection, so that forked workers share it. Borrows `db`. */
 Services *services_new(const Settings *settings, Db *db, GError **error);
+
+/* The same for another thread. It borrows the host's encoder, which is 24 MiB. */
+Services *services_new_beside(const Services *host, const Settings *settings, Db *db,
+                              GError **error);
+
 void services_free(Services *services);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Services, services_free)
 

@@ -28,7 +28,7 @@ void jobs_run_until_stopped(Services *services)
     G_GNUC_UNUSED g_autoptr(Indexer) indexer =
         indexer_start(services->settings, services->encoder, &jobs_must_stop);
 
-    jobs_run(services->settings, &jobs_must_stop);
+    jobs_run(services, &jobs_must_stop);
 }
 
 static bool run(const Settings *settings, int argc, char **argv, GError **error)
@@ -49,7 +49,7 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
     if (!services)
         return false;
     if (once)
-        return jobs_run_once(settings, error) &&
+        return jobs_run_once(services, error) &&
                indexer_run_once(settings, services->encoder, error);
     jobs_run_until_stopped(services);
     return true;

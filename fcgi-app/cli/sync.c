@@ -16,7 +16,7 @@ static bool run(const Settings *settings, int argc, char **argv, GError **error)
         return command_misused(&command_sync, error);
 
     signal(SIGPIPE, SIG_IGN);
-    if (!chore_run_once(&sync_now_chore, settings, error))
+    if (!chore_run_once(&sync_now_chore, &(Services){settings}, error))
         return false;
 
     g_autoptr(Db) db = db_new(settings->database_url, "shopdesk-admin");

@@ -5,13 +5,14 @@
 #define NAP (G_TIME_SPAN_SECOND / 10)
 #define NAPS_BETWEEN_ROUNDS 10
 
-static Chore *chore_new(const struct chore_kind *kind, const Settings *settings)
+static Chore *chore_new(const struct chore_kind *kind, const Services *host)
 {
+    const Settings *settings = host->settings;
     Chore *chore = g_new(Chore, 1);
     Db *db = kind->is_desks ? db_new(settings->desk_database_url, "shopdesk-desk")
                             : db_new(settings->jobs_database_url, "shopdesk-jobs");
 
-    *chore = (Chore){settings, db, http_new(), .kind = kind};
+    *chore = (Chore){settings, db, http_new(), .host = host, .kind = kind};
     return chore;
 }
 
@@ -37,10 +38,10 @@ static void *keep_at_it(void *data)
     return NULL;
 }
 
-Chore *chore_start(const struct chore_kind *kind, const Settings *settings,
+Chore *chore_start(const struct chore_kind *kind, const Services *host,
                    const volatile sig_atomic_t *stop)
 {
-    Chore *chore = chore_new(kind, settings);
+    Chore *chore = chore_new(kind, host);
 
     chore->stop = stop;
     chore->thread = g_thread_new(kind->name, keep_at_it, chore);
@@ -58,9 +59,9 @@ void chore_free(Chore *chore)
     g_free(chore);
 }
 
-bool chore_run_once(const struct chore_kind *kind, const Settings *settings, GError **error)
+bool chore_run_once(const struct chore_kind *kind, const Services *host, GError **error)
 {
-    g_autoptr(Chore) chore = chore_new(kind, settings);
+    g_autoptr(Chore) chore = chore_new(kind, host);
 
     return kind->round(chore, error);
 }

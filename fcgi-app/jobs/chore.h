@@ -4,9 +4,7 @@
 
 #include <signal.h>
 
-#include "base/settings.h"
-#include "clients/http.h"
-#include "db/db.h"
+#include "agent/services.h"
 
 typedef struct chore {
     const Settings *settings;
@@ -15,7 +13,8 @@ typedef struct chore {
     const volatile sig_atomic_t *stop; /* NULL when there is only one round */
     void *kept;                        /* whatever the chore wants to keep between rounds */
     GDestroyNotify kept_free;
-    bool has_begun; /* for the chore to set, once it has done what it does only once */
+    const Services *host; /* the process's, of which only the encoder may be used */
+    bool has_begun;       /* for the chore to set, once it has done what it does only once */
 
     /* For chore.c alone. */
     const struct chore_kind *kind;
@@ -30,7 +29,7 @@ struct chore_kind {
 };
 
 /* Runs a round every second or so, until `*stop`. */
-Chore *chore_start(const struct chore_kind *kind, const Settings *settings,
+Chore *chore_start(const struct chore_kind *kind, const Services *host,
                    const volatile sig_atomic_t *stop);
 
 /* Waits for the thread. */
@@ -38,7 +37,7 @@ void chore_free(Chore *chore);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chore, chore_free)
 
 /* One round, in this thread. */
-bool chore_run_once(const struct chore_kind *kind, const Settings *settings, GError **error);
+bool chore_run_once(const struct chore_kind *kind, const Services *host, GError **error);
 
 /* For a long round to ask now and then. */
 bool chore_goes_on(const Chore *chore);

@@ -1,6 +1,7 @@
 #include "jobs/drafts.h"
 
 #include "agent/conversation.h"
+#include "agent/search/library.h"
 #include "intake/mail/gist.h"
 #include "jobs/draft.h"
 #include "jobs/triage.h"
@@ -26,8 +27,9 @@ static void drafter_free(void *data)
     g_free(drafter);
 }
 
-static struct drafter *drafter_new(const Settings *settings, GError **error)
+static struct drafter *drafter_new(const Chore *chore, GError **error)
 {
+    const Settings *settings = chore->settings;
     struct drafter *drafter = g_new(struct drafter, 1);
     size_t kept = 0;
 
@@ -42,9 +44,12 @@ static struct drafter *drafter_new(const Settings *settings, GError **error)
     }
     drafter->tools[kept] = NULL;
 
-    if (!(drafter->services = services_new(&drafter->settings, drafter->db, error)) ||
+    if (!(drafter->services =
+              services_new_beside(chore->host, &drafter->settings, drafter->db, error)) ||
         !(drafter->matters = matter_learn(drafter->services, error)))
         g_clear_pointer(&drafter, drafter_free);
+    else /* A chore that runs on has the indexer beside it. */
+        drafter->services->library->is_kept = chore->stop != NULL;
     return drafter;
 }
 
@@ -81,7 +86,7 @@ static bool work_off(Chore *chore, GError **error)
             return task != NULL;
 
         chore->kept_free = drafter_free;
-        chore->kept = chore->kept ?: drafter_new(chore->settings, error);
+        chore->kept = chore->kept ?: drafter_new(chore, error);
         if (!chore->kept || !work_on(chore, task, error))
             return false;
     }

@@ -25,32 +25,34 @@ static bool run_timers(Db *db, GError **error)
     return timers != NULL;
 }
 
-bool jobs_run_once(const Settings *settings, GError **error)
+bool jobs_run_once(const Services *services, GError **error)
 {
+    const Settings *settings = services->settings;
     g_autoptr(Db) db = db_new(settings->jobs_database_url, "shopdesk-jobs");
     g_autoptr(Courier) courier = outbox_courier_new(db);
 
     if (!outbox_announce(settings, db, error) || !run_timers(db, error) ||
-        !chore_run_once(&mailbox_chore, settings, error) ||
-        !chore_run_once(&drafts_chore, settings, error))
+        !chore_run_once(&mailbox_chore, services, error) ||
+        !chore_run_once(&drafts_chore, services, error))
         return false;
     while (outbox_send_due(settings, db, courier, error)) {
         if (courier_is_idle(courier))
-            return chore_run_once(&pages_chore, settings, error) &&
-                   chore_run_once(&sync_chore, settings, error);
+            return chore_run_once(&pages_chore, services, error) &&
+                   chore_run_once(&sync_chore, services, error);
         courier_work(courier, POLL_MS);
     }
     return false;
 }
 
-void jobs_run(const Settings *settings, const volatile sig_atomic_t *stop)
+void jobs_run(const Services *services, const volatile sig_atomic_t *stop)
 {
+    const Settings *settings = services->settings;
     g_autoptr(Db) db = db_new(settings->jobs_database_url, "shopdesk-jobs");
     g_autoptr(Courier) courier = outbox_courier_new(db);
-    G_GNUC_UNUSED g_autoptr(Chore) pages = chore_start(&pages_chore, settings, stop);
-    G_GNUC_UNUSED g_autoptr(Chore) mailbox = chore_start(&mailbox_chore, settings, stop);
-    G_GNUC_UNUSED g_autoptr(Chore) sync = chore_start(&sync_chore, settings, stop);
-    G_GNUC_UNUSED g_autoptr(Chore) drafts = chore_start(&drafts_chore, settings, stop);
+    G_GNUC_UNUSED g_autoptr(Chore) pages = chore_start(&pages_chore, services, stop);
+    G_GNUC_UNUSED g_autoptr(Chore) mailbox = chore_start(&mailbox_chore, services, stop);
+    G_GNUC_UNUSED g_autoptr(Chore) sync = chore_start(&sync_chore, services, stop);
+    G_GNUC_UNUSED g_autoptr(Chore) drafts = chore_start(&drafts_chore, services, stop);
     bool was_well = true;
 
     for (gint64 timers_due = 0; !*stop; courier_work(courier, POLL_MS)) {

@@ -3,10 +3,10 @@
 
 #include <signal.h>
 
-#include "base/settings.h"
+#include "agent/services.h"
 
 /* Does everything that is due, then returns. */
-bool jobs_run_once(const Settings *settings, GError **error);
+bool jobs_run_once(const Services *services, GError **error);
 
 /* Does so continually, logging failures, until a signal handler sets `*stop`. */
-void jobs_run(const Settings *settings, const volatile sig_atomic_t *stop);
+void jobs_run(const Services *services, const volatile sig_atomic_t *stop);
