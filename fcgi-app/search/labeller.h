@@ -16,5 +16,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Labeller, labeller_free)
  */
 float labeller_judge(const Labeller *labeller, const char *text, float *chances);
 
-/* The same from fewer examples, at a tenth of the cost. That does for two labels. */
+/* The same from fewer examples, at a fraction of the cost. */
 float labeller_glance(const Labeller *labeller, const char *text, float *chances);

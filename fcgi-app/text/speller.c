@@ -35,6 +35,8 @@ static bool is_one_edit_away(struct attempt *attempt, size_t length)
     for (size_t at = 1; !found && at < length; at++)
         if (length > SHORTEST_MENDED || word[at] == word[at - 1])
             found = splice(attempt, at, 1, "");
+    for (size_t at = 0; !found && at < length; at++)
+        found = word[at] == 'f' && splice(attempt, at, 1, "ph");
     for (size_t cut = 0; cut <= most_cut; cut++)
         for (size_t at = 1; at + cut <= length; at++)
             for (char letter = 'a'; !found && letter <= 'z'; letter++)

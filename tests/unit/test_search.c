@@ -47,11 +47,11 @@ static bool is_listed(const char *word, const void *list)
 
 static void test_one_slip_is_mended(void)
 {
-    static const char *const known[] = {"password", "gift", "card", NULL};
+    static const char *const known[] = {"password", "gift", "card", "headphones", NULL};
     static const char *const cases[][2] = {
-        {"pasword", "password"},  {"passwrod", "password"},  {"passsword", "password"},
-        {"passwird", "password"}, {"giftcard", "gift card"}, {"cart", "cart"},
-        {"lassword", "lassword"},
+        {"pasword", "password"},  {"passwrod", "password"},    {"passsword", "password"},
+        {"passwird", "password"}, {"giftcard", "gift card"},   {"cart", "cart"},
+        {"lassword", "lassword"}, {"headfones", "headphones"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -171,7 +171,8 @@ json_object *finding_for(Turn *turn, const char *question, GError **error)
         return json_get(turn->findings, question);
     if (!begin(&search, turn, question, error))
         return NULL;
-    labeller_glance(turn->services->library->topics, search.query->text, topics);
+    (search.is_for_model ? labeller_glance : labeller_judge)(turn->services->library->topics,
+                                                             search.query->text, topics);
     search.shopping = topics[TOPIC_PRODUCTS];
     search.wish = wish_read(search.query);
     search_find_subject(&search);
