@@ -54,7 +54,9 @@ def launcher(page):
 def ask(page, text):
     chat = page.frame_locator("iframe")
     chat.get_by_role("textbox", name="Message").fill(text)
-    chat.get_by_role("button", name="Send").click()
+    send = chat.get_by_role("button", name="Send")
+    expect(send).to_be_enabled()
+    send.press("Enter")  # A click into another process's frame can go astray on a busy machine.
     return chat
 
 
