@@ -342,6 +342,16 @@ bool evidence_is_translated(Evidence *evidence)
     return evidence->is_translated;
 }
 
+/* A product's description need not say that it is a mouse. */
+static void add_categories(Stances *stances, const Step *step)
+{
+    JSON_FOREACH (product, step ? json_get(step->result, "products") : NULL) {
+        g_autoptr(Scan) category = scan_text(json_get_text(product, "category") ?: "");
+
+        stances_add(stances, stretch_of(category->tokens));
+    }
+}
+
 enum stance evidence_stance(Evidence *evidence, const char *word)
 {
     if (!evidence->known) {
@@ -352,6 +362,7 @@ enum stance evidence_stance(Evidence *evidence, const char *word)
             /* A search that found nothing may quote the question. */
             if (!source->by_customer && !(source->step && found_nothing(source->step)))
                 stances_add(evidence->known, stretch_of(source->scan->tokens));
+            add_categories(evidence->known, source->step);
         }
     }
     return stances_on(evidence->known, word);

@@ -108,6 +108,11 @@ def test_a_missing_parcel_gets_the_offer_of_a_ticket(shop, model):
     assert "TKT-" in shop.chat("yes please", offer.session_id).answer
 
 
+def test_a_product_may_be_called_by_its_category(shop, model):
+    model.play(say("Yes, the mouse is wireless."))
+    assert shop.chat("is the mouse wireless").answer == "Yes, the mouse is wireless."
+
+
 def test_the_question_is_repeated_after_the_passages(shop, model):
     model.play(say(ANSWER))
     shop.chat(QUESTION)
