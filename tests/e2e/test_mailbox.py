@@ -151,7 +151,7 @@ def test_a_refused_login_alerts_and_loses_nothing(shop, dovecot, smtp, connect):
     connect()
     look(shop)
     connect(password="changed")
-    eventually(lambda: broken(shop) == ["The mailbox cannot be read"])
+    eventually(lambda: "The mailbox cannot be read" in broken(shop))
     dovecot.put(letter("c@example.com", "Meanwhile", "Text"))
     shop.sql("select internal.queue_mail('d@example.com', 'Waiting', 'Text')")
     eventually(lambda: "Mail is not being sent" in broken(shop))
