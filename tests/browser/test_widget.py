@@ -93,7 +93,12 @@ def test_two_tabs_share_a_chat_and_a_reply_is_unread_until_it_is_seen(shop, port
     log = ask(page, "What is your return policy?").get_by_role("log")
     expect(log).to_contain_text(re.compile("TKT-.*30 days", re.DOTALL))
     ticket = re.search(r"TKT-\w+", log.inner_text())[0]
+    # The answer streams in before the page learns its id, by which it is marked as seen.
     other.close()
+    last = "select max(id) as id from data.message where role = 'assistant'"
+    seen = "JSON.parse(Object.values(localStorage)[0]).seen"
+    expect(log.locator("time")).to_have_count(2)
+    eventually(lambda: page.evaluate(seen) == shop.sql(last)[0]["id"])
     launcher(page).click()
 
     page.goto(f"http://localhost:{port}/second")
