@@ -1,7 +1,7 @@
 /* Finds the facts in a text, each with its kind and in a form that can be compared. */
 #pragma once
 
-#include "agent/facts/tokens.h"
+#include "text/tokens.h"
 
 enum fact_kind {
     FACT_MONEY,        /* value; unit is a currency's code or sign, or NULL */

@@ -1,7 +1,7 @@
 /* A stretch of an answer, such as a sentence or a clause, read with data/words/answers.txt. */
 #pragma once
 
-#include "agent/facts/tokens.h"
+#include "text/tokens.h"
 
 struct stretch {
     Tokens *tokens;

@@ -1,5 +1,5 @@
 /* Cuts text into runs at white space, folds each finished run, and splits it into tokens. */
-#include "agent/facts/tokens.h"
+#include "text/tokens.h"
 
 #include <string.h>
 
