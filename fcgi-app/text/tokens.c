@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "text/words.h"
+
 #define RIGHT_TO_LEFT_OVERRIDE 0x202E
 #define ZERO_WIDTH_SPACE 0x200B
 #define LONGEST_CLAUSE 40
@@ -103,18 +105,13 @@ static void fold(GString *out, const char *text, const char *end)
 
 /* Links and addresses */
 
-static bool is_letter(const char *text)
-{
-    return (guchar)*text < 0x80 ? g_ascii_isalpha(*text) : g_unichar_isalpha(g_utf8_get_char(text));
-}
-
 /* Past letters, digits and any of `marks`. */
 static const char *skip_name(const char *text, const char *marks)
 {
     const char *start = text;
 
     while (*text && text - start < LONGEST_NAME &&
-           (is_letter(text) || g_ascii_isdigit(*text) || strchr(marks, *text)))
+           (starts_with_letter(text) || g_ascii_isdigit(*text) || strchr(marks, *text)))
         text = g_utf8_next_char(text);
     return text;
 }
@@ -185,15 +182,10 @@ static const char *find_destination(const char *run, const char *text)
 
 static const char *find_plain(const char *text, enum token_type *type)
 {
-    if (g_ascii_isdigit(*text)) {
-        *type = TOKEN_DIGITS;
-        return text + strspn(text, "0123456789");
-    }
-    *type = is_letter(text) ? TOKEN_WORD : TOKEN_MARK;
-    do
-        text = g_utf8_next_char(text);
-    while (*type == TOKEN_WORD && (is_letter(text) || (*text == '\'' && is_letter(text + 1))));
-    return text;
+    *type = g_ascii_isdigit(*text)     ? TOKEN_DIGITS
+            : starts_with_letter(text) ? TOKEN_WORD
+                                       : TOKEN_MARK;
+    return words_skip_piece(text);
 }
 
 static void add_token(Tokens *tokens, struct token token, const char *text, size_t length)
@@ -230,7 +222,8 @@ static void split_run(Tokens *tokens, size_t run_end)
     for (const char *text = run->str, *end; *text; text = end) {
         token.type = TOKEN_LINK;
         end = find_destination(run->str, text);
-        if (!end && searched && text >= searched && (is_letter(text) || g_ascii_isdigit(*text))) {
+        if (!end && searched && text >= searched &&
+            (starts_with_letter(text) || g_ascii_isdigit(*text))) {
             end = find_address(text, &token.type);
             searched = skip_name(text, ".-");
         }
@@ -312,30 +305,14 @@ const struct token *token_glued(Tokens *tokens, int at)
                                                                       : &no_token;
 }
 
-/* The hottest loop of a turn. On words this short, strstr() spends its time setting up. */
-static const char *find_word(const char *words, const char *word)
-{
-    for (const char *at = words; *word && (at = strchr(at, *word)); at++) {
-        size_t same = 1;
-
-        if (at > words && at[-1] != ' ')
-            continue;
-        while (word[same] && word[same] == at[same])
-            same++;
-        if (!word[same] && (!at[same] || at[same] == ' '))
-            return at;
-    }
-    return NULL;
-}
-
 bool token_is(const struct token *token, const char *words)
 {
-    return find_word(words, token->text);
+    return words_find(words, token->text);
 }
 
 int token_rank(const struct token *token, const char *words)
 {
-    const char *found = find_word(words, token->text);
+    const char *found = words_find(words, token->text);
     int rank = 0;
 
     if (!found)

@@ -1,7 +1,33 @@
-/* The readers of numbers, money and dates. */
+/* The readers of words, numbers, money and dates. */
 #include "text/date.h"
 #include "text/money.h"
 #include "text/number.h"
+#include "text/words.h"
+
+static void test_pieces(void)
+{
+    static const char *const cases[][2] = {
+        {"X15", "X"},        {"15W", "15"}, {"we’re in", "we’re"},          {"dogs' bed", "dogs"},
+        {"d'été!", "d'été"}, {"€€", "€"},   {"Zoe\u0308-Ann", "Zoe\u0308"}, {"दाल 5", "दाल"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *text = cases[i][0];
+        g_autofree char *piece = g_strndup(text, words_skip_piece(text) - text);
+
+        g_assert_cmpstr(piece, ==, cases[i][1]);
+    }
+}
+
+static void test_folding(void)
+{
+    g_autofree char *folded = words_fold("Zoë’s ＸL दाल");
+    g_auto(GStrv) words = words_split("Don't e-mail Zoë"), broken = words_split("A\xc3 b\xff");
+
+    g_assert_cmpstr(folded, ==, "zoes xl दाल");
+    g_assert_cmpstrv(words, ((const char *[]){"dont", "e", "mail", "zoe", NULL}));
+    g_assert_cmpstrv(broken, ((const char *[]){"a", "b", NULL}));
+}
 
 static void test_digits(void)
 {
@@ -105,6 +131,8 @@ static void test_dates(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/text/pieces", test_pieces);
+    g_test_add_func("/text/folding", test_folding);
     g_test_add_func("/text/digits", test_digits);
     g_test_add_func("/text/words", test_words);
     g_test_add_func("/text/money", test_money);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "text/money.h"
 #include "text/number.h"
+#include "text/words.h"
 
 #define MAX_LINE_CELLS 48
 #define MAX_LINE_CHARS 400 /* of the text kept, which patterns search in quadratic time */
@@ -13,12 +14,7 @@
 
 bool cell_is(const Cell *cell, const char *words)
 {
-    size_t length = strlen(cell->word);
-
-    for (const char *at = words; length > 0 && (at = strstr(at, cell->word)); at++)
-        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-            return true;
-    return false;
+    return words_find(words, cell->word);
 }
 
 bool line_has_money(const Line *line)

@@ -4,50 +4,49 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "text/words.h"
 
 struct meaning {
     const char *value;
-    const char *words; /* lower-case letters and digits, with a space on either side of each */
+    const char *words; /* lower-case letters and digits, with spaces between */
 };
 
 /* "Completed" and "fulfilled" mean that the shop has sent it, not that it has arrived. */
 static const struct meaning statuses[] = {
-    {"pending", " pending pendingpayment awaitingpayment unpaid "},
-    {"on_hold", " onhold hold backordered backorder "},
-    {"processing", " processing paid new open confirmed placed unfulfilled unshipped notshipped "
+    {"pending", "pending pendingpayment awaitingpayment unpaid"},
+    {"on_hold", "onhold hold backordered backorder"},
+    {"processing", "processing paid new open confirmed placed unfulfilled unshipped notshipped "
                    "inprogress preparing packing packed readytoship awaitingshipment "
-                   "awaitingfulfillment pendingfulfillment scheduled processed labelcreated "},
-    {"partly_shipped",
-     " partlyshipped partiallyshipped partialshipped partial partiallyfulfilled "},
-    {"shipped", " shipped fulfilled completed complete dispatched despatched sent intransit "},
-    {"out_for_delivery", " outfordelivery "},
-    {"delivered", " delivered collected pickedup "},
-    {"cancelled", " cancelled canceled voided void restocked "},
-    {"returned", " returned "},
-    {"refunded", " refunded "},
-    {"failed", " failed paymentfailed declined "},
+                   "awaitingfulfillment pendingfulfillment scheduled processed labelcreated"},
+    {"partly_shipped", "partlyshipped partiallyshipped partialshipped partial partiallyfulfilled"},
+    {"shipped", "shipped fulfilled completed complete dispatched despatched sent intransit"},
+    {"out_for_delivery", "outfordelivery"},
+    {"delivered", "delivered collected pickedup"},
+    {"cancelled", "cancelled canceled voided void restocked"},
+    {"returned", "returned"},
+    {"refunded", "refunded"},
+    {"failed", "failed paymentfailed declined"},
     {0},
 };
 
 static const struct meaning truths[] = {
     {"true",
-     " true t yes y x instock available backorder onbackorder active published continue notify "
-     "wahr vrai verdadero ja oui "},
-    {"false", " false f no n outofstock soldout unavailable inactive draft private deny "
-              "falsch faux falso nein non "},
+     "true t yes y x instock available backorder onbackorder active published continue notify "
+     "wahr vrai verdadero ja oui"},
+    {"false", "false f no n outofstock soldout unavailable inactive draft private deny "
+              "falsch faux falso nein non"},
     {0},
 };
 
 static const char *look_up(const struct meaning *meanings, const char *text)
 {
-    g_autoptr(GString) word = g_string_new(" ");
+    g_autoptr(GString) word = g_string_new(NULL);
 
     for (; *text; text++) {
         if (g_ascii_isalnum(*text) || (guchar)*text > 127)
             g_string_append_c(word, g_ascii_tolower(*text));
     }
-    g_string_append_c(word, ' ');
-    while (meanings->value && !strstr(meanings->words, word->str))
+    while (meanings->value && !words_find(meanings->words, word->str))
         meanings++;
     return meanings->value;
 }

@@ -1,42 +1,17 @@
 #include "intake/stock/words.h"
 
-#include <string.h>
-
 #include "intake/stock/units.h"
 #include "text/number.h"
 #include "text/wordlist.h"
+#include "text/words.h"
 
-static char *fold(const char *start, const char *end)
+/* Folded, and in the one spelling that stands for all: "kg" for "Kilos". */
+static char *respell(const char *start, const char *end)
 {
-    g_autofree char *lower = g_utf8_strdown(start, end - start);
-    g_autofree char *decomposed = g_utf8_normalize(lower, -1, G_NORMALIZE_ALL);
-    GString *text = g_string_new(NULL);
+    g_autofree char *piece = g_strndup(start, end - start), *word = words_fold(piece);
+    const char *group = wordlist_group_of("product-names", word);
 
-    for (const char *at = decomposed; *at; at = g_utf8_next_char(at)) {
-        gunichar c = g_utf8_get_char(at);
-        bool is_accent = c >= 0x300 && c <= 0x36f;
-
-        if (!is_accent && c != '\'' && c != 0x2019)
-            g_string_append_unichar(text, c);
-    }
-
-    const char *group = wordlist_group_of("product-names", text->str);
-    const char *usual = group && *group == '=' ? group + 1 : unit_symbol(text->str);
-
-    if (usual)
-        g_string_assign(text, usual);
-    return g_string_free(text, FALSE);
-}
-
-static const char *end_of_letters(const char *at)
-{
-    for (;; at = g_utf8_next_char(at)) {
-        gunichar c = g_utf8_get_char(at);
-        bool is_apostrophe = (c == '\'' || c == 0x2019) && g_ascii_isalpha(*g_utf8_next_char(at));
-
-        if (!g_unichar_isalpha(c) && !g_unichar_ismark(c) && !is_apostrophe)
-            return at;
-    }
+    return g_strdup(group && *group == '=' ? group + 1 : unit_symbol(word) ?: word);
 }
 
 static const char *read_word(const char *at, bool follows_number, Word *word)
@@ -51,10 +26,10 @@ static const char *read_word(const char *at, bool follows_number, Word *word)
         return at + number.length;
     }
 
-    const char *end = g_unichar_isalpha(c) ? end_of_letters(at) : g_utf8_next_char(at);
+    const char *end = words_skip_piece(at);
     word->text = follows_number && (c == '"' || c == 0x201d || c == 0x2033) ? g_strdup("inch")
-                                                                            : fold(at, end);
-    word->kind = g_unichar_isalpha(g_utf8_get_char(word->text)) ? WORD_LETTERS : WORD_MARK;
+                                                                            : respell(at, end);
+    word->kind = starts_with_letter(word->text) ? WORD_LETTERS : WORD_MARK;
     word->capital = g_unichar_isupper(c);
     return end;
 }
