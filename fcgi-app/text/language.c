@@ -1,17 +1,31 @@
 #include "text/language.h"
 
+#include <string.h>
+
 #include "text/wordlist.h"
 
 #define LIST "languages"
 #define LEAST_WORDS 2
 
+/* A word counts once, however often it is said. */
 static int count_in(char **words, const char *group)
 {
     int count = 0;
 
     for (; *words; words++)
-        count += wordlist_has(LIST, group, *words);
+        count += wordlist_has(LIST, group, *words) &&
+                 !g_strv_contains((const char *const *)words + 1, *words);
     return count;
+}
+
+/* In English, any one or two plain letters may be a size, a model or an abbreviation. */
+static bool has_unmistakable_word(char **words, const char *language)
+{
+    for (; *words; words++)
+        if (wordlist_has(LIST, language, *words) && !wordlist_has(LIST, "also english", *words) &&
+            (strlen(*words) > 2 || !g_str_is_ascii(*words)))
+            return true;
+    return false;
 }
 
 static bool is_in_another_script(const char *text)
@@ -37,7 +51,7 @@ const char *language_foreign(const char *text)
     for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
         int count = count_in(words, languages[i]);
 
-        if (count > most) {
+        if (count > most && has_unmistakable_word(words, languages[i])) {
             most = count;
             likeliest = languages[i];
         }

@@ -1,5 +1,6 @@
-/* The readers of words, numbers, money and dates. */
+/* The readers of words, numbers, money, dates and languages. */
 #include "text/date.h"
+#include "text/language.h"
 #include "text/money.h"
 #include "text/number.h"
 #include "text/words.h"
@@ -128,6 +129,31 @@ static void test_dates(void)
     g_assert_cmpint(date_weekday("sunday"), ==, 7);
 }
 
+static void test_languages(void)
+{
+    static const char *const cases[][2] = {
+        {"non stick e-bike"},
+        {"sale items, sale prices"},
+        {"im after den lights"},
+        {"van heel pads"},
+        {"Le Creuset pour over"},
+        {"ship Los Angeles or Las Vegas"},
+        {"price per non member"},
+        {"iPhone SE, Mac OS, AI"},
+        {"hola hola"},
+        {"non è arrivato", "it"},
+        {"cuanto sale", "es"},
+        {"wo ist mein e-bike", "de"},
+        {"prijs van een e-bike", "nl"},
+        {"avez-vous du sel", "fr"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_test_message("%s", cases[i][0]);
+        g_assert_cmpstr(language_foreign(cases[i][0]), ==, cases[i][1]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -137,5 +163,6 @@ int main(int argc, char **argv)
     g_test_add_func("/text/words", test_words);
     g_test_add_func("/text/money", test_money);
     g_test_add_func("/text/dates", test_dates);
+    g_test_add_func("/text/languages", test_languages);
     return g_test_run();
 }
