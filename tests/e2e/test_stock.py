@@ -500,6 +500,15 @@ def test_a_careless_function_cannot_write_for_the_agent(shop):
         agent.execute(f"select {name}()")
 
 
+def test_the_stock_list_finds_only_what_fits_every_word(shop, office):
+    def listed(query):
+        found = office.http.get("/api/staff/stock", params={"q": query}).json()["products"]
+        return [product["name"] for product in found]
+
+    assert listed("iPhone 15 Pro") == []
+    assert listed("ProBook X15 and AudioMax Pro") == ["AudioMax Pro", "ProBook X15"]
+
+
 def test_the_shortlist_holds_what_the_parser_would_choose(shop, office):
     """The unit tests hand the parser a whole catalogue. Here the database picks for it."""
     shop.sql("update data.product set is_active = false")

@@ -23,6 +23,28 @@ select is(pg_temp.names(query), names, query) from (values
 ) t (query, names);
 select is(internal.catalogue_stem('moniter'), 'monitor', 'the stock agent forgives a typo');
 
+create function pg_temp.listed(p_query text) returns text language sql as $$
+    select coalesce(string_agg(name, ', ' order by name), '')
+      from data.product where id = any (internal.products_sought(p_query));
+$$;
+
+select is(pg_temp.listed(query), names, 'the stock list: ' || query) from (values
+    ('iPhone 15 Pro', ''),
+    ('wireless toaster', ''),
+    ('ProBook X15 and AudioMax Pro', 'AudioMax Pro, ProBook X15'),
+    ('LAP-X15, toaster, keybords,', 'MechType Pro, ProBook X15'),
+    ('wireless and mouse', 'PrecisionPro X'),
+    ('wireless', 'MechType Pro, PrecisionPro X'),
+    ('headfones', 'AudioMax Pro'),
+    ('pro book', 'ProBook X15'),
+    ('pro audiom', 'AudioMax Pro'),
+    ('key-me', 'MechType Pro'),
+    ('sku lap-x15?', 'ProBook X15'),
+    ('ViewMax 27" 4K', 'ViewMax 27" 4K'),
+    ('%', ''),
+    ($$'); \ & ! :* <-> toaster$$, '')
+) t (query, names);
+
 select is(agent.browse_products(600, 1000, 1, false, true) -> 'titles', '["SmartPhone Pro 14"]',
           'a budget and availability are filters');
 select is(agent.browse_products(900, 1, 0, false, null) -> 'total', '0', 'an empty range');

@@ -23,16 +23,14 @@ declare
     v_show text := p_filters ->> 'show';
     v_offset int := greatest((p_filters ->> 'offset')::int, 0);
     v_default numeric := (select reorder_at from data.shop);
-    v_near bigint[];
+    v_found bigint[];
     v_ids bigint[];
 begin
     perform internal.require_staff(p_session);
-    v_near := case when v_query is not null then internal.products_named(v_query) || internal.products_matching(
-        internal.terms_query(internal.stock_stems(v_query), 'ABC', '&'), 100) end;
+    v_found := case when v_query is not null then internal.products_sought(v_query) end;
     v_ids := array(
         select id from data.product
-         where is_active
-           and (v_query is null or id = any (v_near) or strpos(lower(name), lower(v_query)) > 0)
+         where is_active and (v_query is null or id = any (v_found))
            and case v_show when 'out' then stock <= 0
                            when 'low' then stock <= coalesce(reorder_at, v_default) else true end
          order by strpos(lower(name), lower(v_query)) = 0, lower(name), id
@@ -101,12 +99,14 @@ begin
        and exists (select from data.platform_variant where product_id = g.id and holder is not null)
     then
         raise sqlstate 'PT409' using message = format(
-            'Your online shop counts this in %s. Count it as 0, change the unit, and count it again.',
+            'Your online shop counts this in %s. '
+            'Count it as 0, change the unit, and count it again.',
             g.unit);
     elsif v_ratio is null then
         if g.stock <> 0 then
             raise sqlstate 'PT409' using message = format(
-                '%s %s cannot be converted to %s. Count it as 0, change the unit, and count it again.',
+                '%s %s cannot be converted to %s. '
+                'Count it as 0, change the unit, and count it again.',
                 g.stock, g.unit, p_unit);
         end if;
         return;
@@ -228,7 +228,8 @@ begin
     elsif v_movement.created_at
           <= (select unit_changed_at from data.product where id = v_movement.product_id) then
         raise sqlstate 'PT409' using
-            message = 'The product''s unit has changed since this movement. Count the product instead.';
+            message = 'The product''s unit has changed since this movement. '
+                      'Count the product instead.';
     elsif v_movement.quantity > greatest(v_stock, 0) then
         raise sqlstate 'PT409' using message = format(
             'Only %s are left, so this cannot be taken back. Count the product instead.', v_stock);

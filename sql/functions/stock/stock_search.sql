@@ -1,6 +1,8 @@
--- Shortlists products for the stock agent. intake/stock/catalogue.c chooses among them.
+-- Finds products for the console's stock list, and shortlists them for the stock agent, whose
+-- intake/stock/catalogue.c chooses among them.
 
--- The catalogue's stems for a phrase. "Pro book" and "65 W" are one word there.
+-- The catalogue's stems for a phrase, with a null if it lacks a word. "Pro book" and "65 W" are
+-- one word there.
 create or replace function internal.stock_stems(p_phrase text) returns text[]
 language plpgsql stable as $$
 declare
@@ -19,8 +21,35 @@ begin
         end if;
         v_was_joined := v_joined is not null;
     end loop;
-    return array(select s from unnest(v_stems) with ordinality _ (s, n)
-                  where s is not null group by s order by min(n));
+    return array(select s from unnest(v_stems) with ordinality _ (s, n) group by s order by min(n));
+end;
+$$;
+
+-- What an owner's search finds. Every word must fit: whole, or failing that as part of a name or
+-- SKU. "Mugs and plates" is two searches, unless one product is both.
+create or replace function internal.products_sought(p_query text) returns bigint[]
+language plpgsql stable as $$
+declare
+    v_stems text[] := internal.stock_stems(p_query);
+    v_terms tsquery := case when array_position(v_stems, null) is null
+                            then internal.terms_query(v_stems, 'ABC', '&') end;
+    v_pieces text[] := internal.word_patterns(p_query);
+    v_parts text[] := regexp_split_to_array(p_query, '\s*[,;]\s*|\s(and|or|&)\s', 'i');
+    v_ids bigint[] := array(
+        select id from data.product
+         where is_active and (words @@ v_terms or upper(sku) = upper(p_query)
+                              or strpos(lower(name), lower(p_query)) > 0));
+begin
+    if v_ids = '{}' then
+        v_ids := array(select id from data.product
+                        where is_active
+                          and internal.fold(concat_ws(' ', name, sku)) like all (v_pieces));
+    end if;
+    if v_ids = '{}' and cardinality(v_parts) between 2 and 8 then
+        v_ids := array(select unnest(internal.products_sought(trim(part)))
+                         from unnest(v_parts) part where trim(part) <> '');
+    end if;
+    return coalesce(nullif(v_ids, '{}'), internal.products_named(p_query));
 end;
 $$;
 
@@ -30,7 +59,7 @@ create or replace function internal.shortlist(p_phrase text) returns bigint[]
 language plpgsql stable as $$
 declare
     v_most constant int := 24;
-    v_stems text[] := internal.stock_stems(p_phrase);
+    v_stems text[] := array_remove(internal.stock_stems(p_phrase), null);
     v_ids bigint[] := internal.products_matching(internal.terms_query(v_stems, 'AB', '&'), v_most);
     v_kept text[] := '{}';
     v_stem text;
