@@ -1,8 +1,10 @@
 /* The import readers: notations, and tables that are cut anywhere. */
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "intake/import/notation.h"
-#include "intake/import/table.h"
+#include "intake/import/text_file.h"
 
 struct reading {
     const char *text;
@@ -143,6 +145,27 @@ static void test_malformed_json_is_refused(void)
         g_assert_null(read_json(texts[i], 0));
 }
 
+static void ignore_progress(G_GNUC_UNUSED double share, G_GNUC_UNUSED void *data)
+{
+}
+
+static void test_a_code_fence_is_named_only_where_it_harms(void)
+{
+    const char *texts[] = {"```json\r\n[{}]\r\n```", "\n```\n {}\n```", "```json {}```",
+                           "```csv\nsku,name\nA,Mug\n```\n"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autoptr(GString) seen = g_string_new(NULL);
+        g_autoptr(GError) error = NULL;
+        struct text_file file = {memfd_create("import", 0), NULL, ignore_progress};
+
+        g_assert_cmpint(write(file.fd, texts[i], strlen(texts[i])), >, 0);
+        text_file_read(&file, &(struct table_sink){recognise, collect, collect, seen}, &error);
+        g_assert_true(strchr(texts[i], '{') ? error && strstr(error->message, "fence") : !error);
+        close(file.fd);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -151,5 +174,6 @@ int main(int argc, char **argv)
     g_test_add_func("/import/csv-cuts", test_any_cut_gives_the_same_csv_rows);
     g_test_add_func("/import/json-cuts", test_any_wrapping_and_cut_give_the_same_json_rows);
     g_test_add_func("/import/json-malformed", test_malformed_json_is_refused);
+    g_test_add_func("/import/code-fence", test_a_code_fence_is_named_only_where_it_harms);
     return g_test_run();
 }

@@ -6,6 +6,7 @@
 #include "text/encoding.h"
 
 #define PIECE_SIZE 65536
+#define BLANKS " \t\r\n"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 struct pieces {
@@ -37,6 +38,19 @@ static bool next_piece(struct pieces *pieces, GError **error)
     return true;
 }
 
+static bool opens_json(const char *text)
+{
+    text += strspn(text, BLANKS);
+    return *text == '{' || (*text == '[' && !g_ascii_isalpha(text[1]));
+}
+
+/* Around CSV a fence does no harm: it is skipped as a title or a ruled line is. */
+static bool opens_fenced_json(const char *text)
+{
+    text += strspn(text, BLANKS);
+    return g_str_has_prefix(text, "```") && opens_json(text + strcspn(text, "{[\r\n"));
+}
+
 static bool feed_all(struct pieces *pieces, const struct table_sink *sink, off_t size,
                      GError **error)
 {
@@ -45,8 +59,11 @@ static bool feed_all(struct pieces *pieces, const struct table_sink *sink, off_t
 
     if (g_str_has_prefix(text, BYTE_ORDER_MARK))
         text += strlen(BYTE_ORDER_MARK);
-    const char *first = text + strspn(text, " \t\r\n");
-    file->is_json = *first == '{' || (*first == '[' && !g_ascii_isalpha(first[1]));
+    if (opens_fenced_json(text))
+        return fail(error, ERROR_UNREADABLE,
+                    "The JSON is inside a Markdown code fence. Remove the ``` marks before and "
+                    "after it, and any “json” beside them.");
+    file->is_json = opens_json(text);
 
     g_autoptr(JsonTable) json = file->is_json ? json_table_new(sink) : NULL;
     g_autoptr(CsvTable) csv = json ? NULL : csv_table_new(text, strlen(text), sink);
