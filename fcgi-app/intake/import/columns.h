@@ -1,8 +1,8 @@
 /* Decides which column of a file holds which field. */
 #pragma once
 
-#include "base/json.h"
 #include "intake/import/kind.h"
+#include "intake/import/table.h"
 
 /* A name reduced to its lower-case letters and digits, less any idle remark in brackets,
  * and in English. */
@@ -18,6 +18,14 @@ struct layout {
     int addends[MAX_ADDENDS]; /* further columns of the field that adds up */
     int addend_count;
 };
+
+/* The row's text for a field; "" if it has none. */
+static inline const char *layout_cell(const struct layout *layout, const struct table_row *row,
+                                      int field)
+{
+    int column = layout->column_of[field];
+    return column >= 0 && column < row->count ? row->cells[column] : "";
+}
 
 /*
  * Returns how many fields found a column. `chosen` is the user's own {"column": "field"}; an empty

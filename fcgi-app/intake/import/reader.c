@@ -5,16 +5,14 @@
 
 #include "base/text.h"
 #include "intake/import/cell.h"
-#include "intake/import/columns.h"
+#include "intake/import/decoration.h"
+#include "intake/import/findings.h"
 #include "intake/import/sheet.h"
 #include "intake/import/text_file.h"
-#include "intake/import/words.h"
 #include "intake/import/workbook.h"
 #include "text/money.h"
 
 #define SURVEY_SHARE 0.3
-#define QUOTED_CHARS 60
-#define MAX_NOTES 5
 
 struct import_reader {
     const struct import_kind *kind;
@@ -36,8 +34,7 @@ struct import_reader {
     enum notation shown[IMPORT_MAX_FIELDS]; /* by each field's values */
     enum notation shown_anywhere;
 
-    json_object *columns; /* those of the findings, by name */
-    json_object *findings;
+    struct findings findings;
     gint64 rows;
 };
 
@@ -46,28 +43,10 @@ static const char *unit(const ImportReader *reader)
     return reader->file.is_json ? "Entry" : "Row";
 }
 
-static const char *cell_of(const ImportReader *reader, const struct table_row *row, int field)
-{
-    int column = reader->layout.column_of[field];
-    return column >= 0 && column < row->count ? row->cells[column] : "";
-}
-
 static bool has_field(const ImportReader *reader, const char *name)
 {
     int field = import_field_index(reader->kind, name);
     return field >= 0 && reader->layout.column_of[field] >= 0;
-}
-
-G_GNUC_PRINTF(2, 3) static void add_note(ImportReader *reader, const char *format, ...)
-{
-    json_object *notes = json_get(reader->findings, "notes");
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *note = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (json_length(notes) < MAX_NOTES)
-        json_object_array_add(notes, json_object_new_string(note));
 }
 
 static int recognise(const struct table_row *row, void *data)
@@ -76,43 +55,6 @@ static int recognise(const struct table_row *row, void *data)
     struct layout layout;
 
     return columns_match(reader->kind, reader->options->columns, row->cells, row->count, &layout);
-}
-
-static void describe_column(ImportReader *reader, const char *name, const char *key,
-                            const char *text)
-{
-    json_object *column = json_get(reader->columns, name);
-
-    if (column)
-        json_set_text(column, key, text);
-}
-
-static void list_columns(ImportReader *reader, const struct table_row *header)
-{
-    json_object *list = json_get(reader->findings, "columns");
-
-    for (int i = 0; i < header->count; i++) {
-        const char *name = header->cells[i];
-        if (!*name || json_get(reader->columns, name) || json_length(list) >= TABLE_MAX_COLUMNS)
-            continue;
-
-        json_object *column = json_texts("name", name, "field", NULL, NULL);
-        json_set(reader->columns, name, column);
-        json_object_array_add(list, json_object_get(column));
-    }
-    for (int i = 0; reader->kind->fields[i].name; i++) {
-        json_object *column = json_get(reader->columns, cell_of(reader, header, i));
-        const struct import_field *field = &reader->kind->fields[i];
-        const struct layout *layout = &reader->layout;
-        if (!column)
-            continue;
-        json_set_text(column, "field", field->name);
-        if (layout->rival_of[i] >= 0)
-            describe_column(reader, header->cells[layout->rival_of[i]], "rival",
-                            cell_of(reader, header, i));
-        for (int n = 0; field->role & FIELD_ADDS_UP && n < layout->addend_count; n++)
-            describe_column(reader, header->cells[layout->addends[n]], "field", field->name);
-    }
 }
 
 static bool take_header(const struct table_row *header, void *data, GError **error G_GNUC_UNUSED)
@@ -133,7 +75,7 @@ static bool take_header(const struct table_row *header, void *data, GError **err
     }
     columns_match(reader->kind, reader->options->columns, header->cells, header->count,
                   &reader->layout);
-    list_columns(reader, header);
+    findings_list_columns(&reader->findings, reader->kind, &reader->layout, header);
     reader->escapes_lines = !reader->file.is_json && has_field(reader, "type") &&
                             (has_field(reader, "platform_id") || has_field(reader, "summary")) &&
                             !has_field(reader, "handle");
@@ -141,17 +83,6 @@ static bool take_header(const struct table_row *header, void *data, GError **err
         g_hash_table_insert(reader->layouts, g_strdup(key->str),
                             g_memdup2(&reader->layout, sizeof reader->layout));
     return true;
-}
-
-static void note_examples(ImportReader *reader, const struct table_row *row)
-{
-    for (int i = 0; i < MIN(row->count, (int)reader->names->len); i++) {
-        json_object *column = json_get(reader->columns, reader->names->pdata[i]);
-        if (column && *row->cells[i] && !json_get(column, "example")) {
-            g_autofree char *example = text_shorten(row->cells[i], QUOTED_CHARS);
-            json_set_text(column, "example", example);
-        }
-    }
 }
 
 /* The options come first, then the column's own values, then those of the other columns. */
@@ -179,10 +110,10 @@ static bool survey_row(const struct table_row *row, void *data, GError **error G
     ImportReader *reader = data;
 
     if (row->number < 100)
-        note_examples(reader, row);
+        findings_take_examples(&reader->findings, reader->names, row);
     for (int i = 0; reader->kind->fields[i].name; i++) {
         enum cell_type type = reader->kind->fields[i].type;
-        const char *text = cell_of(reader, row, i);
+        const char *text = layout_cell(&reader->layout, row, i);
         bool is_iso_date = type == CELL_TIME && strspn(text, "0123456789") == 4;
 
         if (!*text || is_iso_date ||
@@ -199,66 +130,14 @@ static bool survey_row(const struct table_row *row, void *data, GError **error G
     return true;
 }
 
-static bool is_sum_label(const char *text)
-{
-    static const char *const labels[] = {"total", "totals", "grandtotal", "subtotal", "sum", NULL};
-
-    if (!g_ascii_isalpha(*text) || strlen(text) > 12)
-        return false;
-    g_autofree char *key = column_key(text);
-    return g_strv_contains(labels, key);
-}
-
-/* A line such as ",,EUR,pcs" under the header: units where numbers belong, and no digit at all. */
-static bool is_units_row(const ImportReader *reader, const struct table_row *row)
-{
-    bool has_unit = false;
-
-    for (int i = 0; reader->kind->fields[i].name; i++) {
-        const struct import_field *field = &reader->kind->fields[i];
-        const char *text = cell_of(reader, row, i);
-        if (strpbrk(text, "0123456789") ||
-            (field->role & FIELD_IDENTIFIES && *text && !is_placeholder(text)))
-            return false;
-        has_unit |= *text && (field->type == CELL_NUMBER || field->type == CELL_AMOUNT);
-    }
-    return has_unit;
-}
-
-/* A ruled line, units, a sum, or the header again where two exports were pasted together. */
-static bool is_decoration(ImportReader *reader, const struct table_row *row)
-{
-    int first = 0, repeated = 0;
-
-    while (first < row->count && !row->cells[first][strspn(row->cells[first], "-=_*` ")])
-        first++;
-    while (repeated < MIN(row->count, (int)reader->names->len) &&
-           g_str_equal(row->cells[repeated], reader->names->pdata[repeated]))
-        repeated++;
-    if (first == row->count || repeated == row->count ||
-        (!reader->rows && is_units_row(reader, row)))
-        return true;
-    if (!is_sum_label(row->cells[first]))
-        return false;
-
-    /* A product may be called Total, if it has an SKU. */
-    for (int i = 0; reader->kind->fields[i].name; i++) {
-        const char *text = cell_of(reader, row, i);
-        if (reader->kind->fields[i].role & FIELD_IDENTIFIES && *text && text != row->cells[first])
-            return false;
-    }
-    add_note(reader, "Row %" G_GINT64_FORMAT " is a sum, and is left out.", row->number);
-    return true;
-}
-
 static bool blame_cell(ImportReader *reader, const struct table_row *row, int field, int column,
                        GError **error)
 {
     g_autofree char *quoted = text_shorten(row->cells[column], QUOTED_CHARS);
 
     if (reader->cells[field].needs) {
-        json_set_text(reader->findings, "needs", reader->cells[field].needs);
-        json_set_text(reader->findings, "value", reader->cells[field].value->str);
+        json_set_text(reader->findings.json, "needs", reader->cells[field].needs);
+        json_set_text(reader->findings.json, "value", reader->cells[field].value->str);
     }
     g_prefix_error(error, "%s %" G_GINT64_FORMAT ", column “%s”: “%s” ", unit(reader), row->number,
                    (char *)reader->names->pdata[column], quoted);
@@ -274,7 +153,7 @@ static bool blame_identity(ImportReader *reader, const struct table_row *row, GE
                         row->number, (char *)reader->names->pdata[reader->layout.column_of[i]],
                         reader->kind->identity);
     }
-    json_set_text(reader->findings, "needs", "map");
+    json_set_text(reader->findings.json, "needs", "map");
     return fail(error, ERROR_UNREADABLE, "%s %" G_GINT64_FORMAT ": no column is known to hold %s.",
                 unit(reader), row->number, reader->kind->identity);
 }
@@ -288,7 +167,7 @@ static void infer_currency(const ImportReader *reader, const struct table_row *r
 
     if (total >= 0 && currency >= 0 && values[total] && !values[currency])
         values[currency] =
-            money_find_code(cell_of(reader, row, total))
+            money_find_code(layout_cell(&reader->layout, row, total))
                 ?: money_find_code(reader->names->pdata[reader->layout.column_of[total]]);
 }
 
@@ -297,7 +176,7 @@ static void infer_stock_pool(const ImportReader *reader, const struct table_row 
 {
     int stock = import_field_index(reader->kind, "stock");
 
-    if (stock >= 0 && g_str_equal(cell_of(reader, row, stock), SHARED_STOCK))
+    if (stock >= 0 && g_str_equal(layout_cell(&reader->layout, row, stock), SHARED_STOCK))
         values[import_field_index(reader->kind, "stock_pool")] = SHARED_STOCK;
 }
 
@@ -317,9 +196,10 @@ static bool read_field(ImportReader *reader, const struct table_row *row, int fi
             return blame_cell(reader, row, field, column, error);
         if (reader->cells[field].is_remark) {
             g_autofree char *quoted = text_shorten(row->cells[column], QUOTED_CHARS);
-            add_note(reader,
-                     "%s %" G_GINT64_FORMAT ": “%s” is not a tracking number, and is left out.",
-                     unit(reader), row->number, quoted);
+            findings_note(&reader->findings,
+                          "%s %" G_GINT64_FORMAT
+                          ": “%s” is not a tracking number, and is left out.",
+                          unit(reader), row->number, quoted);
         }
         if (addends && value->len)
             sum = (isnan(sum) ? 0 : sum) + g_ascii_strtod(value->str, NULL);
@@ -335,8 +215,15 @@ static bool convert_row(const struct table_row *row, void *data, GError **error)
     const char *values[IMPORT_MAX_FIELDS] = {0};
     enum field_role roles = 0;
     int count = 0;
+    enum decoration decoration =
+        reader->file.is_json
+            ? DECORATION_NONE
+            : decoration_of(reader->kind, &reader->layout, reader->names, row, reader->rows == 0);
 
-    if (!reader->file.is_json && is_decoration(reader, row))
+    if (decoration == DECORATION_SUM)
+        findings_note(&reader->findings, "Row %" G_GINT64_FORMAT " is a sum, and is left out.",
+                      row->number);
+    if (decoration != DECORATION_NONE)
         return true;
     for (int i = 0; reader->kind->fields[i].name; i++) {
         if (!read_field(reader, row, i, error))
@@ -367,10 +254,10 @@ static void pass_on_progress(double share, void *data)
 
 static bool check_columns(ImportReader *reader, GError **error)
 {
-    if (columns_check(reader->kind, reader->options->columns, json_get(reader->findings, "columns"),
-                      error))
+    if (columns_check(reader->kind, reader->options->columns,
+                      json_get(reader->findings.json, "columns"), error))
         return true;
-    json_set_text(reader->findings, "needs", "map");
+    json_set_text(reader->findings.json, "needs", "map");
     return false;
 }
 
@@ -383,7 +270,7 @@ bool import_read(ImportReader *reader, int fd, const struct import_sink *sink, G
     reader->file = (struct text_file){fd, reader->options->encoding, pass_on_progress};
     if (workbook_is_one(fd)) {
         reader->sheet = sheet_extract(fd, reader->kind, reader->options->sheet,
-                                      reader->options->columns, reader->findings, error);
+                                      reader->options->columns, reader->findings.json, error);
         if (!reader->sheet)
             return false;
         reader->file = (struct text_file){fileno(reader->sheet), NULL, pass_on_progress};
@@ -391,7 +278,7 @@ bool import_read(ImportReader *reader, int fd, const struct import_sink *sink, G
     reader->is_surveying = true;
     if (!text_file_read(&reader->file, &survey, error)) {
         if (reader->file.is_misencoded)
-            json_set_text(reader->findings, "needs", "encoding");
+            json_set_text(reader->findings.json, "needs", "encoding");
         return false;
     }
     reader->is_surveying = false;
@@ -400,9 +287,9 @@ bool import_read(ImportReader *reader, int fd, const struct import_sink *sink, G
 
 json_object *import_findings(const ImportReader *reader)
 {
-    json_set_text(reader->findings, "unit", unit(reader));
-    json_set_int(reader->findings, "rows", reader->rows);
-    return json_object_get(reader->findings);
+    json_set_text(reader->findings.json, "unit", unit(reader));
+    json_set_int(reader->findings.json, "rows", reader->rows);
+    return json_object_get(reader->findings.json);
 }
 
 static bool choose(const char *option, const char *value, const char *const words[2],
@@ -433,10 +320,7 @@ ImportReader *import_reader_new(const struct import_kind *kind,
     reader->notations = notations_new();
     reader->names = g_ptr_array_new_with_free_func(g_free);
     reader->layouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    reader->columns = json_object_new_object();
-    reader->findings = json_object_new_object();
-    json_set(reader->findings, "columns", json_object_new_array());
-    json_set(reader->findings, "notes", json_object_new_array());
+    reader->findings = findings_new();
     for (int i = 0; i < IMPORT_MAX_FIELDS; i++) {
         reader->layout.column_of[i] = -1;
         reader->cells[i].value = g_string_new(NULL);
@@ -453,7 +337,6 @@ void import_reader_free(ImportReader *reader)
         fclose(reader->sheet);
     g_ptr_array_unref(reader->names);
     g_hash_table_unref(reader->layouts);
-    json_object_put(reader->columns);
-    json_object_put(reader->findings);
+    findings_clear(&reader->findings);
     g_free(reader);
 }
