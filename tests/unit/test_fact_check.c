@@ -132,6 +132,14 @@ static void test_a_dollar_sign_means_the_shops_dollar(void)
     check_answer(turn, "It is «40 USD».");
 }
 
+static void test_a_point_groups_thousands_only_where_it_can(void)
+{
+    g_autoptr(Turn) turn = turn_with_output("€1,299, or €500 used");
+
+    check_answer(turn, "It is 1.299 €.");
+    check_answer(turn, "It is «0.500 €».");
+}
+
 static void test_digits_cannot_be_shown_in_reverse(void)
 {
     g_autoptr(Turn) turn = turn_with_output("Price: $249");
@@ -162,6 +170,7 @@ int main(int argc, char **argv)
     g_test_add_func("/facts/streams", test_only_the_words_under_check_wait);
     g_test_add_func("/facts/catch", test_a_catch_names_its_kind_and_ends_the_answer);
     g_test_add_func("/facts/currency", test_a_dollar_sign_means_the_shops_dollar);
+    g_test_add_func("/facts/grouping", test_a_point_groups_thousands_only_where_it_can);
     g_test_add_func("/facts/reversed", test_digits_cannot_be_shown_in_reverse);
     return g_test_run();
 }

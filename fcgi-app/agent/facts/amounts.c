@@ -1,9 +1,9 @@
 /* Reads money, percentages, quantities with their units, and numbers that have none. */
-#include <math.h>
 #include <string.h>
 
 #include "agent/facts/readers.h"
 #include "text/money.h"
+#include "text/number.h"
 
 #define PRICE_WORDS "cost costs price priced fee sells yours"
 /* What an answer counts of itself: "here are 3 options". */
@@ -224,7 +224,10 @@ static struct numeral regroup(Tokens *tokens, int at, struct numeral number)
         whole.value += 1000 * number.value;
     } else if (number.end == at + 3 && token_is(token_at(tokens, at + 1), ".") &&
                digits_value(token_at(tokens, at + 2), 3, 3) >= 0) {
-        whole.value = round(1000 * number.value);
+        g_autofree char *digits =
+            g_strjoin(".", token_at(tokens, at)->text, token_at(tokens, at + 2)->text, NULL);
+
+        whole.value = number_read(digits, ',').value;
     } else {
         return number;
     }
