@@ -115,7 +115,8 @@ static bool is_control(const xmlNode *node)
     return false;
 }
 
-bool html_is_toggle(const xmlNode *node)
+/* Whether the element is the line of an accordion that opens its panel. */
+static bool is_toggle(const xmlNode *node)
 {
     if (html_is(node, " summary dt ") || is_control(node))
         return is_short(node);
@@ -187,7 +188,7 @@ static bool read_heading(struct walk *walk, const xmlNode *node)
 {
     int level = heading_level(node);
 
-    if (html_is_toggle(node)) {
+    if (is_toggle(node)) {
         add_heading(walk, node, LEVEL_TOGGLE, true);
         return true;
     }
@@ -195,7 +196,7 @@ static bool read_heading(struct walk *walk, const xmlNode *node)
         return false;
 
     const xmlNode *control = html_find(node, " button a ");
-    bool folds = control && html_is_toggle(control);
+    bool folds = control && is_toggle(control);
     add_heading(walk, node, folds ? LEVEL_TOGGLE : level, folds);
     return true;
 }

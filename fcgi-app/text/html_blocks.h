@@ -11,6 +11,3 @@ enum html_manner {
 };
 
 GArray *html_blocks(const xmlNode *root, enum html_manner manner);
-
-/* Whether the element is the line of an accordion that opens its panel. */
-bool html_is_toggle(const xmlNode *node);

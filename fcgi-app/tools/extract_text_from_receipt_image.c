@@ -18,23 +18,16 @@ struct job {
     GString *account; /* what did the reading, and what failed */
 };
 
-static bool adds_up(json_object *bill)
-{
-    double sum = json_get_double(bill, "extras");
-
-    JSON_FOREACH (row, json_get(bill, "rows"))
-        sum += json_get_double(row, "amount");
-    return same_money(sum, json_get_double(bill, "total"));
-}
-
 /* A reading whose own figures bear out its total is very unlikely to be a misreading. */
 static int judge(const char *text)
 {
     g_autoptr(json_object) bill = bill_parse(text, true, NULL);
 
     if (json_get_bool(bill, "is_confirmed"))
-        return adds_up(bill) || json_length(json_get(bill, "warnings")) == 0 ? SCAN_CERTAIN
-                                                                             : SCAN_CERTAIN - 1;
+        return bill_adds_up(bill, json_get(bill, "rows")) ||
+                       json_length(json_get(bill, "warnings")) == 0
+                   ? SCAN_CERTAIN
+                   : SCAN_CERTAIN - 1;
     if (json_get(bill, "total"))
         return 1 + json_get_bool(bill, "is_mended");
     return json_length(json_get(bill, "rows")) > 1;

@@ -73,15 +73,6 @@ static bool copy_row(json_object *given, const GArray *lines, GString *table)
     return false;
 }
 
-static bool adds_up(json_object *bill, json_object *rows)
-{
-    double sum = json_get_double(bill, "extras");
-
-    JSON_FOREACH (row, rows)
-        sum += json_get_double(row, "amount");
-    return json_get(bill, "total") && same_money(sum, json_get_double(bill, "total"));
-}
-
 /* A model can swap a quantity and a price as easily as a parser can, and the sums stay right. */
 static void compare_with_parser(json_object *rows, json_object *parsed)
 {
@@ -125,7 +116,7 @@ json_object *answer_parse(const char *answer, const char *text, bool is_scanned,
     json_object *rows = json_get(copied, "rows"), *total = json_get(given, "total");
     const Cell *unit;
 
-    if (adds_up(bill, json_get(bill, "rows")) && !adds_up(bill, rows))
+    if (bill_adds_up(bill, json_get(bill, "rows")) && !bill_adds_up(bill, rows))
         return fail(error, ERROR_UNREADABLE, "its rows do not add up to the total");
     if (total && !json_get(bill, "total")) {
         if (!find_figure(total, lines, 0, lines->len, &unit))

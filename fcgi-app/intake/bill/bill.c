@@ -14,7 +14,7 @@
 #define MAX_QUOTED_CHARS 60
 #define MAX_LOOK_UPS 40
 
-void bill_warn(json_object *bill, const char *format, ...)
+G_GNUC_PRINTF(2, 3) static void bill_warn(json_object *bill, const char *format, ...)
 {
     va_list arguments;
 
@@ -171,4 +171,13 @@ json_object *bill_parse(const char *text, bool is_scanned, const struct bill_sho
     if (lines->len > 0)
         warn_of_unread_goods(bill, lines, table, &totals, shop);
     return bill;
+}
+
+bool bill_adds_up(json_object *bill, json_object *rows)
+{
+    double sum = json_get_double(bill, "extras");
+
+    JSON_FOREACH (row, rows)
+        sum += json_get_double(row, "amount");
+    return json_get(bill, "total") && same_money(sum, json_get_double(bill, "total"));
 }

@@ -13,4 +13,5 @@
  */
 json_object *bill_parse(const char *text, bool is_scanned, const struct bill_shop *shop);
 
-void bill_warn(json_object *bill, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Whether these rows and the bill's extras make its total. */
+bool bill_adds_up(json_object *bill, json_object *rows);

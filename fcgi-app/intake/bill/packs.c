@@ -3,9 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "intake/bill/names.h"
-#include "text/speller.h"
 
 /* The word for what the quantity counts: the one after it, or in a column of its own. */
 static const Cell *find_unit(const Row *row)
@@ -30,16 +28,14 @@ static const Cell *find_unit(const Row *row)
     return NULL;
 }
 
-static bool is_container(const GArray *words, size_t i)
-{
-    enum unit unit = i < words->len ? unit_of(word_at(words, i)->text) : UNIT_NONE;
-
-    return unit == UNIT_CASES || unit == UNIT_PACKS;
-}
-
 static enum unit unit_at(const GArray *words, size_t i)
 {
     return i < words->len ? unit_of(word_at(words, i)->text) : UNIT_NONE;
+}
+
+static bool is_container(const GArray *words, size_t i)
+{
+    return unit_at(words, i) == UNIT_CASES || unit_at(words, i) == UNIT_PACKS;
 }
 
 /* "Box of 10", "box/10", "10 per case", "10 pcs/ctn", "10-pack", "12 x 500ml". */
@@ -94,14 +90,6 @@ static double stated_size(const Row *row)
     return find_size(text->str);
 }
 
-static bool is_in_name(const Product *product, const char *word)
-{
-    for (size_t i = 0; product && i < product->name_words->len; i++)
-        if (same_noun(word_at(product->name_words, i)->text, word))
-            return true;
-    return false;
-}
-
 static struct packing by_measure(const Reading *r, const Cell *unit)
 {
     const char *kept = r->product ? json_get_text(r->product->row, "unit") : NULL;
@@ -144,7 +132,7 @@ struct packing packs_read(const Row *row)
     /* "AA Battery 4-pack" and "Lunch Box" are sold as they come. */
     if (product && stated == find_size(product->name))
         stated = 0;
-    if (word && !stated && is_in_name(product, word->word))
+    if (word && !stated && product && product_name_has(product, word->word))
         unit = UNIT_NONE;
 
     double size = unit == UNIT_DOZENS ? 12 : stated ?: case_size;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "intake/stock/pairing.h"
+#include "text/speller.h"
 
 #define NOWHERE ((size_t)-2)
 
@@ -49,6 +50,14 @@ json_object *catalogue_merge(json_object *rows, json_object *more)
             json_object_array_add(rows, json_object_get(other));
     }
     return rows;
+}
+
+bool product_name_has(const Product *product, const char *word)
+{
+    for (size_t i = 0; i < product->name_words->len; i++)
+        if (same_noun(word_at(product->name_words, i)->text, word))
+            return true;
+    return false;
 }
 
 /* How far one product accounts for the text from some start. */

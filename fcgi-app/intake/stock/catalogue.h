@@ -17,6 +17,9 @@ GPtrArray *catalogue_new(json_object *rows);
 /* Takes over `rows`, and adds those of `more` that it lacks. Either may be NULL. */
 json_object *catalogue_merge(json_object *rows, json_object *more);
 
+/* Whether the word, or its plural or singular, is in the name. */
+bool product_name_has(const Product *product, const char *word);
+
 /* A run of words that speaks of a product. */
 struct mention {
     size_t end; /* the index after its last word */

@@ -149,14 +149,6 @@ static bool may_be_thousands(const Clause *clause, const Token *number)
            g_str_has_prefix(clause->source + number->end - 4, ".000");
 }
 
-static bool name_has(const Product *product, const char *text)
-{
-    for (size_t i = 0; i < product->name_words->len; i++)
-        if (same_noun(word_at(product->name_words, i)->text, text))
-            return true;
-    return false;
-}
-
 static bool is_plural(const char *noun)
 {
     return g_str_has_suffix(noun, "s") && !g_str_has_suffix(noun, "ss");
@@ -182,8 +174,8 @@ static bool is_one_each(const Clause *clause, const Token *unit)
     if (unit_symbol(json_get_text(product->row, "unit") ?: ""))
         return false;
     if (unit_of(word) == UNIT_PACKS && json_get_double(product->row, "case_size") > 1)
-        return name_has(product, word);
-    if (name_has(product, word) || wordlist_has("units", "single", word) ||
+        return product_name_has(product, word);
+    if (product_name_has(product, word) || wordlist_has("units", "single", word) ||
         has_plural(product->name_words) ||
         (same_noun(word, "pair") && has_plural(product->category_words)))
         return true;
@@ -206,10 +198,11 @@ static bool apply_unit(const Clause *clause, const struct numbers *found, const 
         return ask(error, "I am not sure what “%s” goes with. How many %s in all?", t->word->text,
                    product->name);
     /* "2 packs of 6" may be two of a product that is itself a pack of 6. */
-    if (per_case && name_has(product, per_case->word->text) && name_has(product, unit->word->text))
+    if (per_case && product_name_has(product, per_case->word->text) &&
+        product_name_has(product, unit->word->text))
         return true;
     if (!per_case && (unit->role == ROLE_PIECE  ? is_one_each(clause, unit)
-                      : unit->role == ROLE_CASE ? name_has(product, unit->word->text)
+                      : unit->role == ROLE_CASE ? product_name_has(product, unit->word->text)
                                                 : true))
         return true;
     if (case_size <= 0 ||
