@@ -135,13 +135,14 @@ static bool read_if_due(Chore *chore, GError **error)
     if (!json_get(stored, "due_at"))
         return stored != NULL;
 
+    g_autofree char *claim = g_strdup(json_get_text(stored, "due_at"));
     g_autoptr(MailAccount) account = mail_account_new(chore->settings, g_steal_pointer(&stored));
     g_autoptr(GError) failure = NULL;
     struct round round = {chore, account, .end = g_get_monotonic_time() + ROUND_US};
 
     take_new(&round, &failure);
-    return db_run(chore->db, "select jobs.release_mailbox($1, $2, $3, $4)",
-                  DB_ARGS(DB_INT(round.uid), DB_FLAG(round.uid >= round.counters.next_uid),
+    return db_run(chore->db, "select jobs.release_mailbox($1, $2, $3, $4, $5)",
+                  DB_ARGS(claim, DB_INT(round.uid), DB_FLAG(round.uid >= round.counters.next_uid),
                           failure ? failure->message : NULL,
                           DB_FLAG(failure && error_is_refusal(failure))),
                   error);

@@ -86,9 +86,11 @@ end;
 $$;
 
 -- A refused login is told of at once, and tried seldom lest the account be locked. Other faults
--- often pass, and are told of after five minutes.
+-- often pass, and are told of after five minutes. `p_claim` is the `due_at` that the claim gave.
+-- If that has changed, as when the owner saves a password, the round's outcome says nothing of the
+-- account as it now is, and is dropped.
 create or replace function jobs.release_mailbox(
-    p_next_uid bigint, p_is_done boolean, p_error text, p_is_refused boolean)
+    p_claim timestamptz, p_next_uid bigint, p_is_done boolean, p_error text, p_is_refused boolean)
 returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
@@ -103,9 +105,12 @@ begin
            due_at = now() + case when p_is_refused then interval '5 minutes'
                                  when p_is_done or p_error is not null then interval '10 seconds'
                                  else interval '0' end
+     where due_at = p_claim
     returning * into m;
 
-    if p_error is null then
+    if not found then
+        return;
+    elsif p_error is null then
         perform internal.clear_alert('reading mail');
     elsif p_is_refused or m.failing_since < now() - interval '5 minutes' then
         perform internal.raise_alert('connection', 'The mailbox cannot be read', p_error,
