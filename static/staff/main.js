@@ -40,7 +40,8 @@ function Console() {
   if (token ? user !== undefined || error : user === null) {
     const onSignedIn = async () => {
       await reloadUser();
-      if (token) navigate('', {}, { replace: true });
+      // Whoever has gone to a screen in the meantime stays there.
+      if (location.hash.startsWith('#/link/')) navigate('', {}, { replace: true });
     };
     return html`<${Lazy} file="screens/sign-in.js" props=${{ token, current: user, onSignedIn }} />`;
   }
