@@ -13,7 +13,7 @@ import {
   Stat,
   Switch,
   Table,
-  useEffect,
+  useLayoutEffect,
   useState,
 } from '../../../lib/ui.js';
 import { ORDER_COLUMNS, productColumns, STATUS_OPTIONS } from '../catalogue/columns.js';
@@ -135,7 +135,8 @@ export function Review({ kind, file, currency, onClose }) {
     map: JSON.stringify(choices.map),
     status: JSON.stringify(choices.status),
   };
-  useEffect(() => void run({ ...query, dry_run: true }), [choices]);
+  // Before the next input, so that the form is locked and no second preview overlaps this one.
+  useLayoutEffect(() => void run({ ...query, dry_run: true }), [choices]);
 
   const isGood = report?.type === 'done';
   const isSaved = isGood && !report.dry_run;
