@@ -1,5 +1,6 @@
 """Fixtures: real stacks and a real browser. Only outside services have stand-ins, in fakes/."""
 
+import contextlib
 import fcntl
 import os
 import shutil
@@ -12,10 +13,13 @@ pytest.register_assert_rewrite("harness")
 from fakes.model import FakeModel  # noqa: E402
 from fakes.smtp import MailServer  # noqa: E402
 from harness import BINARY, Shop  # noqa: E402
-from harness.system import scratch_folder  # noqa: E402
+from harness.system import keep_clear_of_midnight, scratch_folder  # noqa: E402
 
 # Chromium is kept from calling home.
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+# Chromium routes a click to a frame in another process only once it has drawn that frame. A person
+# cannot click sooner, but Playwright can, and the click then lands on the page behind.
+FRAMES_IN_PROCESS = ["--disable-site-isolation-trials"]
 FAKE_DEVICES = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
 
@@ -28,7 +32,8 @@ def demo_state(tmp_path_factory):
     with (folder / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "ready").exists():
-            Shop(folder).start().close()
+            with contextlib.closing(Shop(folder)) as shop:
+                shop.start().await_jobs()
             (folder / "ready").touch()
     return folder / "state"
 
@@ -40,9 +45,10 @@ def running_shops():
 
 @pytest.fixture(scope="module")
 def start_shop(request, running_shops):
-    """start_shop(SETTING=value, ...) gives a Shop that runs until the module ends."""
+    """start_shop(SETTING=value, ...) gives an idle Shop that runs until the module ends."""
 
     def start(command=(BINARY, "up"), /, **settings):
+        keep_clear_of_midnight()  # Reports and budgets count by the day.
         scratch = scratch_folder()
         request.addfinalizer(scratch.cleanup)
         folder = scratch.name
@@ -51,7 +57,8 @@ def start_shop(request, running_shops):
         shop = Shop(folder, **settings)
         running_shops.append(shop)
         request.addfinalizer(shop.close)
-        return shop.start(command)
+        shop.start(command).await_jobs()
+        return shop
 
     return start
 
@@ -94,10 +101,11 @@ def watch_logs(running_shops):
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=15_000)
+    expect.set_options(timeout=30_000)  # A quiet chat polls only every 15 seconds.
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS + FAKE_DEVICES
+            executable_path=shutil.which("chromium"),
+            args=CHROMIUM_FLAGS + FRAMES_IN_PROCESS + FAKE_DEVICES,
         )
         yield chromium
         chromium.close()
@@ -135,3 +143,11 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def console(shop, page):
+    """The first owner's page, signed in."""
+    from harness.browser import sign_in
+
+    return sign_in(page, shop)

@@ -22,6 +22,7 @@ from harness.system import cpu_ms, pss_mib
 PRODUCTS = int(os.environ.get("PRODUCTS", 5_000))
 PAGES = int(os.environ.get("PAGES", 200))
 ENTRIES = int(os.environ.get("ENTRIES", 3_000))
+PATIENCE = {"timeout": 4 * 3600, "interval": 0.5}
 VAST = int(os.environ.get("VAST", 200_000))
 VAST_ENCODED = os.environ.get("VAST_ENCODED") == "1"
 CONVERSATIONS = int(os.environ.get("CONVERSATIONS", 30))
@@ -125,14 +126,6 @@ def import_pages(shop, rng):
     shop.cli("import", "pages", *SAMPLE_PAGES, *folder.iterdir())
 
 
-def await_index(shop, encoded=True):
-    def is_ready():
-        progress = shop.sql("select common.search_progress() as p")[0]["p"]
-        return progress["is_read"] and not (encoded and progress["unencoded"])
-
-    eventually(is_ready, timeout=4 * 3600, interval=0.5)
-
-
 @contextlib.contextmanager
 def empty_shop():
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Shop(folder, DEMO=0)) as shop:
@@ -171,7 +164,7 @@ def measure_turns(shop, rng):
     started = time.monotonic()
     import_products(shop, PRODUCTS, rng)
     import_pages(shop, rng)
-    await_index(shop)
+    shop.await_index(**PATIENCE)
     print(f"{PRODUCTS:,} products, {PAGES} pages: encoded in {time.monotonic() - started:.0f} s")
 
     shop.chat("Do you have a kettle?")  # A new worker first connects and maps the index.
@@ -203,14 +196,14 @@ def measure_edits(shop, rng):
     path = shop.folder / "faq.json"
     path.write_text(json.dumps({"entries": entries}))
     shop.cli("import", "faq", path)
-    await_index(shop)
+    shop.await_index(**PATIENCE)
     times = [time_edit(shop, number) for number in range(EDITS)]
     print(f"{ENTRIES:,} entries: an edit is answerable in {min(times):.2f} to {max(times):.2f} s")
 
 
 def measure_vast(shop, rng):
     import_products(shop, VAST, rng)
-    await_index(shop, VAST_ENCODED)
+    shop.await_index(VAST_ENCODED, **PATIENCE)
     shop.chat("Do you have a kettle?")
     print(f"{VAST:,} products: the longest wait in five of each question, ms")
     for form in QUESTIONS:

@@ -3,6 +3,8 @@
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from harness import free_port
+
 
 class QuietHandler(BaseHTTPRequestHandler):
     def read_body(self):
@@ -19,8 +21,10 @@ class QuietHandler(BaseHTTPRequestHandler):
 
 
 class LoopbackServer(ThreadingHTTPServer):
+    """Its port is never used again, so a shop that still calls it reaches no other test."""
+
     def __init__(self, handler, path="", port=0):
-        super().__init__(("127.0.0.1", port), handler)
+        super().__init__(("127.0.0.1", port or free_port()), handler)
         self.url = f"http://127.0.0.1:{self.server_port}{path}"
 
     def __enter__(self):

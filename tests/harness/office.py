@@ -33,6 +33,7 @@ class Office:
         [row] = self.shop.sql("insert into data.product (name) values (%s) returning id", name)
         self.post(f"/api/staff/stock/{row['id']}", **terms)
         self.post(f"/api/staff/stock/{row['id']}/count", count=stock)
+        self.shop.await_index()
         return row["id"]
 
     def product(self, id_):

@@ -1,7 +1,6 @@
 """A running `shopdesk up`."""
 
 import contextlib
-import itertools
 import os
 import re
 import shlex
@@ -12,9 +11,10 @@ from pathlib import Path
 import httpx
 import psycopg
 
+from . import jobs
 from .chat import Turn
 from .openapi import check_reply
-from .system import BINARY, clean_environment, descendants, eventually, free_port, is_alive
+from .system import BINARY, clean_environment, descendants, eventually, free_port, is_alive, kill
 
 SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: |-CRITICAL \*\*")
 
@@ -109,6 +109,24 @@ class Shop:
     def reload(self):
         self.process.send_signal(signal.SIGHUP)
 
+    # Its jobs process
+
+    def await_jobs(self):
+        """Until the index, triage, drafts, the outbox and the platform have nothing due."""
+        has_smtp_url = bool(self.settings.get("SMTP_URL"))
+        announcing = f"""select from data.shop, data.mailbox
+                          where sends_mail <> ({has_smtp_url} or smtp_url is not null)"""
+        jobs.await_work(self.sql, jobs.EVERYTHING | {"announcing mail": announcing})
+
+    def await_index(self, encoded=True, **patience):
+        """A turn waits only a second for an edit to be indexed, which a busy machine exceeds."""
+        jobs.await_work(self.sql, jobs.INDEXING if encoded else jobs.READING, **patience)
+
+    def run_timer(self, name):
+        """Runs it now, after any run that the jobs process has begun."""
+        turn = f"pg_advisory_xact_lock(hashtext('shopdesk timer'), hashtext('{name}'))"
+        self.sql(f"select {turn}; select timer.{name}()")
+
     # Talking to it
 
     def client(self, **options):
@@ -184,9 +202,7 @@ class Shop:
         if self._connection:
             self._connection.close()
         (data / "postgresql.conf").rename(data / "postgresql.conf.hidden")
-        for pid in itertools.chain([postmaster], pids if number == signal.SIGKILL else []):
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, number)
+        kill([postmaster, *(pids if number == signal.SIGKILL else [])], number)
         eventually(lambda: not any(map(is_alive, pids)))
 
     def crash_postgres(self):

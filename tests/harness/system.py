@@ -1,6 +1,8 @@
 """Ports, processes and waiting."""
 
+import contextlib
 import os
+import signal
 import socket
 import tempfile
 import time
@@ -61,6 +63,12 @@ def eventually(condition, timeout=30, interval=0.05):
         time.sleep(interval)
 
 
+def keep_clear_of_midnight(seconds=120):
+    """Waits for the next day, if this one ends so soon. A test shop's days are those of UTC."""
+    if (left := -time.time() % 86400) < seconds:
+        time.sleep(left + 1)
+
+
 def read_proc(pid, name):
     """A file about a process; empty once that has gone."""
     try:
@@ -71,6 +79,13 @@ def read_proc(pid, name):
 
 def is_alive(pid):
     return read_proc(pid, "stat").rpartition(") ")[2][:1] not in ("", "Z")
+
+
+def kill(pids, number=signal.SIGKILL):
+    """An idle worker may retire, and a child follow its parent, after the list was made."""
+    for pid in pids:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, number)
 
 
 def descendants(pid):
