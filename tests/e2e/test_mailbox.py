@@ -61,6 +61,9 @@ def connect(shop, dovecot, smtp):
         return shop.staff().post(PATH, json=account | changes)
 
     yield save
+    # Mail left unsent would meet the next test's wrong password, and raise an alert of its own.
+    shop.await_jobs()
+    shop.sql("delete from data.outbox")
     shop.staff().delete(PATH)
 
 
@@ -151,7 +154,7 @@ def test_a_refused_login_alerts_and_loses_nothing(shop, dovecot, smtp, connect):
     connect()
     look(shop)
     connect(password="changed")
-    eventually(lambda: "The mailbox cannot be read" in broken(shop))
+    eventually(lambda: broken(shop) == ["The mailbox cannot be read"])
     dovecot.put(letter("c@example.com", "Meanwhile", "Text"))
     shop.sql("select internal.queue_mail('d@example.com', 'Waiting', 'Text')")
     eventually(lambda: "Mail is not being sent" in broken(shop))
