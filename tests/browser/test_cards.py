@@ -32,6 +32,7 @@ def site(shop, tmp_path_factory):
         path = tmp_path_factory.mktemp("cards") / "products.csv"
         path.write_text(CATALOGUE.format(site=server.url))
         shop.cli("import", "products", path)
+        shop.await_index()
         settings = {"widget_origins": [server.url]}
         shop.staff().post("/api/staff/settings", json=settings).raise_for_status()
         yield server

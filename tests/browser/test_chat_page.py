@@ -5,6 +5,8 @@ import threading
 
 import pytest
 from fakes.model import CUT, Reply, call, error, say, stream, words
+from harness import eventually
+from harness.browser import send
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -32,11 +34,6 @@ MARKUP = '<img src=x onerror="document.title=1"><b>bold</b> ![a](/a.png) [b](jav
 @pytest.fixture(scope="module")
 def model_shop(start_shop, model):
     return start_shop(LLM_BASE_URL=model.url, LLM_MODELS="demo/first,demo/second")
-
-
-def send(page, text):
-    page.get_by_role("textbox", name="Message").fill(text)
-    page.keyboard.press("Enter")
 
 
 def answers(page):
@@ -120,7 +117,7 @@ def test_an_answer_streams_and_outlasts_a_reload(model_shop, model, page):
 
 
 def test_a_cut_stream_and_a_busy_server_make_one_ticket(shop, page):
-    requests = []
+    requests, held = [], []
 
     def unreliable(route):
         requests.append(route.request.post_data_json)
@@ -130,14 +127,15 @@ def test_a_cut_stream_and_a_busy_server_make_one_ticket(shop, page):
             whole = route.fetch().text()
             route.fulfill(body=whole[: whole.rindex("data: ") + 12])
         else:
-            route.continue_()
+            held.append(route)  # The notice shows only until this attempt is answered.
 
     page.route("**/api/chat", unreliable)
     page.goto(shop.url)
     before = len(shop.sql("select id from report.tickets"))
     send(page, "I need to report a broken product")
 
-    expect(page.get_by_text("The connection was cut")).to_be_visible()
+    eventually(lambda: page.get_by_text("The connection was cut").is_visible() and held)
+    held[0].continue_()
     expect(answers(page)).to_contain_text("TKT-")
     expect(page.locator(".message.user")).to_have_count(1)
     assert requests == [requests[0]] * 3
@@ -147,7 +145,8 @@ def test_a_cut_stream_and_a_busy_server_make_one_ticket(shop, page):
 def test_a_refused_message_can_be_sent_again(shop, page):
     page.route("**/api/chat", lambda r: r.fulfill(status=400, json={"error": "No."}), times=1)
     page.goto(shop.url)
-    send(page, "x" * 8002)
+    page.get_by_role("textbox", name="Message").fill("x" * 8002)
+    page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("2 characters too long")
 
     send(page, "Hello")

@@ -2,14 +2,13 @@
 
 from fakes.store import KEY, LONG_AGO, SECRET
 from fakes.woocommerce import WooCommerce
+from harness.browser import sign_in
 from harness.linked import Linked
 from playwright.sync_api import expect
 
 
 def test_from_connecting_to_a_refunded_cancellation(shop, page):
-    page.goto(shop.cli("user", "add", "owner@example.com", "--role", "owner").stdout.strip())
-    page.get_by_role("button", name="Skip for now").click()
-    expect(page.locator(".shell")).to_be_visible()
+    sign_in(page, shop, "owner@example.com")
 
     with WooCommerce() as store:
         link, mug = Linked(shop, store), store.add_product("Stoneware Mug", at=LONG_AGO)

@@ -2,6 +2,7 @@
 
 import pytest
 from harness import eventually
+from harness.browser import sign_in
 from harness.customer import Customer
 from playwright.sync_api import expect
 
@@ -52,8 +53,7 @@ def test_confirmed_and_abandoned_are_counted_apart(shop):
 
 
 def test_a_wrong_and_a_missing_answer_are_fixed_from_their_chats(shop, page):
-    page.goto(shop.cli("user", "link").stdout.strip())
-    page.get_by_role("button", name="Skip for now").click()
+    sign_in(page, shop)
     page.get_by_role("link", name="Reports").click()
     page.get_by_role("button", name="Reasons").click()
     expect(page.locator(".stat", has_text="Confirmed solved")).to_contain_text("25%")

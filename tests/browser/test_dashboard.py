@@ -1,6 +1,7 @@
 """The Reports screen: its period, its export and its ready queries."""
 
 from harness import ROOT
+from harness.browser import sign_in
 from playwright.sync_api import expect
 
 
@@ -8,11 +9,7 @@ def test_an_owner_picks_a_period_exports_and_finds_the_queries(shop, new_page):
     ticket = shop.chat("My monitor arrived broken").answer
     shop.sql("update data.ticket set created_at = '2020-03-02 12:00Z'")
     page = new_page(viewport={"width": 375, "height": 700})
-    page.goto(shop.cli("user", "add", "ola@example.com", "--role", "owner").stdout.strip())
-    page.get_by_label("Your name").fill("Ola")
-    page.get_by_label("Password").fill("correct horse battery")
-    page.get_by_role("button", name="Save and continue").click()
-    page.get_by_role("link", name="Inbox").last.wait_for()
+    sign_in(page, shop, "ola@example.com", name="Ola")
 
     page.goto(f"{shop.url}/staff#/dashboard")
     opened = page.locator(".stat", has_text="Tickets opened").locator("strong")

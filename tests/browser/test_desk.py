@@ -6,10 +6,10 @@ from email.message import EmailMessage
 
 import pytest
 from harness import eventually
+from harness.browser import PASSWORD, ask, click, sign_in, sign_out
 from playwright.sync_api import expect
 
 ADDRESS = "pat@example.com"
-PASSWORD = "correct horse battery"
 MARKUP = '<img src=x onerror="alert(1)"><b>b</b>'
 PIXEL = base64.b64decode("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")
 
@@ -31,10 +31,6 @@ def shop(start_shop, smtp):
     return start_shop(**smtp.settings)
 
 
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
 def write(page, label, text, key="Enter"):
     box = page.get_by_role("textbox", name=label, exact=True)
     box.fill(text)
@@ -43,10 +39,7 @@ def write(page, label, text, key="Enter"):
 
 
 def join(page, shop, name, email, role):
-    page.goto(shop.cli("user", "add", email, "--role", role).stdout.strip())
-    page.get_by_label("Your name").fill(name)
-    page.get_by_label("Password").fill(PASSWORD)
-    click(page, "Save and continue")
+    sign_in(page, shop, email, role, name)
     page.get_by_role("link", name="Inbox").click()
 
 
@@ -67,10 +60,10 @@ def test_ticket_mail_hand_off_and_hand_back(shop, smtp, new_page):
     join(staff, shop, "Sam", "sam@example.com", "owner")
 
     customer.goto(shop.url)
-    write(customer, "Message", "My monitor arrived broken")
+    ask(customer, "My monitor arrived broken")
     expect(chat).to_contain_text("What e-mail address")
     ticket = re.search(r"TKT-\w+", chat.inner_text())[0]
-    write(customer, "Message", ADDRESS)
+    ask(customer, ADDRESS)
     smtp.wait_for(ADDRESS, ticket)
     photo = {"name": "crack.gif", "mimeType": "image/gif", "buffer": PIXEL}
     customer.locator("input[type=file]").set_input_files(photo)
@@ -105,12 +98,12 @@ def test_ticket_mail_hand_off_and_hand_back(shop, smtp, new_page):
     click(staff, "Take this chat")
     write(staff, "Your message", "Hello, Sam here.")
     expect(chat).to_contain_text("Hello, Sam here.")
-    write(customer, "Message", "Can I keep the box?")
+    ask(customer, "Can I keep the box?")
     expect(thread.locator(".desk-bubble").last).to_have_text("Can I keep the box?")
 
     click(staff, "Hand back")
     expect(chat).to_contain_text("The assistant is answering again")
-    write(customer, "Message", "What is your return policy?")
+    ask(customer, "What is your return policy?")
     expect(chat).to_contain_text("30 days")
 
     expect(chat).not_to_contain_text("Third one")
@@ -192,9 +185,7 @@ def test_markup_stays_text_on_a_phone(shop, new_page):
 def test_an_owner_signs_in_sets_hours_and_invites_a_colleague(shop, new_page):
     page = new_page()
     join(page, shop, "Ola", "ola@example.com", "owner")
-    page.get_by_role("link", name="Ola").click()
-    click(page, "Sign out")
-    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    sign_out(page)
     page.get_by_label("E-mail").fill("ola@example.com")
     page.get_by_label("Password").fill("a wrong password")
     click(page, "Sign in")

@@ -1,15 +1,6 @@
 """The console's import, product, order and privacy screens."""
 
-import pytest
 from playwright.sync_api import expect
-
-
-@pytest.fixture
-def console(shop, page):
-    page.goto(shop.cli("user", "link").stdout.strip())
-    page.get_by_role("button", name="Skip for now").click()
-    expect(page.get_by_role("main")).to_be_visible()
-    return page
 
 
 def test_a_translated_file_is_mapped_previewed_imported_and_edited(shop, console):
@@ -36,6 +27,7 @@ def test_a_translated_file_is_mapped_previewed_imported_and_edited(shop, console
     ]
 
     console.goto(f"{shop.url}/staff#/orders")
+    expect(console.get_by_role("link", name="ORD-482910")).to_be_visible()
     console.get_by_role("searchbox").fill("483377")
     expect(console.get_by_role("link", name="ORD-482910")).to_have_count(0)
     console.get_by_role("link", name="ORD-483377").click()
@@ -45,6 +37,22 @@ def test_a_translated_file_is_mapped_previewed_imported_and_edited(shop, console
     console.get_by_role("button", name="Save").click()
     expect(console.get_by_role("link", name="Track")).to_be_visible()
     assert "ups.com" in shop.chat("Where is ORD-483377?").answer
+
+
+def test_a_choice_locks_the_form_at_once_so_that_two_previews_never_overlap(shop, console):
+    console.goto(f"{shop.url}/staff#/imports")
+    console.locator("input[type=file]").set_input_files(
+        {"name": "list.csv", "mimeType": "text/csv", "buffer": b"sku,name,price\n1,Mug,4\n"}
+    )
+    assert console.get_by_role("switch", name="Replace what is there").evaluate(
+        """async (box) => {
+               const form = box.closest('fieldset');
+               box.click();
+               await new Promise((wake) => setTimeout(wake));
+               return form.disabled;
+           }"""
+    )
+    expect(console.get_by_role("button", name="Import", exact=True)).to_be_enabled()
 
 
 def test_retention_erases_nothing_until_the_owner_confirms(shop, console):

@@ -1,5 +1,6 @@
 """The console's knowledge screen."""
 
+from harness.browser import sign_in
 from playwright.sync_api import expect
 
 
@@ -7,8 +8,7 @@ def test_unanswered_questions_become_an_entry_and_examples(shop, page):
     for question in ["Do you have a <b>loyalty</b> scheme?", "how does the loyalty scheme work"]:
         shop.chat(question)
     shop.chat("Are you hiring?")
-    page.goto(shop.cli("user", "link").stdout.strip())
-    page.get_by_role("button", name="Skip for now").click()
+    sign_in(page, shop)
     page.get_by_role("link", name="Knowledge").click()
     page.get_by_role("button", name="Unanswered").click()
 
@@ -26,12 +26,14 @@ def test_unanswered_questions_become_an_entry_and_examples(shop, page):
     question.get_by_role("button", name="Cancel").click()
     page.get_by_role("button", name="Save").click()
     expect(loyalty).to_have_count(0)
+    shop.await_index()
     assert "Every tenth cable is free." in shop.chat("is there a loyalty scheme?").answer
 
     page.get_by_role("button", name="Add to an entry").click()
     page.get_by_label("The entry that answers").select_option("contact")
     page.get_by_role("button", name="Add examples").click()
     expect(page.get_by_text("Nothing is unanswered")).to_be_visible()
+    shop.await_index()
 
     page.get_by_role("button", name="Entries").click()
     page.get_by_role("searchbox").fill("are you hiring")

@@ -2,19 +2,13 @@
 
 from fakes.dovecot import PASSWORD, USER, Dovecot
 from harness import eventually
+from harness.browser import click, sign_in
 from harness.mail import letter
 from playwright.sync_api import expect
 
 
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
 def test_from_connecting_to_the_first_reply(shop, smtp, page):
-    page.goto(shop.cli("user", "add", "olive@shop.test", "--role", "owner").stdout.strip())
-    page.get_by_label("Your name").fill("Olive")
-    page.get_by_label("Password").fill("correct horse battery")
-    click(page, "Save and continue")
+    sign_in(page, shop, "olive@shop.test", name="Olive")
     page.get_by_role("link", name="Mailbox").click()
 
     with Dovecot("unused") as dovecot:
@@ -27,9 +21,9 @@ def test_from_connecting_to_the_first_reply(shop, smtp, page):
         expect(page.get_by_text("Reading works.")).to_be_visible()
         eventually(lambda: shop.sql("select 1 from data.mailbox where started_at is not null"))
 
+        shop.sql("update data.customer_order set eta = current_date + 2")
         text = "Hi,\n\nWhere is my order ORD-482910?\n\nThanks,\nBea"
         dovecot.put(letter("Bea <buyer@example.com>", "<b>Late</b>", text, Cc="cy@example.com"))
-        shop.sql("update data.customer_order set eta = current_date + 2")
         shop.sql("update data.mailbox set due_at = now()")
         page.get_by_role("link", name="Inbox").click()
         page.get_by_role("link", name="<b>Late</b>").click(timeout=30_000)

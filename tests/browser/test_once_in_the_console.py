@@ -3,15 +3,8 @@
 import re
 
 import pytest
+from harness.browser import await_home
 from playwright.sync_api import expect
-
-
-@pytest.fixture
-def console(shop, page):
-    page.goto(shop.cli("user", "link").stdout.strip())
-    page.get_by_role("button", name="Skip for now").click()
-    expect(page.get_by_role("link", name="Inbox").first).to_be_visible()
-    return page
 
 
 @pytest.fixture
@@ -76,12 +69,14 @@ def test_an_owner_is_asked_before_spending_an_invitation_and_leaves_no_draft(sho
 
     console.goto(invitation)
     console.get_by_role("button", name="Stay signed in").click()
+    await_home(console)
     assert shop.sql("select 1 from data.credential where kind = 'link'")
 
     console.goto(invitation)
     console.get_by_role("button", name="Use the link in this browser").click()
     with console.expect_event("load"):
         console.get_by_role("button", name="Skip for now").click()
+    await_home(console)
     console.goto(f"{shop.url}/staff#/inbox/{ticket}")
     expect(box).to_have_value("")
 

@@ -1,12 +1,12 @@
 """The Pages tab of the knowledge screen."""
 
 from fakes.site import Site
+from harness.browser import sign_in
 from playwright.sync_api import expect
 
 
 def test_an_owner_adds_reads_and_removes_pages(shop, page):
-    page.goto(shop.cli("user", "link").stdout.strip())
-    page.get_by_role("button", name="Skip for now").click()
+    sign_in(page, shop)
     page.get_by_role("link", name="Knowledge").click()
     page.get_by_role("button", name="Pages").click()
 

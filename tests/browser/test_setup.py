@@ -1,13 +1,9 @@
 """The console's shell, the first-run checklist and the shop's settings."""
 
 import pytest
+from harness import eventually
+from harness.browser import sign_in
 from playwright.sync_api import expect
-
-
-def sign_in(page, shop, email, role):
-    page.goto(shop.cli("user", "add", email, "--role", role).stdout.strip())
-    page.get_by_role("button", name="Skip for now").click()
-    expect(page.locator(".shell")).to_be_visible()
 
 
 def test_the_checklist_leads_from_the_demo_to_a_live_shop(shop, page):
@@ -70,6 +66,19 @@ def test_a_skipped_step_is_not_shown_as_done(start_shop, page):
     expect(page.get_by_text("0 of 6 done")).to_be_visible()
     shop.staff().post("/api/staff/demo/remove").raise_for_status()
     assert shop.staff().get("/api/staff/setup").json()["skipped"] == ["details", "hours", "import"]
+
+
+def test_a_slow_sign_in_does_not_undo_a_later_navigation(shop, page):
+    held = []
+    page.goto(shop.cli("user", "add", "quick@example.com", "--role", "owner").stdout.strip())
+    skip = page.get_by_role("button", name="Skip for now")
+    skip.wait_for()
+    page.route("**/api/staff/me", lambda route: held.append(route), times=1)
+    skip.click()
+    page.goto(f"{shop.url}/staff#/imports")
+    eventually(lambda: page.title() and held)[0].continue_()  # Asking the page lets routes run.
+    expect(page.get_by_role("button", name="Choose a file")).to_be_visible()
+    expect(page).to_have_url(f"{shop.url}/staff#/imports")
 
 
 def test_staff_are_not_shown_the_owners_screens(shop, page):

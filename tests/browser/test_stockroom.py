@@ -3,6 +3,7 @@
 import pytest
 from fakes.intake import FakeIntake
 from harness import bills
+from harness.browser import ask, sign_in
 from harness.office import Office
 from playwright.sync_api import expect
 
@@ -30,25 +31,22 @@ def phone(shop, new_page):
     page = new_page(
         viewport={"width": 390, "height": 844}, has_touch=True, permissions=["microphone"]
     )
-    page.goto(shop.cli("user", "link").stdout.strip())
-    page.get_by_role("button", name="Skip for now").click()
+    sign_in(page, shop)
     page.get_by_role("link", name="Stockroom").last.click()
     return page
 
 
-def ask(chat, message, answer):
-    chat.get_by_role("textbox").fill(message)
-    chat.get_by_role("textbox").press("Enter")
+def hears(chat, message, answer):
+    ask(chat, message)
     expect(chat.get_by_text(answer).last).to_be_visible()
-    expect(chat.get_by_role("button", name="Send")).to_be_visible()
 
 
 def test_a_photographed_bill_changes_the_customers_answer_and_sends_one_mail(
     shop, smtp, phone, page
 ):
     page.goto(shop.url)
-    ask(page, "Is the TabPro 12 in stock?", "I can let you know")
-    ask(page, "Yes please, dana@example.com", "We will send one message")
+    hears(page, "Is the TabPro 12 in stock?", "I can let you know")
+    hears(page, "Yes please, dana@example.com", "We will send one message")
 
     photo = bills.encode(bills.photograph(bills.scan(BILL), 92))
     with phone.expect_file_chooser() as chooser:
@@ -66,7 +64,7 @@ def test_a_photographed_bill_changes_the_customers_answer_and_sends_one_mail(
     phone.get_by_role("button", name="Approve").click()
     expect(phone.get_by_text("Approved by")).to_be_visible()
 
-    ask(page, "Is the TabPro 12 in stock now?", "in stock (5 available)")
+    hears(page, "Is the TabPro 12 in stock now?", "in stock (5 available)")
     smtp.wait_for("dana@example.com", "TabPro 12 is back in stock")
     assert len(shop.sql("select id from data.outbox where recipient = 'dana@example.com'")) == 1
 

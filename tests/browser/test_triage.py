@@ -3,17 +3,13 @@
 import re
 
 import pytest
+from harness.browser import click, sign_in, sign_out
 from harness.customer import Customer
 from playwright.sync_api import expect
 
 
-def click(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
-def sign_in(page, shop, email):
-    page.goto(shop.cli("user", "add", email, "--role", "owner").stdout.strip())
-    click(page, "Skip for now")
+def open_inbox(page, shop, email):
+    sign_in(page, shop, email)
     page.get_by_role("link", name="Inbox").click()
 
 
@@ -22,7 +18,7 @@ def test_a_colleague_starts_merges_snoozes_and_answers_several(shop, page):
     body = "Hello {first_name}, {order} is at {tracking_link}"
     shop.staff().post("/api/staff/saved-replies", json={"title": "Tracking", "body": body})
     shop.sql("update data.customer_order set customer_name = 'Bo Li' where number = 'ORD-482910'")
-    sign_in(page, shop, "sam@example.com")
+    open_inbox(page, shop, "sam@example.com")
     dialog, box = page.get_by_role("dialog"), page.get_by_label("Your reply")
 
     click(page, "New ticket")
@@ -55,16 +51,15 @@ def test_a_colleague_starts_merges_snoozes_and_answers_several(shop, page):
     for each in others:
         assert (each.status, each.thread) == ("resolved", [f"{each.ticket} is settled"])
 
-    page.get_by_title("Your account").click()
-    click(page, "Sign out")
-    sign_in(page, shop, "kim@example.com")
+    sign_out(page)
+    open_inbox(page, shop, "kim@example.com")
     page.get_by_label("View").select_option("snoozed")
     page.get_by_role("link", name="Rang about").click()
     expect(box).to_have_value("")
 
 
 def test_hours_that_run_overnight_say_so(shop, page):
-    sign_in(page, shop, "ola@example.com")
+    open_inbox(page, shop, "ola@example.com")
     page.get_by_role("link", name="Hours").click()
     page.get_by_label("Always open").click()
     page.get_by_label("Monday closes").fill("05:00")

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from fakes.receiver import Receiver
 from harness import eventually
+from harness.browser import sign_in
 from playwright.sync_api import expect
 
 STOREFRONT = """<!doctype html><title>Storefront</title>
@@ -54,9 +55,7 @@ def launcher(page):
 def ask(page, text):
     chat = page.frame_locator("iframe")
     chat.get_by_role("textbox", name="Message").fill(text)
-    send = chat.get_by_role("button", name="Send")
-    expect(send).to_be_enabled()
-    send.press("Enter")  # A click into another process's frame can go astray on a busy machine.
+    chat.get_by_role("button", name="Send").click()
     return chat
 
 
@@ -161,8 +160,7 @@ def test_from_the_widget_through_a_mailed_code_to_an_approved_return(shop, smtp,
     chat = ask(customer, "yes")
     expect(answers.last).to_contain_text("I have asked our team")
 
-    colleague.goto(shop.cli("user", "link").stdout.strip())
-    colleague.get_by_role("button", name="Skip for now").click()
+    sign_in(colleague, shop)
     colleague.get_by_role("link", name="Approvals").first.click()
     expect(colleague.get_by_text("1 × AudioMax Pro")).to_be_visible()
     colleague.get_by_label("Note to the customer").fill("A label is on its way.")
