@@ -232,6 +232,8 @@ begin
     select (now() at time zone time_zone)::date, 0, p_tokens from data.shop where p_tokens > 0
         on conflict (day, shard) do update set tokens = s.tokens + excluded.tokens;
     if d.ticket_id is null then
+        -- If the mail was erased before the rehearsal began, that opened a conversation anew.
+        perform internal.drop_rehearsal(p_claim);
         return;
     end if;
 
