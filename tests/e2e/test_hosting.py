@@ -6,7 +6,7 @@ import httpx
 import psycopg
 import pytest
 from fakes.smtp import MailServer
-from harness import Turn, free_port
+from harness import Turn, eventually, free_port
 from harness.servers import Host, sbin
 
 MODULES = "mpm_event authz_core authn_core mime dir rewrite headers fcgid"
@@ -22,8 +22,9 @@ def host():
 
         binary = host.install()
         host.smtp = smtp
-        host.database_url = server.replace("postgres@", "tenant@") + "/shop"
-        settings = {"DATABASE_URL": host.database_url, **smtp.settings}
+        host.database_url = f"{server}/shop"  # The tests' own connections are not the tenant's.
+        tenant = host.database_url.replace("postgres@", "tenant@")
+        settings = {"DATABASE_URL": tenant, **smtp.settings}
         host.config = host.write(
             ".local/etc/shopdesk/shopdesk.conf", "".join(f"{k}={v}\n" for k, v in settings.items())
         )
@@ -69,13 +70,16 @@ def apache(host):
     return f"http://127.0.0.1:{port}/support"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def spawn_fcgi(host):
+    """It ends with its test, or with Apache's two workers it would use up the connections."""
     port, workers = free_port(), free_port()
     spawn = ["spawn-fcgi", "-n", "-a", "127.0.0.1", "-p", str(workers), "--"]
-    host.start(*spawn, *host.shopdesk, "serve", port=workers)
+    worker = host.start(*spawn, *host.shopdesk, "serve", port=workers)
     host.nginx_before(workers, port)
-    return f"http://127.0.0.1:{port}"
+    yield f"http://127.0.0.1:{port}"
+    worker.terminate()
+    worker.wait(60)
 
 
 @pytest.fixture(params=["apache", "spawn_fcgi"])
@@ -145,6 +149,7 @@ def test_the_installed_manual_has_every_command_and_the_api(host):
 def test_up_runs_from_the_installed_copy(host):
     port = free_port()
     host.start(host.shopdesk[0], "up", port=port, PORT=port)
+    eventually(lambda: "shopdesk is up" in host.log(), timeout=120)
     reply = httpx.post(f"http://127.0.0.1:{port}/api/chat", json={"message": "Hi"}, timeout=60)
 
     assert Turn(reply).answer
