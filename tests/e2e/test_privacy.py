@@ -7,13 +7,13 @@ import uuid
 from types import SimpleNamespace
 
 import pytest
-from harness import eventually
 from harness.customer import PNG, Customer
 
 EMAIL = "zelda.quimby@example.com"
 NAME, STREET, PHONE = "Zelda Quimby", "14 Larkspur Lane", "+44 7700 900123"
 # "Okapi" marks words of hers that name nothing else of her.
-TRACES = re.compile(r"zelda|quimby|larkspur|900.?123|1Z999|okapi", re.IGNORECASE)
+# The phone's digits also turn up by chance, inside a hash or as a time's microseconds.
+TRACES = re.compile(r"zelda|quimby|larkspur|(7700.?|(?<![\w.]))900.?123|1Z999|okapi", re.IGNORECASE)
 ORDERS = f"""number,email,name,address,status,date,tracking number
 Z-7001,{EMAIL},{NAME},"Flat 2, {STREET}, Leeds LS1 4AB",processing,2024-03-01,
 Z-7002,{EMAIL},{NAME},"{STREET}, Leeds LS1 4AB",shipped,2024-04-01,1Z999AA10123456784
@@ -22,9 +22,7 @@ Z-7002,{EMAIL},{NAME},"{STREET}, Leeds LS1 4AB",shipped,2024-04-01,1Z999AA101234
 
 @pytest.fixture(scope="module")
 def shop(start_shop, smtp):
-    shop = start_shop(ORDER_LOOKUP="verified", **smtp.settings)
-    eventually(lambda: shop.sql("select 1 from data.shop where sends_mail"))
-    return shop
+    return start_shop(ORDER_LOOKUP="verified", **smtp.settings)
 
 
 def import_orders(shop, text):
@@ -33,6 +31,7 @@ def import_orders(shop, text):
 
 
 def privacy(shop, action, email=EMAIL, **fields):
+    shop.await_jobs()  # While a mail is being drafted, its writer has one more conversation.
     reply = shop.staff().post(f"/api/staff/privacy/{action}", json={"email": email, **fields})
     return reply.raise_for_status().json()
 
@@ -70,6 +69,7 @@ def spread(shop, smtp):
     on_her_order.staff_reply("Sorry about the okapi, Zelda")
     mail_in(shop, f"{NAME} <{EMAIL}>", f"The okapi is late.\n{STREET}\n07700 900123")
     mail_in(shop, EMAIL, "I am away with the okapi", "Auto-Submitted: auto-replied")
+    shop.await_jobs()
     key = re.search(r"#resume=(\S+)", smtp.wait_for(EMAIL, "#resume=").get_content())[1]
     shop.chat(
         "More about the okapi",

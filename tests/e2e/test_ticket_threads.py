@@ -1,5 +1,6 @@
 """Who sees a ticket's thread and what joins it: links, addresses, answers, merges and triage."""
 
+import itertools
 import re
 import uuid
 from datetime import UTC, datetime, timedelta
@@ -9,13 +10,12 @@ from harness import eventually
 from harness.customer import PNG, Customer
 
 ORDER, BUYER = "ORD-482910", "buyer@example.com"
+SERIALS = itertools.count(1)
 
 
 @pytest.fixture(scope="module")
 def shop(start_shop, smtp):
-    shop = start_shop(ORDER_LOOKUP="verified", **smtp.settings)
-    eventually(lambda: shop.sql("select 1 from data.shop where sends_mail"))
-    return shop
+    return start_shop(ORDER_LOOKUP="verified", **smtp.settings)
 
 
 @pytest.fixture
@@ -24,7 +24,8 @@ def staff(shop):
 
 
 def new_address():
-    return f"{uuid.uuid4().hex[:8]}@example.com"
+    """Not random, since a run of digits would now and then read as an order's number."""
+    return f"customer{next(SERIALS)}@example.com"
 
 
 def with_address(shop, address, *message):
@@ -150,7 +151,7 @@ def test_a_message_that_no_worker_judged_reaches_staff(shop):
     customer.staff_reply("Fixed", status="resolved")
     shop.sql("select agent.begin_turn(%s, 'thanks', null, null, null, 0)", customer.session)
     shop.sql("update data.conversation set lease_until = null")  # The worker has died.
-    shop.sql("select timer.settle_unjudged_answers()")
+    shop.run_timer("settle_unjudged_answers")
     assert customer.status == "open"
 
 
@@ -269,7 +270,8 @@ def test_a_snoozed_ticket_wakes_at_its_time_when_late_or_when_the_customer_write
         assert listed(staff, snoozed=1) == [customer.ticket]
         assert customer.ticket not in listed(staff, status="open", snoozed=0)
         wake()
-        shop.sql("select timer.wake_tickets(), timer.mark_overdue_tickets()")
+        shop.run_timer("wake_tickets")
+        shop.run_timer("mark_overdue_tickets")
         assert customer.ticket in listed(staff, status="open", snoozed=0)
     for wrong in "2020-01-01", "soon", "infinity":
         assert staff.post(customer.path, json={"snoozed_until": wrong}).status_code == 400

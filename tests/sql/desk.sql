@@ -38,6 +38,7 @@ select bag_eq(
     'a ticket is linked to the order and product that it names');
 
 -- Hand-offs.
+set local time zone 'UTC'; -- the shop's, whatever the machine's
 insert into data.closed_day values (current_date);
 select alike(internal.escalate(pg_temp.chat(), 'closed') ->> 'notice',
              '%We open again on ' || to_char(current_date + 1, 'FMDay') || '%',
