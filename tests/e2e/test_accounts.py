@@ -305,6 +305,7 @@ def test_erasure_leaves_no_trace_and_every_count(shop):
     shop.chat(f"My kettle is broken, open a ticket. It was a present from:\n{email}")
     shop.sql("update data.ticket set email = null where issue ~ 'kettle'")
     shop.sql("update data.conversation set email = null where proven_email is null")
+    shop.await_jobs()
 
     exported = shop.staff().post("/api/staff/privacy/export", json={"email": email}).json()
     assert [len(exported[key]) for key in ("orders", "conversations", "tickets")] == [1, 1, 1]
@@ -484,7 +485,7 @@ def test_an_order_number_may_have_two_digits(shop):
 def test_without_mail_the_typed_address_gives_tracking_only(shop):
     order, email = new_order(shop)
     shop.restart(SMTP_URL=None)
-    eventually(lambda: not shop.sql("select from data.shop where sends_mail"))
+    shop.await_jobs()
 
     session_id = shop.chat(f"Where is {order}?").session_id
     refused = shop.chat("other@example.com", session_id).answer

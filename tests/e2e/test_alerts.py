@@ -18,12 +18,12 @@ def shop(start_shop, smtp):
     shop.sql("update data.staff_member set email = null")
     for name, address in ("Test owner", OWNER), ("Test staff", COLLEAGUE):
         shop.sql("update data.staff_member set email = %s where name = %s", address, name)
-    eventually(lambda: shop.sql("select 1 from data.shop where sends_mail"))
     return shop
 
 
 @pytest.fixture(autouse=True)
 def quiet_start(shop):
+    shop.await_jobs()
     for table in "outbox", "digest_line", "alert_choice", "allowance", "webhook_endpoint":
         shop.sql(f"delete from data.{table}")
 
@@ -43,8 +43,8 @@ def open_tickets(shop, count):
 
 def an_hour_passes(shop):
     shop.sql("update data.digest_line set created_at = now() - interval '61 minutes'")
-    shop.sql("select jobs.run_timer('send_digests')")
-    eventually(lambda: not shop.sql("select 1 from data.digest_line"))
+    shop.run_timer("send_digests")
+    assert not shop.sql("select 1 from data.digest_line")
 
 
 def test_many_tickets_make_one_digest_of_what_is_still_open(shop, smtp):

@@ -180,6 +180,7 @@ def test_migrate_repeats_safely_and_refuses_what_it_does_not_know(shop):
 
 def test_an_outage_gives_503_and_loses_nothing(shop):
     turn = shop.chat("My keyboard arrived damaged, please open a ticket")
+    shop.await_jobs()
     tickets = shop.sql("select * from report.tickets order by id")
 
     shop.crash_postgres()

@@ -2,7 +2,6 @@
 
 import pytest
 from fakes.model import say
-from harness import eventually
 from harness.mail import get_ticket, letter, mail_in, outbox, reply
 
 WHERE = "Hi,\n\nWhere is my order {}?\n\nThanks,\nBea"
@@ -10,9 +9,7 @@ WHERE = "Hi,\n\nWhere is my order {}?\n\nThanks,\nBea"
 
 @pytest.fixture(scope="module")
 def shop(start_shop, smtp):
-    shop = start_shop(**smtp.settings)
-    eventually(lambda: shop.sql("select 1 from data.shop where sends_mail"))
-    return shop
+    return start_shop(**smtp.settings)
 
 
 @pytest.fixture
@@ -28,7 +25,7 @@ def order(shop):
 
 
 def settled(shop, ticket):
-    eventually(lambda: not shop.sql("select 1 from data.draft where due_at is not null"), 60)
+    shop.await_jobs()
     return get_ticket(shop, ticket)
 
 

@@ -69,6 +69,7 @@ def test_an_edit_shows_in_the_next_query_and_a_stale_one_is_refused(shop):
 
 
 def test_unanswered_questions_are_grouped_counted_and_settled(shop):
+    shop.await_index()
     staff = shop.staff("staff")
     loyalty = ["Do you have a loyalty scheme?"] * 2 + ["how does the loyalty scheme work"]
     for question in [*loyalty, "Are you hiring?", "What is your return policy?"]:
@@ -83,6 +84,7 @@ def test_unanswered_questions_are_grouped_counted_and_settled(shop):
     assert staff.post(settle, json={"ids": ids, "entry_id": "gone"}).status_code == 404
     assert staff.post(settle, json={"ids": ["x"]}).status_code == 400
     assert staff.post(settle, json={"ids": ids, "entry_id": "discounts"}).json() == {"settled": 2}
+    shop.await_index()
     assert answer_to(shop, "loyalty scheme") == "discounts"
     assert [group["count"] for group in staff.get("/api/staff/unanswered").json()["groups"]] == [1]
 

@@ -17,6 +17,7 @@ from fakes.model import Reply, call, delta, say, stream, words
 from harness import eventually
 from harness.chat import Turn
 from harness.held import ANSWER, held_turns
+from harness.system import kill
 
 COMPLAINT = "My lamp is broken, please open a ticket"
 
@@ -88,8 +89,7 @@ def retry_all(shop, requests):
 
 def test_killed_workers_leave_one_ticket_a_request(shop, model):
     with interrupted(shop, model, 12) as (requests, _):
-        for pid in shop.worker_pids():
-            os.kill(pid, signal.SIGKILL)
+        kill(shop.worker_pids())
     assert {rows(shop, request)[0] for request in requests} == {1}
 
     # One retry is enough: it waits out what is left of the dead worker's 8-second lease.

@@ -329,6 +329,7 @@ def test_removing_the_demo_leaves_only_the_shops_own(shop):
     shop.chat("I want to talk to a human")
     shop.chat("Is the TabPro 12 in stock?")
     load(shop, "faq", "Question,Answer\nDo you gift wrap?,Yes.\n")
+    shop.await_jobs()
     own = shop.sql("select * from data.product where not is_demo order by id")
     assert shop.sql("select 1 from report.tickets")
 

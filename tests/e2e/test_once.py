@@ -88,7 +88,7 @@ def test_stored_replies_hold_no_secret_and_expire(shop, owner):
     assert stored and all(token.encode() not in row["bytes"] for row in stored)
 
     shop.sql("update data.remembered_reply set created_at = now() - interval '25 hours'")
-    shop.sql("select timer.forget_replies()")
+    shop.run_timer("forget_replies")
     assert not shop.sql("table data.remembered_reply")
 
 
@@ -113,6 +113,7 @@ def test_a_bad_value_is_refused_in_plain_words(owner, path, body, status, words)
 
 
 def test_a_data_error_in_a_tool_is_logged_and_is_not_the_answer(shop):
+    shop.await_jobs()
     shop.sql("alter table data.ticket add constraint planted check (false) not valid")
     turn = shop.chat("My ProBook X15 arrived with a cracked screen. Please open a ticket.")
     shop.sql("alter table data.ticket drop constraint planted")

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from fakes.model import call, error, repeat_result, say
 from fakes.smtp import MailServer
-from harness import BINARY, ROOT, eventually, free_port
+from harness import BINARY, ROOT, free_port
 
 TOKEN = {"Authorization": "Bearer scrape"}
 
@@ -33,8 +33,6 @@ def scrape(shop):
 
 
 def test_the_doctor_finds_a_sound_shop_sound(shop, model):
-    progress = "select common.search_progress() as p"
-    eventually(lambda: (p := shop.sql(progress)[0]["p"])["is_read"] and not p["unencoded"])
     look_up = call("search_faq", query="returns")
     model.play(look_up, repeat_result, look_up)
     with MailServer() as smtp:

@@ -18,9 +18,7 @@ from harness.mail import get_ticket, letter, mail_in, mailed_ticket, outbox, rep
 
 @pytest.fixture(scope="module")
 def shop(start_shop, smtp):
-    shop = start_shop(**smtp.settings)
-    eventually(lambda: shop.sql("select 1 from data.shop where sends_mail"))
-    return shop
+    return start_shop(**smtp.settings)
 
 
 @pytest.fixture
@@ -122,6 +120,7 @@ def test_a_bounce_shows_on_its_ticket(shop, smtp, action):
             f"/api/staff/tickets/{ticket}/resend", json={"delivery": failed["id"]}
         )
         eventually(lambda: not get_ticket(shop, ticket)["undelivered"])
+    shop.await_jobs()
     first, again = smtp.to(address, "We have your request")
     assert again.get_content() == first.get_content() and again["Message-ID"] != first["Message-ID"]
 
@@ -182,6 +181,7 @@ def test_a_refusal_of_the_account_pauses_the_queue(shop, smtp, receiver, refusal
         mail_in(shop, letter(address, "Hello", "A question"))
 
     assert refusal in eventually(lambda: receiver.of("alert.connection"))[0].data["text"]
+    shop.await_jobs()
     assert refusal in shop.staff().get("/api/staff/outbox").json()["paused"]
     assert {outbox(shop, address)[0]["status"] for address in addresses} == {"pending"}
     assert not outbox(shop, addresses[-1])[0]["last_error"]
@@ -236,6 +236,7 @@ def test_mail_in_names_the_cause_and_asks_to_be_retried(shop):
 
 
 def test_nothing_is_lost_while_the_mail_server_is_down(shop, smtp):
+    shop.await_jobs()
     smtp.refusals["gone@example.com"] = "550 No such user"
     smtp.stop()
     for address in "gone@example.com", "three@example.com":

@@ -11,7 +11,7 @@ from fakes.store import KEY, LONG_AGO, SECRET, Shelf
 from fakes.woocommerce import WooCommerce
 from harness import eventually
 from harness.linked import Linked
-from harness.system import free_port
+from harness.system import free_port, kill
 
 NEW_ADDRESS = "4 Pine St, Flat 2, Portland, OR 97201"
 both = pytest.mark.parametrize("store", [WooCommerce, Shopify], indirect=True)
@@ -49,6 +49,7 @@ def begin(link, **write_back):
     link.sync()
     if write_back:
         link.write_back(**write_back)
+    link.shop.await_jobs()
 
 
 def writes(store):
@@ -467,8 +468,7 @@ class Rough:
         self.kills = 2
 
     def kill(self):
-        for pid in self.link.shop.worker_pids("jobs"):
-            os.kill(pid, signal.SIGKILL)
+        kill(self.link.shop.worker_pids("jobs"))
 
     def trouble(self, request):
         if not request.is_write:

@@ -12,6 +12,7 @@ from fakes.model import FakeModel
 from fakes.smtp import MailServer
 from harness import ROOT, Turn, eventually, free_port
 from harness.held import held_turns
+from harness.jobs import INDEXING, await_work
 from harness.servers import Host, is_listening, sbin
 
 TURNS_A_MINUTE = 6
@@ -135,6 +136,7 @@ def running_site():
         site.start_databases()
         site.workers = [site.start_workers(), site.start_workers()]
         site.nginx(site.own_site() + site.host_site(), site.ports["https"])
+        await_work(lambda query: site.sql(site.primary, query), INDEXING)
         yield site
 
 
@@ -162,10 +164,14 @@ def test_a_conversation_moves_between_hosts(site):
     client = site.client("https", "127.0.0.10")
     session = Turn(post(client, "Tell me about the ProBook X15")).session_id
     answer = Turn(post(client, "and its warranty?", session_id=session)).answer
-    hosts = re.findall(r"/api/chat .* upstream=(.*)", (site.home / "access.log").read_text())
+
+    def both_hosts():  # nginx logs a request after it has answered it.
+        log = (site.home / "access.log").read_text()
+        hosts = re.findall(r" 127\.0\.0\.10 .*/api/chat .* upstream=(.*)", log)
+        return len(hosts) == 2 and hosts
 
     assert "2 years" in answer
-    assert len(set(hosts[-2:])) == 2
+    assert len(set(eventually(both_hosts))) == 2
 
 
 def test_the_limit_holds_across_hosts_whatever_address_a_client_claims(site):

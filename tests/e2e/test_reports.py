@@ -44,6 +44,7 @@ def shop(start_shop):
         model.play(default=error(401))
         shop.chat("What is your return policy?")
         shop.http.post("/api/reset", json={"session_id": solved}).raise_for_status()
+        shop.await_jobs()
         yield shop
 
 
@@ -255,7 +256,7 @@ def test_days_follow_the_shops_time_zone_also_once_tallied(shop):
         ("Etc/UTC", "2020-06-30", "23:30:00"),
     ):
         shop.sql("update data.shop set time_zone = %s", zone)
-        shop.sql("select timer.tally_turns()")
+        shop.run_timer("tally_turns")
         assert shop.sql("select distinct day::text from data.model_tally") == [{"day": day}]
 
         period = {"from": day, "to": day}

@@ -17,6 +17,7 @@ def shop(start_shop):
     owner.post("/api/staff/settings", json=settings).raise_for_status()
     shop.cli("import", "products", COFFEE / "products.csv")
     shop.cli("import", "pages", COFFEE / "pages")
+    shop.await_index()
     return shop
 
 
@@ -109,7 +110,8 @@ def test_a_price_is_read_when_asked_and_a_lost_index_is_made_anew(shop):
 
 def test_a_product_is_found_by_a_sku_that_it_has_just_been_given(shop):
     shop.sql("update data.product set sku = 'QZ-7781' where name like 'Glass Teapot%%'")
-    eventually(lambda: "Glass Teapot" in shop.chat("is (qz-7781) in stock?").answer)
+    shop.await_index()
+    assert "Glass Teapot" in shop.chat("is (qz-7781) in stock?").answer
 
 
 def test_two_questions_with_one_answer_get_it_once(shop):

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from harness import eventually
 from harness.held import held_turns
-from harness.system import BINARY, is_alive
+from harness.system import BINARY, is_alive, kill
 
 LIMIT = 4
 
@@ -62,8 +62,7 @@ def test_new_workers_map_the_index_and_build_none(shop):
     with shop.connect(options="-c session_replication_role=replica") as database:
         database.execute("update data.faq_entry set answer = 'By sea.'")
     old = shop.worker_pids()
-    for pid in old:
-        os.kill(pid, signal.SIGTERM)
+    kill(old, signal.SIGTERM)
     eventually(lambda: not any(map(is_alive, old)))
     assert search() == "By air."
 
@@ -73,8 +72,7 @@ def test_new_workers_map_the_index_and_build_none(shop):
 )
 def test_what_is_killed_comes_back(shop, name):
     killed = shop.pids(name)
-    for pid in killed:
-        os.kill(pid, signal.SIGKILL)
+    kill(killed)
     eventually(lambda: shop.pids(name) and not any(map(is_alive, killed)))
     eventually(lambda: len(shop.pids("nginx")) > 1)
 

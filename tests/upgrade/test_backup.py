@@ -16,7 +16,7 @@ def contents(shop):
 @pytest.fixture(scope="module")
 def backup(shop):
     shop.chat(CRACKED)
-    eventually(lambda: shop.sql("select 1 from data.ticket where reason is not null"))
+    shop.await_jobs()
     shop.staff()
     shop.sql("create view public.mine as select id from report.tickets")
     shop.sql(
