@@ -39,6 +39,14 @@ begin
         end if;
     end loop;
 
+    -- This spares each statement of a turn the setting of that limit: see db_limit_waits().
+    begin
+        execute format('alter role %I in database %I set lock_timeout = %L',
+                       v_prefix || '_agent', current_database(), '20s');
+    exception when insufficient_privilege or undefined_object then
+        null;
+    end;
+
     -- Version 0.1.0 gave every shop the same logins. One that now has its own shuts those out.
     for v_role, v_schemas in
         select l.* from admin.logins('shopdesk') l join pg_roles on rolname = login

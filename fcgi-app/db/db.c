@@ -20,6 +20,7 @@ struct db {
     bool in_transaction;
     int savepoints;
     char *limit_waits; /* a statement, or NULL */
+    bool login_limits; /* the login has that limit already */
     GString *copy_batch;
 };
 
@@ -35,6 +36,7 @@ Db *db_new(const char *url, const char *name)
 void db_disconnect(Db *db)
 {
     g_clear_pointer(&db->connection, PQfinish);
+    db->login_limits = false;
 }
 
 void db_free(Db *db)
@@ -50,7 +52,9 @@ void db_free(Db *db)
 void db_limit_waits(Db *db, int seconds)
 {
     g_free(db->limit_waits);
-    db->limit_waits = g_strdup_printf("select set_config('lock_timeout', '%ds', true)", seconds);
+    db->limit_waits = g_strdup_printf("select current_setting('lock_timeout') = '%ds', "
+                                      "set_config('lock_timeout', '%ds', true)",
+                                      seconds, seconds);
 }
 
 static void log_warning(void *data G_GNUC_UNUSED, const PGresult *notice)
@@ -150,8 +154,9 @@ static bool check(Db *db, const PGresult *result, struct db_args args, GError **
 }
 
 /*
- * A setting of the session would be lost behind pgbouncer. So the limit travels with the statement,
- * in one transaction and one round trip. Returns the first failure, or else the statement's result.
+ * A setting of the session would be lost behind pgbouncer. So unless the login has the limit,
+ * it travels with the statement, in one transaction and one round trip. Returns the first failure,
+ * or else the statement's result.
  */
 static PGresult *execute_limited(Db *db, const char *sql, struct db_args args, int format)
 {
@@ -171,6 +176,8 @@ static PGresult *execute_limited(Db *db, const char *sql, struct db_args args, i
         if (result && PQresultStatus(result) == PGRES_PIPELINE_SYNC &&
             PQexitPipelineMode(connection))
             return kept;
+        if (!kept && PQresultStatus(result) == PGRES_TUPLES_OK)
+            db->login_limits = *PQgetvalue(result, 0, 0) == 't';
         if (result && (!kept || PQresultStatus(kept) != PGRES_FATAL_ERROR)) {
             PQclear(kept);
             kept = g_steal_pointer(&result);
@@ -186,7 +193,8 @@ static PGresult *execute(Db *db, const char *sql, struct db_args args, int forma
         return NULL;
 
     g_autoptr(PGresult) result =
-        db->limit_waits && !db->in_transaction /* which has set its limit already */
+        db->limit_waits && !db->login_limits &&
+                !db->in_transaction /* which has set its limit already */
             ? execute_limited(db, sql, args, format)
             : PQexecParams(db->connection, sql, args.count, NULL, args.values, NULL, NULL, format);
     return check(db, result, args, error) ? g_steal_pointer(&result) : NULL;

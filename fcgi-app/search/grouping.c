@@ -7,21 +7,23 @@
 #define ALIKE 0.25F
 
 /* "Do you have a" makes no two questions alike. */
-static Wording *subject_of(const char *text)
+static struct feature *subject_of(const char *text)
 {
     g_auto(GStrv) words = words_split(text);
     g_autofree const char **telling = g_new0(const char *, g_strv_length(words) + 1);
+    GArray *features = g_array_new(FALSE, FALSE, sizeof(struct feature));
     size_t count = 0;
 
     for (char **word = words; *word; word++)
         if (!words_is_common(*word))
             telling[count++] = *word;
-    return wording_of(telling, NULL);
+    wording_add(features, telling, NULL);
+    return (struct feature *)g_array_free(features, FALSE);
 }
 
 guint *grouping_by_likeness(const char *const *texts, size_t count)
 {
-    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func(g_free);
     g_autofree float *table = g_malloc_n(count, count * sizeof *table);
     g_autofree guint *sizes = g_new0(guint, count);
     guint *groups = g_new(guint, count);
@@ -29,7 +31,7 @@ guint *grouping_by_likeness(const char *const *texts, size_t count)
 
     for (size_t text = 0; text < count; text++)
         g_ptr_array_add(subjects, subject_of(texts[text]));
-    wording_compare((Wording **)subjects->pdata, count, table);
+    wording_compare((const struct feature **)subjects->pdata, count, table);
     for (size_t text = 0; text < count; text++) {
         g_autofree float *likeness = g_new0(float, group_count + 1);
         guint best = group_count;

@@ -22,6 +22,7 @@ size_t index_lay_out(Index *index, const struct index_head *head)
     index->sources = take(head, &used, head->source_count, sizeof *index->sources);
     index->terms = take(head, &used, head->term_count + 1, sizeof *index->terms);
     index->postings = take(head, &used, head->posting_count, sizeof *index->postings);
+    index->features = take(head, &used, head->feature_count, sizeof *index->features);
     index->centre = take(head, &used, head->stamp.width, sizeof *index->centre);
     index->scales = take(head, &used, head->unit_count, sizeof *index->scales);
     index->texts = take(head, &used, head->text_size, 1);

@@ -41,6 +41,12 @@ struct unit {
     guint32 block; /* the units of one paragraph, list or table share it */
     guint32 heading, text;
     guint32 word_count;
+    guint32 wording; /* of a phrasing: its place in `features` */
+};
+
+/* A wording is a run of these, which ends at one of no weight: see wording.h. */
+struct feature {
+    guint16 bucket, weight;
 };
 
 /* What an index was made from. */
@@ -54,7 +60,7 @@ struct index_head {
     guint64 format, size;
     struct index_stamp stamp;
     guint32 source_count, unit_count, term_count, posting_count;
-    guint64 text_size;
+    guint64 text_size, feature_count;
 };
 
 /* Its postings run up to the next term's. A term with none is a spelling or a code. */
@@ -71,6 +77,7 @@ typedef struct index {
     const struct source *sources;
     const struct index_term *terms; /* in order of hash, and one more to end the last */
     const guint32 *postings;
+    const struct feature *features;
     const float *centre; /* the mean of the phrasings' unit vectors */
     const float *scales; /* for each unit; 0 while it has no vector */
     const char *texts;
@@ -90,7 +97,7 @@ bool index_is_at(const Index *index, const char *path);
 size_t index_lay_out(Index *index, const struct index_head *head);
 
 /* A stamp for `format`, which changes with the layout and with the way that texts are cut up. */
-#define INDEX_FORMAT 0x3330584449445353U
+#define INDEX_FORMAT 0x3430584449445353U
 
 static inline const char *index_text(const Index *index, guint32 offset)
 {

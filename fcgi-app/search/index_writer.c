@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "search/terms.h"
+#include "search/wording.h"
 #include "text/words.h"
 
 struct index_writer {
@@ -207,11 +208,26 @@ static bool inherit_vectors(Index *index, const Index *previous, GError **error)
     return index_find_centre(index, error);
 }
 
+/* `index` need have no more than its head and terms, which tell how rare a word is. */
+static void word_phrasings(IndexWriter *self, const Index *index, GArray *features)
+{
+    for (guint i = 0; i < self->units->len; i++) {
+        struct unit *unit = &g_array_index(self->units, struct unit, i);
+        g_auto(GStrv) words =
+            unit->kind == UNIT_PHRASING ? words_split(self->texts->str + unit->text) : NULL;
+
+        unit->wording = features->len;
+        if (words)
+            wording_add(features, (const char *const *)words, index);
+    }
+}
+
 Index *index_writer_finish(IndexWriter *writer, struct index_stamp stamp, const Index *previous,
                            int file, GError **error)
 {
     g_autoptr(GArray) terms = g_array_new(FALSE, FALSE, sizeof(struct index_term));
     g_autoptr(GArray) postings = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(GArray) features = g_array_new(FALSE, FALSE, sizeof(struct feature));
 
     gather_terms(writer, terms, postings);
 
@@ -220,6 +236,10 @@ Index *index_writer_finish(IndexWriter *writer, struct index_stamp stamp, const 
         INDEX_FORMAT,      0, stamp, sources->len, units->len, terms->len - 1, postings->len,
         writer->texts->len};
 
+    word_phrasings(
+        writer, &(Index){&head, .terms = (void *)terms->data, .postings = (void *)postings->data},
+        features);
+    head.feature_count = features->len;
     head.size = index_lay_out(&(Index){0}, &head);
 
     bool is_begun =
@@ -233,6 +253,8 @@ Index *index_writer_finish(IndexWriter *writer, struct index_stamp stamp, const 
         !put(index, index->sources, sources->data, sources->len * sizeof(struct source), error) ||
         !put(index, index->terms, terms->data, terms->len * sizeof(struct index_term), error) ||
         !put(index, index->postings, postings->data, postings->len * sizeof(guint32), error) ||
+        !put(index, index->features, features->data, features->len * sizeof(struct feature),
+             error) ||
         !put(index, index->texts, writer->texts->str, writer->texts->len, error) ||
         !inherit_vectors(index, previous, error))
         return NULL;

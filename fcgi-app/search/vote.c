@@ -8,7 +8,6 @@
 
 #include "search/bert/kernels.h"
 #include "search/wording.h"
-#include "text/words.h"
 
 #define MOST_VOTERS_BY_WORDS 40
 #define MEANING_SHARE 0.8F
@@ -45,19 +44,17 @@ static void gather(struct circle *circle, const Query *query, const Index *index
 
 static void compare_wordings(struct circle *circle, const Query *query, const Index *index)
 {
-    g_autoptr(GPtrArray) wordings = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(struct feature));
     g_autofree const char **asked = g_new0(const char *, query->words->len + 1);
+    const struct feature *wordings[MOST_VOTERS + 1];
 
-    for (size_t i = 0; i + 1 < circle->size; i++) {
-        g_auto(GStrv) words =
-            words_split(index_text(index, index->units[circle->hits[i].unit].text));
-
-        g_ptr_array_add(wordings, wording_of((const char *const *)words, index));
-    }
     for (guint i = 0; i < query->words->len; i++)
         asked[i] = query_word(query, i)->word;
-    g_ptr_array_add(wordings, wording_of(asked, index));
-    wording_compare((Wording **)wordings->pdata, circle->size, circle->table);
+    wording_add(own, asked, index);
+    for (size_t i = 0; i + 1 < circle->size; i++)
+        wordings[i] = &index->features[index->units[circle->hits[i].unit].wording];
+    wordings[circle->size - 1] = (struct feature *)own->data;
+    wording_compare(wordings, circle->size, circle->table);
 }
 
 /*
@@ -66,17 +63,14 @@ static void compare_wordings(struct circle *circle, const Query *query, const In
  */
 static void blend_meanings(struct circle *circle, const Query *query, const Index *index)
 {
-    size_t size = circle->size;
+    size_t size = circle->size, width = query->meaning.width;
     struct vector vectors[MOST_VOTERS + 1];
-    float along[MOST_VOTERS + 1] = {0}, distance[MOST_VOTERS + 1], squares = 0;
+    float along[MOST_VOTERS + 1], distance[MOST_VOTERS + 1];
+    float squares = kernel_dot_floats(index->centre, index->centre, width);
 
-    for (guint32 d = 0; d < query->meaning.width; d++)
-        squares += index->centre[d] * index->centre[d];
     for (size_t a = 0; a < size; a++) {
         vectors[a] = a + 1 < size ? index_vector(index, circle->hits[a].unit) : query->meaning;
-        for (guint32 d = 0; d < query->meaning.width; d++)
-            along[a] += index->centre[d] * (float)vectors[a].values[d];
-        along[a] *= vectors[a].scale;
+        along[a] = vectors[a].scale * kernel_dot_mixed(index->centre, vectors[a].values, width);
         distance[a] = sqrtf(MAX(1 - 2 * along[a] + squares, FLT_EPSILON));
 
         for (size_t b = 0; b <= a; b++) {

@@ -11,23 +11,24 @@
 #define COMMON_WEIGHT 0.8F
 #define PAIR_WEIGHT 0.5F
 #define RUN_WEIGHT 0.55F
+#define WHOLE G_MAXUINT16 /* a feature's weight, for 1 */
 
-struct feature {
-    guint32 bucket;
+struct draft {
+    guint16 bucket;
     float weight;
 };
 
 /* Saying a word twice adds nothing. */
-static void add(Wording *wording, guint8 *seen, guint32 hash, float weight)
+static void add(GArray *wording, guint8 *seen, guint32 hash, float weight)
 {
     guint32 bucket = (hash ^ hash >> 16) % BUCKETS;
 
     if (!(seen[bucket / 8] & 1 << bucket % 8))
-        g_array_append_vals(wording, &(struct feature){bucket, weight}, 1);
+        g_array_append_vals(wording, &(struct draft){bucket, weight}, 1);
     seen[bucket / 8] |= 1 << bucket % 8;
 }
 
-static void add_runs(Wording *wording, guint8 *seen, const char *word, float weight)
+static void add_runs(GArray *wording, guint8 *seen, const char *word, float weight)
 {
     size_t length = strlen(word);
 
@@ -39,9 +40,9 @@ static void add_runs(Wording *wording, guint8 *seen, const char *word, float wei
     }
 }
 
-Wording *wording_of(const char *const *words, const Index *index)
+void wording_add(GArray *features, const char *const *words, const Index *index)
 {
-    Wording *wording = g_array_sized_new(FALSE, FALSE, sizeof(struct feature), 100);
+    g_autoptr(GArray) wording = g_array_sized_new(FALSE, FALSE, sizeof(struct draft), 100);
     guint8 seen[BUCKETS / 8] = {0};
     guint32 last_term = 0;
     float last_weight = 0, squares = 0;
@@ -61,41 +62,41 @@ Wording *wording_of(const char *const *words, const Index *index)
         last_weight = weight;
     }
 
-    struct feature *features = (struct feature *)wording->data;
+    const struct draft *drafts = (struct draft *)wording->data;
+    guint first = features->len;
 
     for (guint i = 0; i < wording->len; i++)
-        squares += features[i].weight * features[i].weight;
+        squares += drafts[i].weight * drafts[i].weight;
+    g_array_set_size(features, first + wording->len + 1);
     for (guint i = 0; i < wording->len; i++)
-        features[i].weight /= sqrtf(squares);
-    return wording;
+        g_array_index(features, struct feature, first + i) = (struct feature){
+            drafts[i].bucket, (guint16)(WHOLE * drafts[i].weight / sqrtf(squares))};
+    g_array_index(features, struct feature, features->len - 1) = (struct feature){0};
 }
 
-static void spread(const Wording *wording, float *buckets, float factor)
+static void spread(const struct feature *feature, guint16 *buckets, bool is_present)
 {
-    const struct feature *features = (const struct feature *)wording->data;
-
-    for (guint i = 0; i < wording->len; i++)
-        buckets[features[i].bucket] = factor * features[i].weight;
+    for (; feature->weight; feature++)
+        buckets[feature->bucket] = is_present ? feature->weight : 0;
 }
 
-static float dot(const Wording *wording, const float *buckets)
+static float dot(const struct feature *feature, const guint16 *buckets)
 {
-    const struct feature *features = (const struct feature *)wording->data;
-    float sum = 0;
+    guint64 sum = 0;
 
-    for (guint i = 0; i < wording->len; i++)
-        sum += features[i].weight * buckets[features[i].bucket];
-    return sum;
+    for (; feature->weight; feature++)
+        sum += (guint64)feature->weight * buckets[feature->bucket];
+    return (float)sum / WHOLE / WHOLE;
 }
 
-void wording_compare(Wording *const *wordings, size_t count, float *table)
+void wording_compare(const struct feature *const *wordings, size_t count, float *table)
 {
-    g_autofree float *buckets = g_new0(float, BUCKETS);
+    g_autofree guint16 *buckets = g_new0(guint16, BUCKETS);
 
     for (size_t a = 0; a < count; a++) {
-        spread(wordings[a], buckets, 1);
+        spread(wordings[a], buckets, true);
         for (size_t b = 0; b <= a; b++)
             table[a * count + b] = table[b * count + a] = dot(wordings[b], buckets);
-        spread(wordings[a], buckets, 0);
+        spread(wordings[a], buckets, false);
     }
 }

@@ -6,10 +6,9 @@
 
 #include "search/index.h"
 
-typedef GArray Wording;
-
-/* A word counts for more the rarer it is in `index`, which may be NULL. */
-Wording *wording_of(const char *const *words, const Index *index);
+/* Appends a wording to an array of features. A word weighs more the rarer it is in `index`, if any.
+ */
+void wording_add(GArray *features, const char *const *words, const Index *index);
 
 /* Writes the cosine of each pair of the wordings into a table of `count` rows and columns. */
-void wording_compare(Wording *const *wordings, size_t count, float *table);
+void wording_compare(const struct feature *const *wordings, size_t count, float *table);

@@ -14,6 +14,7 @@ struct list {
     char *name;
     GHashTable *groups;      /* by name */
     GHashTable *first_group; /* by phrase */
+    const struct list *older;
 };
 
 static struct group *open_group(struct list *list, const char *name)
@@ -63,25 +64,26 @@ static struct list *read_list(const char *name)
     return list;
 }
 
+/*
+ * A list is never changed once it is in the chain, so only adding one needs the lock. Two threads
+ * may each add the same list, which does no harm.
+ */
 static const struct list *find_list(const char *name)
 {
-    static GHashTable *lists;
+    static struct list *_Atomic newest;
     static GMutex mutex;
-    static _Thread_local const struct list *last;
 
-    if (last && g_str_equal(last->name, name))
-        return last;
+    for (const struct list *list = newest; list; list = list->older)
+        if (*list->name == *name && g_str_equal(list->name, name))
+            return list;
+
+    struct list *list = read_list(name);
+
     g_mutex_lock(&mutex);
-    lists = lists ?: g_hash_table_new(g_str_hash, g_str_equal);
-
-    struct list *list = g_hash_table_lookup(lists, name);
-
-    if (!list) {
-        list = read_list(name);
-        g_hash_table_insert(lists, list->name, list);
-    }
+    list->older = newest;
+    newest = list;
     g_mutex_unlock(&mutex);
-    return last = list;
+    return list;
 }
 
 static const struct group *find_group(const char *list, const char *name)

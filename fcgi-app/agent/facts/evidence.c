@@ -146,12 +146,15 @@ static void drop_echoes(Scan *output, const Step *step)
     append_values(arguments, step->input);
 
     g_autoptr(Scan) input = scan_text(arguments->str);
-    g_autoptr(Scan) data = input->facts->len ? scan_shop_data(step) : NULL;
+    g_autoptr(Scan) data = NULL;
 
-    for (guint i = data ? output->facts->len : 0; i-- > 0;) {
+    for (guint i = output->facts->len; i-- > 0;) {
         const struct fact *fact = &g_array_index(output->facts, struct fact, i);
 
-        if (holds(input, fact) && !holds(data, fact))
+        if (!holds(input, fact))
+            continue;
+        data = data ?: scan_shop_data(step);
+        if (!holds(data, fact))
             g_array_remove_index_fast(output->facts, i);
     }
 }

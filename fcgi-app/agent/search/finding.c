@@ -102,7 +102,7 @@ static bool begin(Search *self, Turn *turn, const char *question, GError **error
     g_autofree char *shortened = text_shorten(question, LONGEST_QUESTION);
 
     if (!turn->findings &&
-        !library_refresh(turn->services, json_get(turn->context, "shelves"), error))
+        !library_refresh(turn->services, json_get(turn->context, "search_version"), error))
         return false;
     turn->findings = turn->findings ?: json_object_new_object();
     *self = (Search){

@@ -75,6 +75,7 @@ void library_free(Library *library)
         return;
     for (enum shelf shelf = 0; shelf < SHELF_COUNT; shelf++)
         index_free(library->indexes[shelf]);
+    json_object_put(library->shelves);
     labeller_free(library->topics);
     index_free(library->themes);
     munmap(library->outage, sizeof *library->outage);
@@ -135,48 +136,55 @@ static bool build_privately(Services *services, enum shelf shelf, json_object *s
     return built != NULL;
 }
 
-static bool refresh_shelf(Services *services, enum shelf shelf, json_object *state, GError **error)
+/* Maps the shelf's file, and tells whether that has the version that was last heard of. */
+static bool map_shelf(Services *services, enum shelf shelf)
 {
-    Library *self = services->library;
-    Index **index = &self->indexes[shelf];
+    Index **index = &services->library->indexes[shelf];
+    json_object *state = json_get(services->library->shelves, shelf_names[shelf]);
     const struct meanings meanings = meanings_for(services);
     g_autofree char *path = shelf_path(services->settings, state);
 
-    if (self->is_kept || !shelf_is_current(*index, state, &meanings))
+    if (services->library->is_kept || !shelf_is_current(*index, state, &meanings))
         remap(index, path);
-    if (shelf_is_current(*index, state, &meanings))
-        return true;
-    return self->is_kept ? await_indexer(self, index, path, error)
-                         : build_privately(services, shelf, state, error);
+    return shelf_is_current(*index, state, &meanings);
 }
 
-static bool has_shelves(Services *services, json_object *shelves)
+static bool refresh_shelf(Services *services, enum shelf shelf, GError **error)
 {
-    const struct meanings meanings = meanings_for(services);
-    bool has_all = shelves && services->library->is_kept;
+    Library *self = services->library;
+    json_object *state = json_get(self->shelves, shelf_names[shelf]);
+    g_autofree char *path = shelf_path(services->settings, state);
 
-    for (enum shelf shelf = 0; has_all && shelf < SHELF_COUNT; shelf++) {
-        json_object *state = json_get(shelves, shelf_names[shelf]);
-        g_autofree char *path = shelf_path(services->settings, state);
-
-        remap(&services->library->indexes[shelf], path);
-        has_all = shelf_is_current(services->library->indexes[shelf], state, &meanings);
-    }
-    return has_all;
+    return map_shelf(services, shelf) ||
+           (self->is_kept ? await_indexer(self, &self->indexes[shelf], path, error)
+                          : build_privately(services, shelf, state, error));
 }
 
-bool library_refresh(Services *services, json_object *shelves, GError **error)
+static bool has_version(Services *services, json_object *version)
 {
-    if (has_shelves(services, shelves))
-        return true;
+    json_object *shelves = services->library->shelves;
+    gint64 mapped = 0;
 
-    g_autoptr(json_object) known =
-        db_call(services->db, "select common.search_shelves()", DB_NO_ARGS, error);
-
-    for (enum shelf shelf = 0; known && shelf < SHELF_COUNT; shelf++)
-        if (!refresh_shelf(services, shelf, json_get(known, shelf_names[shelf]), error))
+    for (enum shelf shelf = 0; shelf < SHELF_COUNT; shelf++) {
+        if (!shelves || !map_shelf(services, shelf))
             return false;
-    return known != NULL;
+        mapped ^= json_get_int(json_get(shelves, shelf_names[shelf]), "version");
+    }
+    return mapped == json_object_get_int64(version);
+}
+
+bool library_refresh(Services *services, json_object *version, GError **error)
+{
+    Library *self = services->library;
+
+    if (version && has_version(services, version))
+        return true;
+    json_object_put(self->shelves);
+    self->shelves = db_call(services->db, "select common.search_shelves()", DB_NO_ARGS, error);
+    for (enum shelf shelf = 0; self->shelves && shelf < SHELF_COUNT; shelf++)
+        if (!refresh_shelf(services, shelf, error))
+            return false;
+    return self->shelves != NULL;
 }
 
 Query *library_query(Services *services, const char *text)

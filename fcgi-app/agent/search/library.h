@@ -14,6 +14,7 @@ typedef struct library {
      * finds one out of date makes a private one.
      */
     bool is_kept;
+    json_object *shelves; /* the latest reply of common.search_shelves() */
     struct outage *outage;
 } Library;
 
@@ -27,8 +28,9 @@ enum topic {
 Library *library_new(const Services *services, GError **error);
 void library_free(Library *library);
 
-/* Maps the newest indexes. `shelves` is a recent common.search_shelves(), or NULL to ask anew. */
-bool library_refresh(Services *services, json_object *shelves, GError **error);
+/* Maps the newest indexes. A recent `search_version` from agent.begin_turn mostly spares a query.
+ */
+bool library_refresh(Services *services, json_object *version, GError **error);
 
 /* With its meaning, if that can be had. */
 Query *library_query(Services *services, const char *text);

@@ -19,9 +19,8 @@
 #define LARGEST_WEIGHT 63
 #define SMALLEST_RANGE 1e-6F
 
-/* oneDNN makes code for a fixed number of rows, so a text is covered with tiles of these heights.
- */
-static const size_t tile_rows[] = {64, 32, 16, 12, 8, 4};
+/* oneDNN makes code for a fixed number of rows. A text is covered with tiles of these heights. */
+static const size_t tile_rows[] = {64, 32, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1};
 #define TILE_KINDS G_N_ELEMENTS(tile_rows)
 
 struct tile {
@@ -202,15 +201,15 @@ VECTORISED static void restore_row(const Dense *self, struct range range, const 
 /* Does as many of the rows as one tile covers, and returns how many that is. */
 static size_t apply_tile(const Dense *self, const float *in, size_t rows, float *out)
 {
-    size_t kind = 0, spare = tile_rows[TILE_KINDS - 1] - 1;
+    size_t kind = 0;
 
-    while (tile_rows[kind] > rows + spare)
+    while (tile_rows[kind] > rows)
         kind++;
-    rows = MIN(rows, tile_rows[kind]);
+    rows = tile_rows[kind];
 
     const struct tile *tile = &self->tiles[kind];
-    g_autofree guint8 *bytes = g_new0(guint8, tile_rows[kind] * self->inputs);
-    g_autofree float *products = g_new(float, tile_rows[kind] * self->outputs);
+    g_autofree guint8 *bytes = g_new(guint8, rows * self->inputs);
+    g_autofree float *products = g_new(float, rows * self->outputs);
     g_autofree struct range *ranges = g_new(struct range, rows);
 
     for (size_t row = 0; row < rows; row++)
@@ -313,5 +312,14 @@ VECTORISED float kernel_dot_floats(const float *a, const float *b, size_t length
 
     for (size_t i = 0; i < length; i++)
         sum += a[i] * b[i];
+    return sum;
+}
+
+VECTORISED float kernel_dot_mixed(const float *a, const gint8 *b, size_t length)
+{
+    float sum = 0;
+
+    for (size_t i = 0; i < length; i++)
+        sum += a[i] * (float)b[i];
     return sum;
 }

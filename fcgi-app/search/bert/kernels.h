@@ -27,3 +27,4 @@ void kernel_gelu(float *values, size_t count);
 /* Dot products. */
 int kernel_dot(const gint8 *a, const gint8 *b, size_t length);
 float kernel_dot_floats(const float *a, const float *b, size_t length);
+float kernel_dot_mixed(const float *a, const gint8 *b, size_t length);

@@ -58,15 +58,22 @@ create or replace function internal.cards_of(p_turn bigint)
 returns jsonb
 language plpgsql stable
 as $$
+declare
+    v_cards jsonb := '[]';
+    v_card jsonb;
+    v_keys text[] := '{}';
+    v_key text;
 begin
-    return to_jsonb(array(
-        select card
-          from (select distinct on (card ->> 'title', card ->> 'url') card, position, place
-                  from data.tool_call,
-                       jsonb_array_elements(result -> 'cards') with ordinality c (card, place)
-                 where turn_id = p_turn
-                 order by card ->> 'title', card ->> 'url', position, place) firsts
-         order by position, place));
+    for v_card in select jsonb_array_elements(result -> 'cards')
+                    from data.tool_call where turn_id = p_turn order by position
+    loop
+        v_key := concat(v_card -> 'title', v_card -> 'url');
+        if v_key <> all (v_keys) then
+            v_cards := v_cards || v_card;
+            v_keys := v_keys || v_key;
+        end if;
+    end loop;
+    return v_cards;
 end;
 $$;
 

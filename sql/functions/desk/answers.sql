@@ -164,7 +164,10 @@ returns trigger
 language plpgsql
 as $$
 begin
-    perform internal.pass_to_tickets(new);
+    if exists (select from data.ticket where live_conversation_id = new.conversation_id)
+       or exists (select from data.ticket_visit where conversation_id = new.conversation_id) then
+        perform internal.pass_to_tickets(new);
+    end if;
     if exists (select from data.staff_word where conversation_id = new.conversation_id) then
         perform internal.settle_heard(new.conversation_id, 'answer'); -- One that was never judged.
         update data.staff_word w set heard_id = new.id
