@@ -99,7 +99,8 @@ static int likeness(const struct word *first, const struct word *last, bool is_a
 
     for (const struct word *word = first; word <= last; word++) {
         has_number |= has_digit(word);
-        has_street |= is(word, "street");
+        /* "The wrong house number on 26419" speaks of an address, and gives none. */
+        has_street |= is(word, "street") && (word == last || !g_str_equal(word[1].key, "number"));
         has_parts |= word < last && word->mark != ' ';
         is_named &= is_capitalised(word) || has_digit(word) || is(word, "link");
         names += may_be_name(word, first);

@@ -105,6 +105,7 @@ static void test_awaited_addresses(void)
 
         expect(rows[i][0], address, rows[i][1]);
     }
+    g_assert_null(postal_find("ive put the wrong house number on 26419!", false));
 }
 
 static void test_corrected_addresses(void)
