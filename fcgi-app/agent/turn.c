@@ -61,6 +61,7 @@ void turn_free(Turn *turn)
     g_string_free(turn->trace, true);
     json_object_put(turn->state);
     g_clear_pointer(&turn->reading, g_ptr_array_unref);
+    g_free(turn->restatement);
     g_free(turn->model);
     g_free(turn);
 }
@@ -107,6 +108,11 @@ bool turn_pulse(Turn *turn)
         turn->next_renewal = g_get_monotonic_time() + RENEWAL_US;
     }
     return now < turn->deadline;
+}
+
+bool turn_is_planned(const Turn *turn)
+{
+    return turn->is_interpreted || g_str_equal(turn->model, BUILTIN_MODEL);
 }
 
 bool turn_can_mail(const Turn *turn)

@@ -61,10 +61,14 @@ typedef struct turn {
 
     /* For agent/ alone. */
     struct listener listener;
-    bool is_routed; /* the first step is the router's */
+    bool is_routed;      /* the first step is the router's */
+    bool is_translated;  /* `reading` is of a translation */
+    bool is_interpreted; /* the model only rewords, and the built-in planner decides and answers */
+    char *restatement;   /* the message in an interpreter's plainer words, or NULL */
     bool shows_thoughts;
     size_t answer_sent;
     GPtrArray *reading;
+    const char *language; /* see translation_needed() */
     GString *trace;
     gint64 last_emitted, next_renewal;
 } Turn;
@@ -92,6 +96,9 @@ void turn_switch_model(Turn *turn, const char *model);
  * and renews the lease on the conversation. Returns false once the deadline has passed.
  */
 bool turn_pulse(Turn *turn);
+
+/* Whether the answer is the built-in planner's, with or without an interpreter. */
+bool turn_is_planned(const Turn *turn);
 
 bool turn_can_mail(const Turn *turn);
 

@@ -165,7 +165,8 @@ static void add_group(const struct reading *self, const struct match *best, GArr
             g_array_append_val(products, product);
 }
 
-static char *leave_unnamed(const struct reading *self, guint64 taken)
+/* Given a `title`, its words go too, though the shop has other uses for them. */
+static char *leave_unnamed(const struct reading *self, guint64 taken, const char *title)
 {
     g_auto(GStrv) pieces = g_strsplit(self->query->text, " ", -1);
     GString *text = g_string_new(NULL);
@@ -176,7 +177,8 @@ static char *leave_unnamed(const struct reading *self, guint64 taken)
         bool is_name = false;
 
         for (guint i = 0; *words && i < self->query->words->len; i++)
-            is_name |= taken >> i & 1 && self->purity[i] >= ONLY_A_NAME &&
+            is_name |= taken >> i & 1 &&
+                       (self->purity[i] >= ONLY_A_NAME || (title && is_in_title(*words, title))) &&
                        query_word(self->query, i)->term == term_of(*words);
         if (!is_name || !follows_name)
             g_string_append_printf(text, "%s ", is_name ? "item" : *piece);
@@ -185,19 +187,23 @@ static char *leave_unnamed(const struct reading *self, guint64 taken)
     return g_strchomp(g_string_free(text, FALSE));
 }
 
-Naming *naming_read(Query *query, const Index *products, const Index *texts)
+Naming *naming_read(Query *query, const Index *products, const Index *texts, bool asks_offer)
 {
     guint32 count = products->head->source_count;
     g_autofree struct match *matches = g_new(struct match, count + 1);
     struct reading self = {query, products, texts, matches};
     Naming *naming = g_new0(Naming, 1);
-    guint64 taken = 0;
+    g_autoptr(GString) named = g_string_new(NULL);
+    guint64 taken = 0, open = 0, listed = 0;
 
     for (guint32 product = 0; product < count; product++)
         matches[product] = (struct match){.doubt = 1};
-    for (guint i = 0; i < MIN(query->words->len, G_N_ELEMENTS(self.purity) - 1); i++)
+    for (guint i = 0; i < MIN(query->words->len, G_N_ELEMENTS(self.purity) - 1); i++) {
+        open |= (guint64)query_is_open(query_word(query, i)) << i;
+        listed |= (guint64)(wordlist_group_of("search", query_word(query, i)->word) != NULL) << i;
         if (!query_word(query, i)->is_common && !query_word(query, i)->is_spent)
             match_word(&self, i);
+    }
 
     naming->strengths = g_new(float, count + 1);
     for (guint32 product = 0; product < count; product++) {
@@ -205,6 +211,9 @@ Naming *naming_read(Query *query, const Index *products, const Index *texts)
 
         naming->strengths[product] =
             (1 - match->doubt) * (match->words ? discount_chance(&self, product) : 0);
+        /* "How much is the hub?", in a shop whose pages speak of hubs throughout. */
+        if (asks_offer && match->is_titled && !(open & ~match->words) && open & ~listed)
+            naming->strengths[product] = MAX(naming->strengths[product], ONLY_A_NAME);
         match->doubt = 1 - naming->strengths[product];
     }
     naming->products = g_array_new(FALSE, FALSE, sizeof(guint32));
@@ -214,9 +223,19 @@ Naming *naming_read(Query *query, const Index *products, const Index *texts)
         naming->groups++;
         taken |= matches[best].words;
     }
-    naming->unnamed = leave_unnamed(&self, taken);
-    for (guint i = 0; i < query->words->len; i++)
+    naming->unnamed = leave_unnamed(&self, taken, NULL);
+    naming->bare = leave_unnamed(
+        &self, taken,
+        naming->products->len == 1
+            ? index_text(products,
+                         products->sources[g_array_index(naming->products, guint32, 0)].title)
+            : NULL);
+    for (guint i = 0; i < query->words->len; i++) {
         query_word(query, i)->is_spent |= taken >> i & 1;
+        if (taken >> i & 1)
+            g_string_append_printf(named, "%s ", query_word(query, i)->word);
+    }
+    naming->named = g_strdup(named->str);
     return naming;
 }
 
@@ -224,6 +243,8 @@ void naming_free(Naming *naming)
 {
     g_array_unref(naming->products);
     g_free(naming->strengths);
+    g_free(naming->bare);
+    g_free(naming->named);
     g_free(naming->unnamed);
     g_free(naming);
 }

@@ -197,23 +197,43 @@ static float count_votes(const struct inquiry *inquiry, const Index *index, cons
     return most;
 }
 
+/* "Candles" says little in a shop that sells hardly anything else. */
+static float rarity_of(const Query *category, const Index *texts)
+{
+    float least = 1;
+
+    for (guint i = 0; i < category->words->len; i++)
+        if (!query_word(category, i)->is_common)
+            least = MIN(
+                least, query_rarity((const Index *[]){texts, NULL}, query_word(category, i)->term));
+    return least;
+}
+
 /*
- * For each unit of the texts, how far it speaks of the one product that is asked about: by its name
- * or, as in a table of guarantees, by its kind.
+ * For each unit of the texts, how far it speaks of what is asked about: by one of its names or, as
+ * in a table of guarantees, by a word for its kind.
  */
 static float *find_mentions(const struct inquiry *inquiry)
 {
     const Index *texts = inquiry->texts;
+    float *mentions = g_new0(float, texts->head->unit_count + 1);
 
-    if (!inquiry->name)
-        return g_new0(float, texts->head->unit_count + 1);
+    if (!inquiry->subject)
+        return mentions;
+    for (guint i = 0; i < inquiry->names->len; i++) {
+        const Query *name = inquiry->names->pdata[i];
+        g_autofree float *shares = query_match_words(name, texts);
+        float weight = i == 0 ? 1 : rarity_of(name, texts);
+
+        for (guint32 unit = 0; unit < texts->head->unit_count; unit++)
+            mentions[unit] = MAX(mentions[unit], weight * shares[unit]);
+    }
 
     const struct source *product =
         &inquiry->products->sources[g_array_index(inquiry->subject, guint32, 0)];
     struct vector title = index_vector(inquiry->products, product->first_unit);
-    float *mentions = query_match_words(inquiry->name, texts);
 
-    for (guint32 unit = 0; unit < texts->head->unit_count; unit++)
+    for (guint32 unit = 0; inquiry->subject->len == 1 && unit < texts->head->unit_count; unit++)
         mentions[unit] += 2 * inquiry->expected.chance *
                           fmaxf(vector_likeness(title, index_vector(texts, unit)) - 0.1F, 0);
     return mentions;

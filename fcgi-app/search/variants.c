@@ -13,6 +13,7 @@ static char *spell(const char *text)
     char *parted = text_rewrite(g_strdup(text), "(?<=\\d)[xX×](?=\\d)", " ");
 
     parted = text_rewrite(parted, "(?<=\\d)(?=\\pL)(?![xX][lL]\\b)", " ");
+    parted = text_rewrite(parted, "(?i)\\bno\\. ?(?=\\d)", ""); /* a number, and no refusal */
     parted = text_rewrite(parted, "\\b0+(?=\\d)", "");
     parted = text_rewrite(parted, "(?<=\\d)[.,](?=\\d)", "p");
 

@@ -127,7 +127,8 @@ static void plan_beyond_status(Plan *plan, const Clause *request)
     else if (request->intent == INTENT_QUESTION && request->is_question)
         plan_search_aside(plan, request->text);
     else if ((!request->is_question && g_strv_length(subject) > 2) ||
-             tells_a_story(plan->turn->message))
+             tells_a_story(plan->turn->message) ||
+             phrases_occur(plan->turn->message, "came in part"))
         plan_offer_ticket(plan, "ticket.offer_if_wrong");
 }
 
@@ -136,6 +137,9 @@ static bool plan(Plan *plan, const Clause *request)
     bool is_status = request->intent == INTENT_ORDER || request->intent == INTENT_LATE ||
                      (request->intent == INTENT_NEWS && !phrases_occur(request->text, "ticket"));
 
+    /* The rest of it may simply be on its way. The report is still made. */
+    if (request->intent == INTENT_PROBLEM && phrases_occur(plan->turn->message, "came in part"))
+        look_up_numbers(plan, plan->turn->message, ORDER_IN_MIND);
     if (!is_status && intent_is_action(request->intent) && request->is_sure)
         return false;
     if (plan_bare_number(plan, request))

@@ -31,6 +31,11 @@ CONVERSATIONS = {
         ("and canada?", "£19.75"),
         ("how long would that take", "8 to 12", "!6 to 9"),
     ],
+    "a town, in a table of regions": [
+        ("what do you charge to send to vienna", "£12.40"),
+        ("what about the states", "£19.75"),
+    ],
+    "a country that no row covers": [("how much is postage to oslo", "not sure")],
     "a fact from a description": [("how much water does the gooseneck kettle hold", "0.9 litres")],
     "the colours there are": [("what colours do the mugs come in", "Heather, Oatmeal, Slate")],
     "a variant, then another": [
@@ -46,6 +51,12 @@ CONVERSATIONS = {
     ],
     "a product and a policy": [
         ("how much is the pennine grinder and how long is the warranty on it", "£64", "five years")
+    ],
+    "a rule comes with the exception for that product": [
+        ("does FIRSTPOUR work on the winter ember", "15% off", "already reduced")
+    ],
+    "and without it for another": [
+        ("does FIRSTPOUR work on the foundry blend", "15% off", "!already reduced")
     ],
     "a usual theme in other words": [("work for the ambulance service, any perks", "Blue Light")],
     "a question that only sounds off topic": [("should beans go in the fridge", "Never keep")],

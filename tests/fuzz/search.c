@@ -6,6 +6,7 @@
 #include "search/excerpt.h"
 #include "search/grouping.h"
 #include "search/naming.h"
+#include "search/places.h"
 #include "search/ranking.h"
 #include "search/shelving.h"
 #include "search/variants.h"
@@ -44,10 +45,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_auto(GStrv) lines = g_strsplit(text, "\n", 12);
     g_autoptr(Index) texts = index_lines(lines, shelve_text);
     g_autoptr(Index) products = index_lines(lines, shelve_product);
-    g_autoptr(Query) query =
-        query_new(*lines ?: "", (const Index *[]){texts, products, NULL}, NULL);
+    g_autofree char *placed =
+        places_rename(*lines ?: "", &(struct placing){texts, products, .follows_passage = true});
+    g_autoptr(Query) query = query_new(placed, (const Index *[]){texts, products, NULL}, NULL);
     struct wish wish = wish_read(query);
-    g_autoptr(Naming) naming = naming_read(query, products, texts);
+    g_autoptr(Naming) naming = naming_read(query, products, texts, true);
     g_autoptr(GArray) found = ranking_find(&(struct inquiry){.query = query,
                                                              .texts = texts,
                                                              .products = products,

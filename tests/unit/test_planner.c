@@ -46,6 +46,8 @@ static void test_requests_go_to_their_tools(void)
     static const char *const rows[][2] = {
         {"where is order 1042?", "check_order_status(1042)"},
         {"my lamp arrived broken", "create_ticket(my lamp arrived broken)"},
+        {"1042 only the lamp came, and it is broken",
+         "check_order_status(1042)create_ticket(1042 only the lamp came, and it is broken)"},
         {"could I speak to a person", "escalate_to_human(could I speak to a person)"},
         {"Wo ist meine Bestellung 7309?", "check_order_status(7309)"},
         {"thanks", ""},

@@ -9,6 +9,7 @@
 #include "search/figures.h"
 #include "search/grouping.h"
 #include "search/naming.h"
+#include "search/places.h"
 #include "search/ranking.h"
 #include "search/shelving.h"
 #include "search/variants.h"
@@ -172,6 +173,7 @@ static void test_variants_are_chosen(void)
         {"a kilo in sky blue", "{\"Size\":[\"1kg\"],\"Colour\":[\"Sky blue\"]}"},
         {"the bigger bag", "{\"Size\":[\"1kg\"]}"},
         {"250 grams, not teal", "{\"Size\":[\"250g\"],\"Colour\":[\"Sky blue\"]}"},
+        {"the no. 250", "{\"Size\":[\"250g\"]}"},
         {"what colours are there", "{}"},
     };
 
@@ -218,12 +220,61 @@ static void test_products_are_named(void)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Query) query =
             query_new(cases[i][0], (const Index *[]){texts, products, NULL}, NULL);
-        g_autoptr(Naming) naming = naming_read(query, products, texts);
+        g_autoptr(Naming) naming = naming_read(query, products, texts, false);
         g_autoptr(GString) named = g_string_new(NULL);
 
         for (guint n = 0; naming->strength >= 0.7F && n < naming->products->len; n++)
             g_string_append_printf(named, "%u", g_array_index(naming->products, guint32, n));
         g_assert_cmpstr(named->str, ==, cases[i][1]);
+    }
+}
+
+static void test_a_price_question_names_by_a_common_word(void)
+{
+    g_autoptr(Index) texts =
+        index_of("[{\"question\": \"Which need a hub?\", \"answer\": \"Sensors "
+                 "need a hub. Locks need a hub. Bulbs need no hub. One hub "
+                 "serves a house. The hub needs power. Reset the hub.\"}]",
+                 shelve_text);
+    g_autoptr(Index) products = index_of("[{\"title\": \"Nestwick Hub\"}]", shelve_product);
+
+    for (int asks_offer = 0; asks_offer <= 1; asks_offer++) {
+        g_autoptr(Query) query =
+            query_new("how much is a hub", (const Index *[]){texts, products, NULL}, NULL);
+        g_autoptr(Naming) naming = naming_read(query, products, texts, asks_offer);
+
+        g_assert_cmpuint(naming->products->len, ==, asks_offer);
+    }
+}
+
+static void test_a_place_gets_the_shops_name_for_its_region(void)
+{
+    g_autoptr(Index) texts =
+        index_of("[{\"question\": \"Postage?\", \"answer\": \"Ask us in Leeds. UK: 3. Northern "
+                 "Ireland: 5. EU: 12. Europe: 15. Australia: 24.\"}]",
+                 shelve_text);
+    g_autoptr(Index) products = index_of("[{\"title\": \"Cork Mat\"}]", shelve_product);
+    static const char *const cases[][2] = {
+        {"postage to Belfast?", "postage to Northern Ireland?"},
+        {"delivery in glasgow", "delivery in UK"},
+        {"and paris", "and EU"},
+        {"oslo?", "Europe?"},
+        {"post to the gold coast", "post to the Australia"},
+        {"post to dublin", "post to EU"},
+        {"I live in London, can you post to Spain?", "I live in London, can you post to EU?"},
+        {"do you deliver in leeds", NULL},
+        {"can you send it in cork", NULL},
+        {"post to paris, texas", NULL},
+        {"can I collect my order in london", NULL},
+        {"post me a football jersey, if you can", NULL},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct placing placing = {texts, products, .follows_passage = true};
+        g_autofree char *renamed = places_rename(cases[i][0], &placing);
+
+        g_assert_cmpstr(renamed, ==, cases[i][1] ?: cases[i][0]);
+        g_assert_cmpint(placing.is_unplaced, ==, strstr(cases[i][0], "texas") != NULL);
     }
 }
 
@@ -270,6 +321,8 @@ int main(int argc, char **argv)
     g_test_add_func("/search/variants", test_variants_are_chosen);
     g_test_add_func("/search/ranges", test_a_row_is_found_by_its_range);
     g_test_add_func("/search/naming", test_products_are_named);
+    g_test_add_func("/search/naming-for-price", test_a_price_question_names_by_a_common_word);
+    g_test_add_func("/search/places", test_a_place_gets_the_shops_name_for_its_region);
     g_test_add_func("/search/grouping", test_questions_group_by_subject_not_by_phrasing);
     g_test_add_func("/search/embeddings", test_unusable_embeddings_are_refused);
     return g_test_run();

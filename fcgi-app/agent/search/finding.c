@@ -1,11 +1,14 @@
 #include "agent/search/finding.h"
 
+#include "agent/dialogue.h"
 #include "agent/search/search.h"
 #include "base/text.h"
+#include "search/places.h"
 
 #define LONGEST_QUESTION 500
 #define SHORTEST_QUESTION 20
 #define NEAR 0.3F /* the chance that outweighs a likeness to off-topic talk */
+#define RESTATED_GAIN 2
 #define POLICY_WORDS 90
 #define MOST_VARIANTS_KEPT 8 /* of a product, in `products` */
 
@@ -19,24 +22,40 @@ static void search_clear(Search *search)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 
+/* The product's title and its category, or the words by which several were named. */
+static GPtrArray *list_names(const Search *self, const GArray *subject)
+{
+    const Index *products = self->products, *const indexes[] = {self->texts, products, NULL};
+    GPtrArray *names = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
+
+    if (subject && subject->len == 1) {
+        const struct source *product = &products->sources[g_array_index(subject, guint32, 0)];
+        const struct unit *labels = &products->units[product->first_unit + 1];
+
+        g_ptr_array_add(names, query_new(index_text(products, product->title), indexes, NULL));
+        if (product->first_unit + 1 < product->end_unit && labels->kind == UNIT_LABELS) {
+            const char *all = index_text(products, labels->text);
+            g_autofree char *category = g_strndup(all, strcspn(all, ","));
+
+            g_ptr_array_add(names, query_new(category, indexes, NULL));
+        }
+    } else if (subject) {
+        g_ptr_array_add(names, query_new(self->naming->named, indexes, NULL));
+    }
+    return names;
+}
+
 GArray *search_rank(Search *search, const Query *query, const GArray *subject)
 {
     const Index *themes = search->turn->services->library->themes;
-    const struct source *product =
-        subject && subject->len == 1
-            ? &search->products->sources[g_array_index(subject, guint32, 0)]
-            : NULL;
-    g_autoptr(Query) name =
-        product ? query_new(index_text(search->products, product->title),
-                            (const Index *[]){search->texts, search->products, NULL}, NULL)
-                : NULL;
+    g_autoptr(GPtrArray) names = list_names(search, subject);
 
     if (themes)
         search->expected = themes_expect(themes, query->meaning);
     return ranking_find(&(struct inquiry){
         .query = query,
         .expected = search->expected,
-        .name = name,
+        .names = names,
         .texts = search->texts,
         .products = search->products,
         .reranker = search->is_for_model ? NULL : search->turn->services->encoder,
@@ -77,7 +96,7 @@ bool search_has_shown(const Search *search, const char *list, const char *member
 
 static bool sounds_like_a_customer(const Search *self)
 {
-    return self->shopping > 0.7F || self->expected.chance > 0.3F || self->is_subject_sure ||
+    return self->shopping > 0.7F || self->expected.chance > THEMED || self->is_subject_sure ||
            self->last;
 }
 
@@ -93,7 +112,8 @@ void search_set_chance(Search *search, float chance)
                   chance >= (search->is_for_model ? DOUBTFUL : LIKELY));
     json_set_bool(search->result, "is_near",
                   chance > (sounds_like_a_customer(search) ? LIKELY : NEAR) ||
-                      (search->is_subject_sure && search->is_subject_new));
+                      (search->is_subject_sure &&
+                       (search->is_subject_new || query_has(search->query, "refers back"))));
 }
 
 static bool begin(Search *self, Turn *turn, const char *question, GError **error)
@@ -105,13 +125,19 @@ static bool begin(Search *self, Turn *turn, const char *question, GError **error
         !library_refresh(turn->services, json_get(turn->context, "search_version"), error))
         return false;
     turn->findings = turn->findings ?: json_object_new_object();
+
+    struct placing placing = {library->indexes[SHELF_TEXTS], library->indexes[SHELF_PRODUCTS],
+                              dialogue_age(turn, "passage") == 1};
+    g_autofree char *placed = places_rename(shortened, &placing);
+
     *self = (Search){
         .turn = turn,
         .texts = library->indexes[SHELF_TEXTS],
         .products = library->indexes[SHELF_PRODUCTS],
-        .is_for_model = turn->model && !g_str_equal(turn->model, BUILTIN_MODEL),
+        .is_for_model = !turn_is_planned(turn),
+        .is_unplaced = placing.is_unplaced,
         .is_part = strlen(question) + SHORTEST_QUESTION < strlen(turn->message),
-        .query = library_query(turn->services, shortened),
+        .query = library_query(turn->services, placed),
         .result = json_texts("query", shortened, NULL),
     };
     json_set(self->result, "passages", json_object_new_array());
@@ -129,6 +155,17 @@ static bool only_browses(const Search *self)
              (self->wish.order != 0 || query_has(query, "sold out") ||
               query_has(query, "in stock")))) &&
            (self->subject->len == 0 || (!self->is_subject_new && !query_has(query, "refers back")));
+}
+
+/* A follow-up that finds nothing at all gets the passage that it follows, with a doubt. */
+static void fall_back_on_passage(Search *self)
+{
+    if (json_get_bool(self->result, "confident") || !self->last ||
+        json_length(json_get(self->result, "passages")) > 0)
+        return;
+    json_set(self->result, "offers", json_object_new_array());
+    search_show_passage(self, self->last - self->texts->units, &(int){POLICY_WORDS / 2}, false);
+    search_set_chance(self, DOUBTFUL);
 }
 
 static void decide(Search *self)
@@ -149,6 +186,7 @@ static void decide(Search *self)
     } else {
         search_openly(self);
     }
+    fall_back_on_passage(self);
 }
 
 static void list_variants(json_object *result)
@@ -162,33 +200,89 @@ static void list_variants(json_object *result)
     json_set(result, "products", products);
 }
 
+static bool search_for(Search *self, Turn *turn, const char *question, bool stays, GError **error)
+{
+    float topics[TOPIC_COUNT];
+
+    if (!begin(self, turn, question, error))
+        return false;
+    (self->is_for_model ? labeller_glance : labeller_judge)(turn->services->library->topics,
+                                                            self->query->text, topics);
+    self->shopping = topics[TOPIC_PRODUCTS];
+    self->wish = wish_read(self->query);
+    search_find_subject(self, stays);
+    if (!self->error)
+        decide(self);
+    if (self->error) {
+        g_propagate_error(error, g_steal_pointer(&self->error));
+        return false;
+    }
+    list_variants(self->result);
+    json_set_bool(self->result, "exact", self->is_subject_sure);
+    json_set_bool(self->result, "asks_for_product",
+                  self->shopping >= MAX(self->expected.chance, 0.5F) && !self->is_subject_sure);
+    return true;
+}
+
+static float chance_of(const Search *self)
+{
+    return (float)json_get_double(self->result, "chance");
+}
+
+static bool has_answer(const Search *self)
+{
+    return json_get_bool(self->result, "confident") &&
+           g_strcmp0(json_get_text(self->result, "manner"), "not_described") != 0;
+}
+
+/* Even a description that may not answer is better than nothing, unless a policy was asked for. */
+static bool stays_better(const Search *typed, const Search *stayed)
+{
+    return has_answer(stayed) ||
+           (!json_get_bool(typed->result, "confident") && typed->expected.chance < THEMED);
+}
+
+/* The model saw the message alone, so it cannot have restated a follow-up. */
+static bool wants_restatement(const Search *self)
+{
+    return self->turn->restatement && chance_of(self) < SURE && !self->is_part && !self->last &&
+           self->is_subject_new;
+}
+
+/* A model may have twisted the question, so its version must do far better, and is never sure. */
+static Search *better_of(Search *typed, Search *restated)
+{
+    if (chance_of(restated) <= MAX(LIKELY, RESTATED_GAIN * chance_of(typed)))
+        return typed;
+    json_set_text(restated->result, "sureness", "likely");
+    /* The model was told of a shop, so it makes any English talk sound like a customer's. */
+    if (query_has(typed->query, "common"))
+        json_set_bool(restated->result, "is_near", json_get_bool(typed->result, "is_near"));
+    return restated;
+}
+
 json_object *finding_for(Turn *turn, const char *question, GError **error)
 {
-    g_auto(Search) search = {0};
-    float topics[TOPIC_COUNT];
+    g_auto(Search) typed = {0};
+    g_auto(Search) second = {0};
+    Search *search = &typed;
 
     if (json_get(turn->findings, question))
         return json_get(turn->findings, question);
-    if (!begin(&search, turn, question, error))
+    if (!search_for(&typed, turn, question, false, error))
         return NULL;
-    (search.is_for_model ? labeller_glance : labeller_judge)(turn->services->library->topics,
-                                                             search.query->text, topics);
-    search.shopping = topics[TOPIC_PRODUCTS];
-    search.wish = wish_read(search.query);
-    search_find_subject(&search);
-    if (!search.error)
-        decide(&search);
-    if (search.error) {
-        g_propagate_error(error, g_steal_pointer(&search.error));
-        return NULL;
+    if (typed.might_stay && !has_answer(&typed)) {
+        if (!search_for(&second, turn, question, true, error))
+            return NULL;
+        search = stays_better(&typed, &second) ? &second : &typed;
+    } else if (wants_restatement(&typed)) {
+        if (!search_for(&second, turn, turn->restatement, false, error))
+            return NULL;
+        search = better_of(&typed, &second);
     }
-    list_variants(search.result);
-    json_set_bool(search.result, "exact", search.is_subject_sure);
-    json_set_bool(search.result, "asks_for_product",
-                  search.shopping >= MAX(search.expected.chance, 0.5F) && !search.is_subject_sure);
-    search_remember(&search);
-    json_set(turn->findings, question, json_object_get(search.result));
-    return search.result;
+    search_remember(search);
+    json_set(turn->findings, question, json_object_get(search->result));
+    return search->result;
 }
 
 json_object *finding_named(Turn *turn, const char *words, GError **error)
@@ -198,7 +292,7 @@ json_object *finding_named(Turn *turn, const char *words, GError **error)
     if (!begin(&search, turn, words, error))
         return NULL;
     search.wish = wish_read(search.query);
-    search_find_subject(&search);
+    search_find_subject(&search, false);
     search_show_subject(&search);
     if (search.error) {
         g_propagate_error(error, g_steal_pointer(&search.error));

@@ -5,7 +5,8 @@
 
 /*
  * What the shop has to say to a question, in the light of the dialogue, whose state it updates.
- * Asking again in one turn costs nothing. The result is borrowed until the turn ends:
+ * Where it is unsure, the turn's `restatement` is tried too. Asking again in one turn costs
+ * nothing. The result is borrowed until the turn ends:
  *
  *   sureness   "sure", "likely", "doubtful" or "none", by the `chance` that it answers
  *   confident  false unless something was found that probably answers

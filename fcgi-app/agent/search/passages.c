@@ -29,15 +29,15 @@ void search_show_passage(Search *search, guint32 number, int *words, bool is_ext
 }
 
 /* An item of a list is shown with its neighbours, among which may be a later candidate. */
-static bool is_shown(const Search *self, const struct candidate *candidate)
+bool search_shows(const Search *search, guint32 unit)
 {
     int none = 0;
-    g_autofree char *text = excerpt_of(self->texts, candidate->unit, &none);
+    g_autofree char *text = excerpt_of(search->texts, unit, &none);
 
-    JSON_FOREACH (passage, json_get(self->result, "passages"))
+    JSON_FOREACH (passage, json_get(search->result, "passages"))
         if (strstr(json_get_text(passage, "text"), text))
             return true;
-    return search_has_shown(self, "passages", "text", text);
+    return search_has_shown(search, "passages", "text", text);
 }
 
 static bool has_rival(const Search *self, const GArray *candidates, const struct candidate *best)
@@ -81,7 +81,7 @@ int search_show_passages(Search *search, const GArray *candidates, int words, gu
     for (guint i = 0; i < candidates->len; i++) {
         const struct candidate *candidate = candidate_at(candidates, i);
 
-        if (candidate->index != search->texts || is_shown(search, candidate))
+        if (candidate->index != search->texts || search_shows(search, candidate->unit))
             continue;
         if (json_length(passages) < most &&
             (candidate == best ||

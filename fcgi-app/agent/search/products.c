@@ -3,76 +3,16 @@
 
 #include "agent/search/offer.h"
 #include "agent/search/search.h"
-#include "search/excerpt.h"
 
 #define ANSWER_WORDS 98
 #define HEDGED_WORDS 80  /* leaves room for the offer of a ticket */
 #define PART_WORDS 66    /* for one of several questions */
 #define DOUBTED_WORDS 24 /* one sentence */
 #define OFFER_WORDS 14   /* a product's name, price and stock */
-#define FACT_WORDS 48
 #define DESCRIPTION_WORDS 72
-#define REASON_WORDS 22 /* for each product of several */
-#define MOST_SUGGESTED 3
-#define MOST_LISTED 8
 #define CLOSE_RATIO 9
+#define SURELY_THEMED 0.9F
 #define TWIN_RATIO 1.3F
-
-static json_object *find_offer(Search *self, const char *title)
-{
-    g_autoptr(json_object) offer = self->error
-                                       ? NULL
-                                       : offer_of(self->turn->services->db, title, self->query,
-                                                  &self->wish, self->choice, &self->error);
-
-    return json_length(json_get(offer, "variants")) > 0 ? g_steal_pointer(&offer) : NULL;
-}
-
-static const char *title_of(const Search *self, guint32 product)
-{
-    return index_text(self->products, self->products->sources[product].title);
-}
-
-/* Borrowed from the result; NULL if the product has gone. */
-static json_object *show(Search *self, const char *title)
-{
-    json_object *offer = find_offer(self, title);
-
-    if (offer)
-        json_object_array_add(json_get(self->result, "offers"), offer);
-    return offer;
-}
-
-static size_t count_shown(const Search *self)
-{
-    return json_length(json_get(self->result, "offers"));
-}
-
-/* Quotes the product's candidates, and then its description from the start, as far as `words` go.
- */
-static void quote(const Search *self, json_object *offer, guint32 product, const GArray *candidates,
-                  int words)
-{
-    const struct source *source = &self->products->sources[product];
-    g_autoptr(GArray) units = g_array_new(FALSE, FALSE, sizeof(guint32));
-
-    for (guint i = 0; candidates && i < candidates->len; i++)
-        if (candidate_source(candidate_at(candidates, i)) == source)
-            g_array_append_val(units, candidate_at(candidates, i)->unit);
-    for (guint32 unit = source->first_unit; unit < source->end_unit; unit++)
-        g_array_append_val(units, unit);
-
-    g_autofree char *text = excerpt_of_product(self->products, product, units,
-                                               self->is_for_model ? MAX(words, FACT_WORDS) : words);
-
-    if (offer && *text)
-        json_set_text(offer, "quote", text);
-}
-
-static void set_manner(Search *self, const char *manner)
-{
-    json_set_text(self->result, "manner", manner);
-}
 
 static int by_price(const void *a, const void *b, void *data)
 {
@@ -91,23 +31,23 @@ static void list(Search *self, GArray *products, bool describes)
 
     if (self->wish.order != 0 && products->len > 1) {
         g_array_sort_with_data(products, by_price, self);
-        set_manner(self, self->wish.order > 0 ? "cheapest" : "dearest");
+        search_set_manner(self, self->wish.order > 0 ? "cheapest" : "dearest");
     }
     for (guint i = 0; i < MIN(products->len, self->wish.order ? MOST_SUGGESTED : MOST_LISTED);
          i++) {
         guint32 product = g_array_index(products, guint32, i);
-        json_object *offer = show(self, title_of(self, product));
+        json_object *offer = search_show_product(self, search_title_of(self, product));
 
         if (offer && is_few)
             json_set_bool(offer, "in_full",
                           products->len == 1 || json_get_bool(offer, "is_chosen"));
         if (is_few && (describes || self->is_for_model))
-            quote(self, offer, product, NULL,
-                  products->len == 1 ? FACT_WORDS : 2 * FACT_WORDS / (int)products->len);
+            search_quote(self, offer, product, NULL,
+                         products->len == 1 ? FACT_WORDS : 2 * FACT_WORDS / (int)products->len);
     }
     if (products->len > MOST_LISTED && self->wish.order == 0)
         json_set_int(self->result, "total", products->len);
-    search_set_chance(self, count_shown(self) > 0);
+    search_set_chance(self, search_count_products(self) > 0);
 }
 
 /* Leaves those that meet the wish; or all, if none does, and then the answer says so. */
@@ -126,7 +66,7 @@ static void apply_wish(Search *self)
     if (!self->is_subject_sure)
         return;
     if (wish_has_budget(&self->wish))
-        set_manner(self, "none_in_budget");
+        search_set_manner(self, "none_in_budget");
     self->wish = (struct wish){-INFINITY, INFINITY, self->wish.order};
 }
 
@@ -137,7 +77,7 @@ static bool choose_variants(Search *self)
 
     for (guint i = 0; self->subject->len <= MOST_LISTED && i < self->subject->len; i++) {
         guint32 product = g_array_index(self->subject, guint32, i);
-        g_autoptr(json_object) offer = find_offer(self, title_of(self, product));
+        g_autoptr(json_object) offer = search_find_offer(self, search_title_of(self, product));
 
         if (offer && !json_object_equal(json_get(offer, "choice"), self->choice) &&
             json_object_object_length(json_get(offer, "choice")) > 0)
@@ -190,8 +130,8 @@ static void suggest(Search *self, const GArray *candidates, guint most, float ra
     for (guint i = 0; i < MIN(products->len, most); i++) {
         guint32 product = g_array_index(products, guint32, i);
 
-        quote(self, show(self, title_of(self, product)), product, candidates,
-              products->len == 1 && most > 1 ? FACT_WORDS : REASON_WORDS);
+        search_quote(self, search_show_product(self, search_title_of(self, product)), product,
+                     candidates, products->len == 1 && most > 1 ? FACT_WORDS : REASON_WORDS);
     }
 }
 
@@ -228,7 +168,8 @@ static bool is_guess_among_rows(const Search *self, const GArray *candidates,
                     candidate_unit(other)->block == candidate_unit(best)->block &&
                     search_is_close(other, best, TWIN_RATIO);
     }
-    return has_unknown_word && has_twin;
+    return (has_unknown_word && has_twin) ||
+           (self->is_unplaced && best->index && candidate_unit(best)->kind == UNIT_ROW);
 }
 
 static void answer_from(Search *self, const GArray *candidates)
@@ -261,7 +202,8 @@ static void answer_from(Search *self, const GArray *candidates)
 
         suggest(self, candidates, most, CLOSE_RATIO);
         search_show_passages(self, candidates,
-                             words - (int)count_shown(self) * (OFFER_WORDS + REASON_WORDS - 8),
+                             words - (int)search_count_products(self) *
+                                         (OFFER_WORDS + REASON_WORDS - 8),
                              has_passage);
         return;
     }
@@ -288,18 +230,18 @@ void search_openly(Search *search)
 /* With its name in the question, every sentence of a product would seem to answer. */
 static GArray *rank_within_subject(Search *self)
 {
-    g_autoptr(Query) query = library_query(self->turn->services, self->naming->unnamed);
+    const Index *themes = self->turn->services->library->themes;
+    g_autoptr(Query) bare = library_query(self->turn->services, self->naming->bare);
+    /* "Is postage free for the Borough helmet?" is not about helmets. */
+    g_autoptr(Query) query = themes && themes_expect(themes, bare->meaning).chance >= SURELY_THEMED
+                                 ? g_steal_pointer(&bare)
+                                 : library_query(self->turn->services, self->naming->unnamed);
 
     for (guint i = 0; i < self->query->words->len; i++)
         if (query_word(self->query, i)->is_spent)
             query_spend(query, query_word(self->query, i)->word);
 
     return search_rank(self, query, self->subject);
-}
-
-static bool has_few_variants(json_object *offer)
-{
-    return json_length(json_get(offer, "variants")) <= MOST_SUGGESTED;
 }
 
 static GArray *only_passages(const Search *self, const GArray *candidates)
@@ -318,7 +260,7 @@ static void answer_about_one(Search *self, bool asks_offer)
     const struct candidate *passage = search_best_of(candidates, self->texts);
     const struct candidate *fact = search_best_of(candidates, self->products);
     guint32 product = g_array_index(self->subject, guint32, 0);
-    bool is_shown = search_has_shown(self, "offers", "title", title_of(self, product));
+    bool is_shown = search_has_shown(self, "offers", "title", search_title_of(self, product));
     /* "Is it microwave safe, and can I return it?" has two answers, however sure the first is. */
     bool has_passage =
         passage->chance >= LIKELY && (search_is_close(passage, fact, 3) ||
@@ -332,6 +274,7 @@ static void answer_about_one(Search *self, bool asks_offer)
         g_autoptr(GArray) passages = only_passages(self, candidates);
 
         answer_from(self, passages);
+        search_show_exception(self, passage, &words);
         return;
     }
 
@@ -342,21 +285,25 @@ static void answer_about_one(Search *self, bool asks_offer)
         return;
     }
 
-    json_object *offer = show(self, title_of(self, product));
+    json_object *offer = search_show_product(self, search_title_of(self, product));
 
     json_set_bool(self->result, "leads_with_passage",
                   has_passage && !asks_offer && passage->chance > fact->chance &&
                       fact->chance < SURE);
     words -=
         search_show_passages(self, candidates, has_fact ? words / 2 : words, has_passage ? 2 : 0);
+    if ((has_passage || (self->expected.chance > THEMED && fact->chance < SURE)) &&
+        search_show_exception(self, passage, &words))
+        chance = MAX(chance, LIKELY);
     if (has_fact)
-        quote(self, offer, product, candidates,
-              MIN(words, fact->chance >= 0.8F || asks_offer ? FACT_WORDS : DESCRIPTION_WORDS));
+        search_quote(
+            self, offer, product, candidates,
+            MIN(words, fact->chance >= 0.8F || asks_offer ? FACT_WORDS : DESCRIPTION_WORDS));
     if (offer)
-        json_set_bool(offer, "in_full", asks_offer || (chance < LIKELY && has_few_variants(offer)));
-    search_set_chance(self, !offer ? 0 : asks_offer ? 1 : MAX(chance, LIKELY));
+        json_set_bool(offer, "in_full", asks_offer || (chance < SURE && has_fact));
     if (chance < LIKELY && !asks_offer)
-        set_manner(self, "not_described");
+        search_set_manner(self, "not_described");
+    search_set_chance(self, !offer ? 0 : asks_offer ? 1 : MAX(chance, LIKELY));
 }
 
 static bool are_sizes_of_one(const Search *self)
@@ -388,7 +335,9 @@ void search_about_subject(Search *search)
         g_array_set_size(search->subject, 1);
 
     if (open == 0 || (search->naming->groups > 1 && query_has(search->query, "compare"))) {
-        list(search, search->subject, !asks_offer && !is_chosen && search->wish.order == 0);
+        list(search, search->subject,
+             !is_chosen && search->wish.order == 0 &&
+                 (!asks_offer || query_has(search->query, "asks sizes")));
     } else if (!search->is_subject_sure) {
         search_openly(search);
     } else if (search->subject->len == 1) {
@@ -397,93 +346,10 @@ void search_about_subject(Search *search)
         g_autoptr(GArray) candidates = rank_within_subject(search);
 
         answer_from(search, candidates);
-        if (count_shown(search) == 0 && json_length(json_get(search->result, "passages")) == 0) {
-            list(search, search->subject, false);
+        if (search_count_products(search) == 0 &&
+            json_length(json_get(search->result, "passages")) == 0) {
+            list(search, search->subject, !asks_offer);
             search_set_chance(search, asks_offer ? 1 : LIKELY);
         }
     }
-}
-
-static float likeness_of_products(const Index *index, const struct source *a,
-                                  const struct source *b)
-{
-    float sum = 0;
-
-    /* Title with title, labels with labels, and the first sentences. */
-    for (guint32 i = 0; i < 3 && a->first_unit + i < a->end_unit && b->first_unit + i < b->end_unit;
-         i++)
-        sum += vector_likeness(index_vector(index, a->first_unit + i),
-                               index_vector(index, b->first_unit + i));
-    return sum / 3;
-}
-
-void search_for_similar(Search *search)
-{
-    const Index *index = search->products;
-    const struct source *like = &index->sources[g_array_index(search->subject, guint32, 0)];
-    g_autofree char *labels = index_read_unit(index, MIN(like->first_unit + 1, like->end_unit - 1));
-    g_autoptr(Query) query = query_new(labels, (const Index *[]){index, NULL}, NULL);
-    struct hit hits[MOST_LISTED];
-    size_t count = 0;
-    g_autofree float *words = query_match_words(query, index);
-
-    for (guint32 product = 0; product < index->head->source_count; product++) {
-        const struct source *other = &index->sources[product];
-        float score = likeness_of_products(index, like, other) +
-                      words[MIN(other->first_unit + 1, other->end_unit - 1)];
-        bool is_priced = search->wish.order == 0 ||
-                         (other->least_price - like->least_price) * (float)search->wish.order < 0;
-
-        if (other != like && score > 0.1F && is_priced && wish_allows(&search->wish, other))
-            hits_offer(hits, &count, MOST_LISTED, (struct hit){product, score});
-    }
-    search->choice = NULL;
-    for (size_t i = 0; i < count && count_shown(search) < MOST_SUGGESTED; i++) {
-        g_autoptr(json_object) offer = find_offer(search, title_of(search, hits[i].unit));
-
-        if (offer && offer_can_be_had(offer) && hits[i].score >= 0.6F * hits[0].score) {
-            quote(search, offer, hits[i].unit, NULL, REASON_WORDS);
-            json_object_array_add(json_get(search->result, "offers"), g_steal_pointer(&offer));
-        }
-    }
-    set_manner(search, count_shown(search) > 0 ? "similar" : "none_such");
-    search_set_chance(search, 1);
-}
-
-static const char *bound(double amount, char digits[G_ASCII_DTOSTR_BUF_SIZE])
-{
-    return isfinite(amount) ? g_ascii_dtostr(digits, G_ASCII_DTOSTR_BUF_SIZE, amount) : NULL;
-}
-
-void search_browse(Search *search)
-{
-    const struct wish *wish = &search->wish;
-    const char *in_stock = query_has(search->query, "sold out")   ? "false"
-                           : query_has(search->query, "in stock") ? "true"
-                                                                  : NULL;
-    char least[G_ASCII_DTOSTR_BUF_SIZE], most[G_ASCII_DTOSTR_BUF_SIZE];
-    g_autoptr(json_object) found =
-        db_call(search->turn->services->db, "select agent.browse_products($1, $2, $3, $4, $5)",
-                DB_ARGS(bound(wish->least, least), bound(wish->most, most), DB_INT(wish->order),
-                        DB_FLAG(wish->on_sale), in_stock),
-                &search->error);
-
-    JSON_FOREACH (title, json_get(found, "titles")) {
-        json_object *offer = wish->order == 0 || title_index < MOST_SUGGESTED
-                                 ? show(search, json_object_get_string(title))
-                                 : NULL;
-
-        if (offer && g_strcmp0(in_stock, "false") == 0)
-            json_set_bool(offer, "names_sold_out", true);
-    }
-    if (count_shown(search) == 0)
-        set_manner(search, "none_such");
-    else if (wish->order != 0)
-        set_manner(search, wish->order > 0 ? "cheapest" : "dearest");
-    else if (json_get_int(found, "total") > MOST_LISTED)
-        json_set_int(search->result, "total", json_get_int(found, "total"));
-    if (query_has(search->query, "asks range"))
-        json_set(search->result, "categories", json_object_get(json_get(found, "categories")));
-    json_set_bool(search->result, "by_availability", in_stock != NULL);
-    search_set_chance(search, 1);
 }

@@ -166,7 +166,7 @@ static json_object *find_main_passage(json_object *result)
     return main;
 }
 
-void search_find_subject(Search *search)
+void search_find_subject(Search *search, bool stays)
 {
     json_object *products = in_mind(search->turn, "shown"),
                 *passage = in_mind(search->turn, "passage");
@@ -182,11 +182,14 @@ void search_find_subject(Search *search)
         leans |= query_count_open(search->query) < MIN(open, 2) ||
                  (open == 2 && strstr(search->query->plain, " the "));
     }
-    search->naming = naming_read(search->query, search->products, search->texts);
+    search->naming =
+        naming_read(search->query, search->products, search->texts,
+                    search->shopping >= 0.5F && query_has(search->query, "asks offer"));
 
-    bool stays = shown->len == 1 && search->query->words->len <= LONGEST_FOLLOW_UP &&
-                 fits_better_than_named(search, shown);
+    bool is_short = search->query->words->len <= LONGEST_FOLLOW_UP;
 
+    g_array_set_size(shown, stays ? MIN(shown->len, 1) : shown->len);
+    stays |= shown->len == 1 && is_short && fits_better_than_named(search, shown);
     search->subject = g_array_new(FALSE, FALSE, sizeof(guint32));
     search->choice =
         leans && json_length(products) == 1 ? json_get(json_at(products, 0), "choice") : NULL;
@@ -202,6 +205,7 @@ void search_find_subject(Search *search)
     } else {
         take_named(search, shown);
         search->is_subject_new = true;
+        search->might_stay = shown->len > 0 && is_short && strstr(search->query->plain, " the ");
     }
     if (passage && !(search->is_subject_new && search->is_subject_sure) &&
         (leans || query_count_open(search->query) <= 2))
