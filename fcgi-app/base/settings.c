@@ -65,6 +65,7 @@ static const struct setting table[] = {
     {"LLM_COOLDOWN_S", AT(llm_cooldown_s), NUMBER, "30", .max = 3600},
     {"LLM_LOOK_UP_FIRST", AT(llm_look_up_first), FLAG, "1"},
     {"LLM_GROUNDING", AT(llm_grounding), CHOICE, "strict", .allowed = "strict, figures"},
+    {"LLM_ROLE", AT(llm_role), CHOICE, "auto", .allowed = "auto, agent, interpreter"},
     {"LLM_EXTRA_BODY", AT(llm_extra_body), TEXT},
     {"TURN_TIMEOUT_S", AT(turn_timeout_s), NUMBER, "90", .min = 1, .max = 3600},
     {"ENCODER", AT(encoder), CHOICE, "on", .allowed = "on, off"},

@@ -39,6 +39,7 @@ typedef struct settings {
     bool names_llm_models; /* otherwise they are a preset, for model_choose() to replace */
     char *llm_extra_body;
     char *llm_grounding;
+    char *llm_role;
     char *llm_tool_mode;
     int llm_timeout_s;
     int llm_max_tokens;

@@ -225,6 +225,8 @@ char *chat_complete(Http *http, const struct chat_server *server,
                                        .data = question->on_wait ? question->data : &deadline};
         g_autoptr(ChatReply) reply = chat_send(http, &request);
 
+        if (question->outcome)
+            *question->outcome = reply->outcome;
         if (reply->outcome == CHAT_COMPLETE) {
             const char *close = g_strrstr(reply->text->str, "</think>");
             return g_strstrip(g_strdup(close ? close + strlen("</think>") : reply->text->str));

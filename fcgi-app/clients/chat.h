@@ -92,6 +92,7 @@ struct chat_question {
     const char *picture_url;     /* a data: URL, or NULL */
     bool (*on_wait)(void *data); /* optional: as in struct chat_request, in place of the deadline */
     void *data;
+    enum chat_outcome *outcome; /* optional: is told how it ended */
 };
 
 /*

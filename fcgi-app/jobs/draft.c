@@ -121,7 +121,7 @@ static char *word(const Turn *turn, const char *name)
 {
     GString *text = g_string_new(NULL);
     g_auto(GStrv) paragraphs = g_strsplit(turn->answer->str, "\n\n", -1);
-    bool is_builtin = g_str_equal(turn->model, BUILTIN_MODEL);
+    bool is_builtin = turn_is_planned(turn);
 
     replies_add_with(text, name ? "mail.greeting_by_name" : "mail.greeting", "name", name, NULL);
     for (char **paragraph = paragraphs; *paragraph; paragraph++)
@@ -154,7 +154,8 @@ json_object *draft_from_turn(const Turn *turn, const char *name)
 
     g_autofree char *text = word(turn, name), *unattended = replies_text("mail.unattended", NULL);
     json_set_text(draft, "text", text);
-    if (!is_hedged)
+    /* A translation is a model's word for what was asked. */
+    if (!is_hedged && !turn->is_translated)
         json_set_text(draft, "if_unattended", unattended);
     json_set_bool(draft, "is_chasing", is_chasing);
     return g_steal_pointer(&draft);

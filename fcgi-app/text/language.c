@@ -65,3 +65,10 @@ bool language_mentions_person(const char *text)
 
     return count_in(words, "person") > 0;
 }
+
+bool language_is_english(const char *text)
+{
+    g_auto(GStrv) words = g_str_tokenize_and_fold(text, NULL, NULL);
+
+    return count_in(words, "en") >= LEAST_WORDS;
+}

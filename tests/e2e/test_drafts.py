@@ -1,7 +1,7 @@
 """The agent's work on mail: reasons, priorities, drafts, and answers sent at once."""
 
 import pytest
-from fakes.model import say
+from fakes.model import say, stream, words
 from harness.mail import get_ticket, letter, mail_in, outbox, reply
 
 WHERE = "Hi,\n\nWhere is my order {}?\n\nThanks,\nBea"
@@ -154,3 +154,17 @@ def test_a_model_drafts_with_look_ups_only_and_is_fact_checked(shop, model, orde
     model.play(default=say("You can return an item within 99 days."))
     ticket = worked(shop, order["email"], "Again", "What is your return policy?")
     assert "99" not in ticket["draft"]["text"]
+
+
+def test_a_translated_mail_is_drafted_but_never_sent_unread(shop, model):
+    shop.restart(
+        LLM_BASE_URL=model.url, LLM_MODELS="first", LLM_LOOK_UP_FIRST=1, LLM_ROLE="interpreter"
+    )
+    answers = {"reasons": ["policy_question"]}
+    shop.staff().post("/api/staff/mailbox/answers", json=answers).raise_for_status()
+    model.play(default=stream(*words("What is your return policy?")))
+
+    ticket = worked(shop, "de@example.com", "Frage", "Können Sie mir das Geld zurückzahlen?")
+    shop.staff().post("/api/staff/mailbox/answers", json={"reasons": []}).raise_for_status()
+
+    assert ticket["status"] == "open" and "30 days" in ticket["draft"]["text"]

@@ -171,7 +171,7 @@ static bool plan_reply_to_staff(Plan *plan)
 static bool plan_other_language(Plan *plan)
 {
     const char *message = plan->turn->message, *language = language_foreign(message);
-    if (!language)
+    if (!language || plan->turn->is_translated)
         return false;
 
     g_autofree char *number = order_number(message, ORDER_IN_MIND);
@@ -234,6 +234,9 @@ static void plan_request(Plan *plan, const Clause *request)
                (request->is_sure || !phrases_have_subject(request->text, "courtesy")) &&
                !strchr(request->text, '@')) {
         plan_small_talk(plan, request->intent);
+    } else if (!is_alone && reading_find(plan->turn, INTENT_PROBLEM)) {
+        /* The ticket holds the whole message, so a question that finds nothing is not lost. */
+        plan_search_aside(plan, request->text);
     } else if (!plan_search(plan, request->text,
                             is_small_talk || request->intent == INTENT_OFF_TOPIC) &&
                plan->actions->len == 0 && (request->is_question || !ask_again(plan))) {

@@ -25,6 +25,15 @@ const GPtrArray *reading_of(const Turn *turn)
     return turn->reading;
 }
 
+void reading_replace(Turn *turn, const char *translation)
+{
+    const struct builtin *self = (struct builtin *)turn->services->builtin;
+
+    g_clear_pointer(&turn->reading, g_ptr_array_unref);
+    turn->reading = reading_new(self->intents, translation);
+    turn->is_translated = true;
+}
+
 /* A model words its arguments otherwise, so any call that it made of the tool will do. */
 static bool is_done(const struct builtin *self, const Turn *turn, const Action *action)
 {
@@ -62,6 +71,7 @@ static void add_paragraph(GString *answer, const char *text)
 static bool has_failed(const Step *step)
 {
     return json_get(step->result, "error") ||
+           g_strcmp0(json_get_text(step->result, "manner"), "not_described") == 0 ||
            (json_get(step->result, "confident") && !json_get_bool(step->result, "confident"));
 }
 

@@ -20,5 +20,8 @@ GPtrArray *reading_new(const Labeller *intents, const char *message);
 /* The same for the turn's message, borrowed. It is read on first use. */
 const GPtrArray *reading_of(const Turn *turn);
 
+/* Reads a translation in place of the turn's message, which still gives consent and addresses. */
+void reading_replace(Turn *turn, const char *translation);
+
 /* The first request of the turn's message that surely has this intent, or NULL. */
 const Clause *reading_find(const Turn *turn, enum intent intent);

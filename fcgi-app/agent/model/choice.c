@@ -2,11 +2,13 @@
 
 #include "base/json.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "clients/http.h"
 #include "text/wordlist.h"
 
 #define LIST "models"
 #define PATIENCE_MS 5000
+#define SMALL_SIZE "[-_:/]([0-3](\\.\\d+)?|4)b(?![a-z])" /* in billions of parameters */
 
 static json_object *fetch_list(const Settings *settings, GError **error)
 {
@@ -24,11 +26,17 @@ static json_object *fetch_list(const Settings *settings, GError **error)
 static int rank_in(const char *group, const char *id)
 {
     const char *const *patterns = wordlist_phrases(LIST, group);
+    g_autofree char *lower = g_ascii_strdown(id, -1);
     int rank = 0;
 
-    while (patterns[rank] && !g_pattern_match_simple(patterns[rank], id))
+    while (patterns[rank] && !g_pattern_match_simple(patterns[rank], lower))
         rank++;
     return rank;
+}
+
+static bool is_in(const char *group, const char *id)
+{
+    return wordlist_phrases(LIST, group)[rank_in(group, id)] != NULL;
 }
 
 /* Hugging Face lists a model's providers, and may list a model that none serves. */
@@ -47,11 +55,9 @@ static const char *best_of(json_object *models)
 
     JSON_FOREACH (model, models) {
         const char *id = json_get_text(model, "id") ?: "";
-        g_autofree char *lower = g_ascii_strdown(id, -1);
-        int rank = rank_in("preferred", lower);
+        int rank = rank_in("preferred", id);
 
-        if (*id && rank < best_rank && is_served(model) &&
-            !wordlist_phrases(LIST, "unfit")[rank_in("unfit", lower)]) {
+        if (*id && rank < best_rank && is_served(model) && !is_in("unfit", id)) {
             best = id;
             best_rank = rank;
         }
@@ -77,4 +83,12 @@ void model_choose(Settings *settings)
     g_free(settings->llm_models[0]);
     settings->llm_models[0] = g_strdup(best);
     log_info("The model is %s, chosen from the server's list. LLM_MODELS can name another.", best);
+}
+
+bool model_only_interprets(const Settings *settings, const char *model)
+{
+    if (!g_str_equal(settings->llm_role, "auto"))
+        return g_str_equal(settings->llm_role, "interpreter");
+    return g_str_equal(settings->llm_grounding, "strict") && settings->llm_look_up_first &&
+           (is_in("small", model) || text_matches(model, SMALL_SIZE));
 }

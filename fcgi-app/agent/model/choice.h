@@ -1,4 +1,4 @@
-/* Which model to ask when LLM_MODELS names none. */
+/* What is known of models by their names: see data/words/models.txt. */
 #pragma once
 
 #include "base/settings.h"
@@ -8,3 +8,6 @@
  * server lists, and logs which. If there is no list, the preset stands.
  */
 void model_choose(Settings *settings);
+
+/* Whether the model is too small to be an agent, by LLM_ROLE or else by its name. */
+bool model_only_interprets(const Settings *settings, const char *model);

@@ -4,6 +4,7 @@
 
 #include "agent/builtin/reading.h"
 #include "agent/dialogue.h"
+#include "agent/model/notes.h"
 #include "agent/tool.h"
 #include "agent/translation.h"
 #include "base/text.h"
@@ -47,6 +48,25 @@ void finish_offer_ticket(Turn *turn)
         replies_add(turn->answer, "ticket.offer_if_wrong", NULL);
     }
     dialogue_offer_ticket(turn, turn->message);
+}
+
+static bool takes_offer_of_ticket(const Turn *turn)
+{
+    const struct tool *tool = tool_with(turn->tools, TOOL_OPENS_TICKET);
+    g_autoptr(json_object) call = tool && json_get_int(dialogue_asks(turn, "ticket_consent"), "age")
+                                      ? tool->recognise(turn)
+                                      : NULL;
+
+    return call != NULL;
+}
+
+bool finish_ignores_wish(const Turn *turn)
+{
+    for (guint i = 0; i < turn->steps->len; i++)
+        if (tool_find(turn->tools, ((Step *)turn->steps->pdata[i])->tool)->traits &
+            (TOOL_HANDS_OVER | TOOL_OPENS_TICKET))
+            return false;
+    return notes_wants_person(turn) || takes_offer_of_ticket(turn);
 }
 
 bool finish_has_finding(const Turn *turn)

@@ -1,10 +1,22 @@
-/* Makes the look-up for a message in another language, where the model has not. */
+/*
+ * Has a model reword, so that the built-in planner can serve a customer who writes in another
+ * language or in other words than the shop. The model decides nothing, and states nothing.
+ */
 #pragma once
 
-#include "agent/planner.h"
+#include "agent/turn.h"
+
+/* Whether a foreign message has yet to lead to a search, an action or an order. */
+bool interpreter_is_needed(const Turn *turn);
 
 /*
- * Has the model translate the message, and decides the built-in planner's first look-up for the
- * translation. False if that fails, or if the message needs none.
+ * From now on the planner reads a foreign message in translation. Any other gets a `restatement`.
+ * False only if the model is down.
  */
-bool interpreter_look_up(Turn *turn, const char *model, Decision *decision);
+bool interpreter_read(Turn *turn, GError **error);
+
+/*
+ * Says above the planner's answer, in the customer's language, that it is in English. It is not
+ * translated: in a small model's hands linen becomes wool, and "shipped" becomes "delivered".
+ */
+void interpreter_apologise(Turn *turn);

@@ -83,8 +83,11 @@ void notes_add_turn(GString *out, const Turn *turn)
 
     if (turn->id && turn->services->settings->llm_look_up_first) {
         add_state(notes, turn->previous_state);
-        if (advised_tool(turn))
-            g_string_append_printf(notes, " This seems to call for %s.", advised_tool(turn)->name);
+
+        const struct tool *advised = advised_tool(turn);
+
+        if (advised)
+            g_string_append_printf(notes, " This seems to call for %s.", advised->name);
     }
     if (notes->len)
         g_string_append_printf(out, "\n\n(Note, not from the customer:%s)", notes->str);

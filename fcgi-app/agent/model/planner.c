@@ -1,16 +1,14 @@
 /* The planner that asks models: when to ask again, when to ask another, and when to give up. */
 #include "agent/planner.h"
 
-#include "agent/dialogue.h"
 #include "agent/facts/check.h"
 #include "agent/model/ask.h"
+#include "agent/model/choice.h"
 #include "agent/model/finish.h"
 #include "agent/model/health.h"
 #include "agent/model/interpreter.h"
-#include "agent/model/notes.h"
 #include "agent/translation.h"
 #include "base/log.h"
-#include "text/order_number.h"
 
 /* For each decision of each model. */
 #define MAX_CORRECTIONS 2
@@ -34,7 +32,7 @@ struct notes {
     const char *first_model; /* the customer's choice */
     size_t next_in_order;
     int catches;
-    bool has_translated;
+    bool has_asked, has_translated;
 
     /* On the model that has the turn. */
     const char *model;
@@ -70,6 +68,13 @@ enum next {
 static bool is_mode(const Turn *turn, const char *mode)
 {
     return g_str_equal(turn->services->settings->llm_tool_mode, mode);
+}
+
+/* The built-in planner reads only English, so it can do nothing for another shop. */
+static bool only_interprets(const Turn *turn, const char *model)
+{
+    return model_only_interprets(turn->services->settings, model) &&
+           g_str_equal(translation_shop_language(turn), "en");
 }
 
 static bool take_up(Turn *turn, struct notes *notes, const char *model)
@@ -231,48 +236,63 @@ static bool is_over_budget(const Turn *turn)
     return budget && spent + turn->prompt_tokens + turn->completion_tokens >= budget;
 }
 
-/* Whether the turn has searched, acted or found an order. */
-static bool has_got_anywhere(const Turn *turn)
+static bool look_up(Turn *turn, Decision *decision)
 {
-    g_autofree char *number = order_number(turn->message, ORDER_IN_MIND);
+    struct planner *builtin = turn->services->builtin;
 
-    for (guint i = 0; i < turn->steps->len; i++) {
-        const Step *step = turn->steps->pdata[i];
+    return builtin->look_up(builtin, turn, decision);
+}
 
-        if (number || json_get(step->result, "order") ||
-            tool_find(turn->tools, step->tool)->traits != TOOL_LOOKS_UP)
-            return true;
+/* A model may answer a foreign message without a search, whatever it is told. */
+static bool look_up_in_translation(Turn *turn, Decision *decision)
+{
+    struct notes *notes = turn->planner_state;
+
+    if (notes->has_translated || !interpreter_is_needed(turn))
+        return false;
+    notes->has_translated = true;
+    return interpreter_read(turn, NULL) && look_up(turn, decision);
+}
+
+/* The model has called a tool, or finished its answer, or had it stopped. */
+static enum next after_reply(Turn *turn, struct tries *tries, Verdict *verdict, Decision *decision)
+{
+    bool is_guided = turn->services->settings->llm_look_up_first;
+
+    if (!verdict->decision.tool && is_guided && finish_ignores_wish(turn)) {
+        turn_unsay(turn);
+        return NEXT_FALLBACK;
     }
-    return false;
+    if (!verdict->decision.tool && is_guided && look_up_in_translation(turn, decision))
+        return NEXT_DONE;
+    if (verdict->kind != VERDICT_DECIDED)
+        return after_bad_reply(turn, tries, verdict);
+    /* A model may give up easily. The planner shows what was found, or asks what is needed. */
+    if (verdict->admits && (finish_has_finding(turn) || (!turn->steps->len && is_guided))) {
+        turn_unsay(turn);
+        return NEXT_FALLBACK;
+    }
+    if (!verdict->decision.tool && fact_check_is_strict(turn)) {
+        finish_state_deeds(turn);
+        finish_offer_ticket(turn);
+    }
+    *decision = verdict->decision;
+    verdict->decision = (Decision){0};
+    return NEXT_DONE;
 }
 
-/* A small model answers a foreign message without a search, whatever it is told. */
-static bool needs_interpreter(const Turn *turn, const struct notes *notes, const Verdict *verdict)
+static enum next interpret(Turn *turn, struct notes *notes)
 {
-    return !verdict->decision.tool && !notes->has_translated &&
-           turn->services->settings->llm_look_up_first && translation_needed(turn) &&
-           turn->steps->len < MAX_TOOL_CALLS && !has_got_anywhere(turn);
-}
+    g_autoptr(GError) error = NULL;
 
-static bool takes_offer_of_ticket(const Turn *turn)
-{
-    const struct tool *tool = tool_with(turn->tools, TOOL_OPENS_TICKET);
-    g_autoptr(json_object) call = tool && json_get_int(dialogue_asks(turn, "ticket_consent"), "age")
-                                      ? tool->recognise(turn)
-                                      : NULL;
-
-    return call != NULL;
-}
-
-/* Whoever asks for a person, or says yes to a ticket, gets it whatever the model makes of that. */
-static bool ignores_wish(const Turn *turn, const Verdict *verdict)
-{
-    for (guint i = 0; i < turn->steps->len; i++)
-        if (tool_find(turn->tools, ((Step *)turn->steps->pdata[i])->tool)->traits &
-            (TOOL_HANDS_OVER | TOOL_OPENS_TICKET))
-            return false;
-    return !verdict->decision.tool && turn->services->settings->llm_look_up_first &&
-           (notes_wants_person(turn) || takes_offer_of_ticket(turn));
+    if (!interpreter_read(turn, &error)) {
+        log_error("model %s: %s", notes->model, error->message);
+        return give_rest(turn, notes, &(ChatReply){.cause = error->message});
+    }
+    if (notes->stored.is_ailing || notes->stored.has_failure)
+        health_note_answer(turn->services->db, notes->model, notes->quirks);
+    turn->is_interpreted = true;
+    return NEXT_FALLBACK;
 }
 
 static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries, Decision *decision)
@@ -281,6 +301,11 @@ static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries,
 
     if (!turn_pulse(turn) || is_over_budget(turn))
         return NEXT_FALLBACK;
+    if (only_interprets(turn, notes->model))
+        return interpret(turn, notes);
+    if (turn->services->settings->llm_look_up_first && !notes->has_asked && look_up(turn, decision))
+        return NEXT_DONE;
+    notes->has_asked = true;
 
     struct question question = {
         .prompt = prompt,
@@ -296,32 +321,9 @@ static enum next ask_once(const Prompt *prompt, Turn *turn, struct tries *tries,
         return after_failure(turn, notes, tries, verdict.chat);
 
     learn(turn, notes, &verdict);
-    if (ignores_wish(turn, &verdict)) {
-        turn_unsay(turn);
-        return NEXT_FALLBACK;
-    }
-    if (needs_interpreter(turn, notes, &verdict)) {
-        notes->has_translated = true;
-        if (interpreter_look_up(turn, notes->model, decision))
-            return NEXT_DONE;
-    }
-    if (verdict.kind != VERDICT_DECIDED)
-        return after_bad_reply(turn, tries, &verdict);
-    /* A small model gives up easily. The planner shows what was found, or asks what is needed. */
-    if (verdict.admits && (finish_has_finding(turn) ||
-                           (!turn->steps->len && turn->services->settings->llm_look_up_first))) {
-        turn_unsay(turn);
-        return NEXT_FALLBACK;
-    }
     if (verdict.decision.tool)
         json_object_array_put_idx(notes->echoes, turn->steps->len, g_steal_pointer(&verdict.echo));
-    if (!verdict.decision.tool && fact_check_is_strict(turn)) {
-        finish_state_deeds(turn);
-        finish_offer_ticket(turn);
-    }
-    *decision = verdict.decision;
-    verdict.decision = (Decision){0};
-    return NEXT_DONE;
+    return after_reply(turn, tries, &verdict, decision);
 }
 
 static bool ask_models(const Prompt *prompt, Turn *turn, Decision *decision)
@@ -355,18 +357,15 @@ static void decide(struct planner *planner, Turn *turn, Decision *decision)
 {
     struct model_planner *self = (struct model_planner *)planner;
 
-    if (!g_str_equal(turn->model, BUILTIN_MODEL)) {
-        if (turn->services->settings->llm_look_up_first && !turn->planner_state &&
-            self->fallback->look_up(self->fallback, turn, decision))
-            return;
+    if (!turn_is_planned(turn)) {
         if (ask_models(prompt_for(self, turn->tools), turn, decision))
             return;
-        /* The fallback may keep notes of its own. */
-        g_clear_pointer(&turn->planner_state, free_notes);
-        turn->planner_state_free = NULL;
-        turn_switch_model(turn, BUILTIN_MODEL);
+        if (!turn->is_interpreted)
+            turn_switch_model(turn, BUILTIN_MODEL);
     }
     self->fallback->decide(self->fallback, turn, decision);
+    if (!decision->tool && turn->is_translated)
+        interpreter_apologise(turn);
 }
 
 static void free_planner(struct planner *planner)
