@@ -112,8 +112,7 @@ void search_set_chance(Search *search, float chance)
                   chance >= (search->is_for_model ? DOUBTFUL : LIKELY));
     json_set_bool(search->result, "is_near",
                   chance > (sounds_like_a_customer(search) ? LIKELY : NEAR) ||
-                      (search->is_subject_sure &&
-                       (search->is_subject_new || query_has(search->query, "refers back"))));
+                      (search->is_subject_sure && search->is_subject_new));
 }
 
 static bool begin(Search *self, Turn *turn, const char *question, GError **error)
