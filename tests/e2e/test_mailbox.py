@@ -71,10 +71,10 @@ def look(shop):
     """Has the mailbox read now, and waits until that is over."""
     due = "update data.mailbox set due_at = now() where due_at < now() + '11 s' returning due_at"
     [asked] = eventually(lambda: shop.sql(due))
-    eventually(
-        lambda: shop.sql("select 1 from data.mailbox where checked_at > %s", asked["due_at"])
-    )
-    eventually(lambda: shop.sql("select 1 from data.mailbox where due_at < now() + '11 s'"))
+    # A round begun earlier, even for another account, may set checked_at but never due_at.
+    over = """select 1 from data.mailbox
+               where checked_at > %s and due_at > %s and due_at < now() + '11 s'"""
+    eventually(lambda: shop.sql(over, asked["due_at"], asked["due_at"]))
 
 
 def issues(shop, sender):
