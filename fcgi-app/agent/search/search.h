@@ -44,8 +44,7 @@ typedef struct search {
     GError *error; /* the first; whatever follows it does nothing */
 } Search;
 
-/* subject.c: sets `naming` and the subject's members. If it `stays`, that is the first one shown.
- */
+/* subject.c: sets `naming` and the subject. With `stays`, that is the first product last shown. */
 void search_find_subject(Search *search, bool stays);
 
 /* Notes in the dialogue's state what the result shows. */
