@@ -231,9 +231,9 @@ void search_openly(Search *search)
 static GArray *rank_within_subject(Search *self)
 {
     const Index *themes = self->turn->services->library->themes;
-    g_autoptr(Query) bare = library_query(self->turn->services, self->naming->bare);
+    g_autoptr(Query) bare = themes ? library_query(self->turn->services, self->naming->bare) : NULL;
     /* "Is postage free for the Borough helmet?" is not about helmets. */
-    g_autoptr(Query) query = themes && themes_expect(themes, bare->meaning).chance >= SURELY_THEMED
+    g_autoptr(Query) query = bare && themes_expect(themes, bare->meaning).chance >= SURELY_THEMED
                                  ? g_steal_pointer(&bare)
                                  : library_query(self->turn->services, self->naming->unnamed);
 
