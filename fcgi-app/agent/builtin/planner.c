@@ -3,6 +3,7 @@
 
 #include "agent/builtin/plan.h"
 #include "agent/dialogue.h"
+#include "agent/search/finding.h"
 #include "text/replies.h"
 
 struct builtin {
@@ -71,8 +72,7 @@ static void add_paragraph(GString *answer, const char *text)
 static bool has_failed(const Step *step)
 {
     return json_get(step->result, "error") ||
-           g_strcmp0(json_get_text(step->result, "manner"), "not_described") == 0 ||
-           (json_get(step->result, "confident") && !json_get_bool(step->result, "confident"));
+           (json_get(step->result, "confident") && !finding_answers(step->result));
 }
 
 static bool is_aside(const struct builtin *self, const Step *step)

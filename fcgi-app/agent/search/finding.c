@@ -228,16 +228,16 @@ static float chance_of(const Search *self)
     return (float)json_get_double(self->result, "chance");
 }
 
-static bool has_answer(const Search *self)
+bool finding_answers(json_object *found)
 {
-    return json_get_bool(self->result, "confident") &&
-           g_strcmp0(json_get_text(self->result, "manner"), "not_described") != 0;
+    return json_get_bool(found, "confident") &&
+           g_strcmp0(json_get_text(found, "manner"), "not_described") != 0;
 }
 
 /* Even a description that may not answer is better than nothing, unless a policy was asked for. */
 static bool stays_better(const Search *typed, const Search *stayed)
 {
-    return has_answer(stayed) ||
+    return finding_answers(stayed->result) ||
            (!json_get_bool(typed->result, "confident") && typed->expected.chance < THEMED);
 }
 
@@ -270,7 +270,7 @@ json_object *finding_for(Turn *turn, const char *question, GError **error)
         return json_get(turn->findings, question);
     if (!search_for(&typed, turn, question, false, error))
         return NULL;
-    if (typed.might_stay && !has_answer(&typed)) {
+    if (typed.might_stay && !finding_answers(typed.result)) {
         if (!search_for(&second, turn, question, true, error))
             return NULL;
         search = stays_better(&typed, &second) ? &second : &typed;

@@ -19,6 +19,9 @@
  */
 json_object *finding_for(Turn *turn, const char *question, GError **error);
 
+/* Whether such a result is confident, and more than a description that may not answer. */
+bool finding_answers(json_object *found);
+
 /*
  * The variants that a few words name, or pick among those last shown, as `products` above. `exact`
  * tells that no word is left over. The dialogue's state stays as it is.

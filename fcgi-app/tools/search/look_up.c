@@ -60,8 +60,7 @@ json_object *look_up_run(const struct tool_call *call, const char *question, GEr
     if (!is(result, "sureness", "sure"))
         dialogue_offer_ticket(turn, turn->message);
     add_cards(result);
-    if ((!json_get_bool(result, "confident") || is(result, "manner", "not_described")) &&
-        !finding_note_unanswered(turn, turn->message, error))
+    if (!finding_answers(result) && !finding_note_unanswered(turn, turn->message, error))
         return NULL;
     return json_object_get(result);
 }
