@@ -39,7 +39,8 @@ create index on data.attachment (reply_id) where reply_id is not null;
 alter table data.outbox
     add reply_id bigint references data.ticket_reply on delete cascade, -- whose files it carries
     add purchase_id bigint references data.purchase_order on delete set null,
-    -- Its text is erased once sent, and not kept in case it comes back.
+    add account_revision int, -- mailbox.revision when it was last claimed
+    -- The text is erased as soon as it is sent. Other mail is kept for a week, in case it bounces.
     add is_fleeting boolean not null default false;
 create unique index on data.outbox (key);
 create index on data.outbox (reply_id) where reply_id is not null;
@@ -49,6 +50,7 @@ create index on data.outbox (ended_at) where status = 'sent' and body <> '';
 -- The mail account. IMAP_URL and SMTP_URL, where set, take the place of what the console stores.
 create table data.mailbox (
     only_row boolean primary key default true check (only_row),
+    revision int not null default 0, -- raised each time the owner changes the account
     address text,
     imap_url text, -- neither URL holds the login
     smtp_url text,

@@ -51,8 +51,8 @@ as $$
          where p_has_smtp_url or smtp_url is not null and coalesce(access_until > now(), true)
     ), claimed as (
         update data.outbox x
-           set attempts = attempts + 1, (claimed_until, due_at) = (
-               select until, until from internal.claim_end(x.reply_id) until)
+           set attempts = attempts + 1, account_revision = (select revision from data.mailbox),
+               (claimed_until, due_at) = (select until, until from internal.claim_end(x.reply_id) until)
          where id = any (array(
                select o.id from destination d, lateral (
                    select id from data.outbox
@@ -77,17 +77,6 @@ language sql stable
 as $$
     select now() + (25 + coalesce(sum(length(content)), 0) / 50000) * interval '1 second'
       from data.attachment where reply_id = p_reply;
-$$;
-
--- While the mail server refuses the account itself, no mail fails: all wait, and one tries now
--- and then.
-create or replace function internal.pause_mail(p_error text)
-returns void
-language sql
-as $$
-    update data.mailbox set paused_until = now() + interval '5 minutes', send_error = p_error;
-    select internal.raise_alert('connection', 'Mail is not being sent', p_error, '/staff#/mailbox',
-                                'sending mail');
 $$;
 
 -- Ends the wait for the next try; the pause itself ends with the first mail that is accepted.
@@ -128,7 +117,11 @@ begin
         perform internal.raise_alert('connection', 'A webhook is failing', p_error,
                                      '/staff#/outbox', 'webhook ' || o.endpoint_id);
     elsif p_outcome = 'account' then
-        perform internal.pause_mail(p_error);
+        -- All mail waits, and one tries now and then, unless the owner has changed the account since.
+        update data.mailbox set paused_until = now() + interval '5 minutes', send_error = p_error
+         where revision = o.account_revision;
+        perform internal.raise_alert('connection', 'Mail is not being sent', p_error,
+                                     '/staff#/mailbox', 'sending mail') where found;
     elsif o.kind = 'mail' and v_is_sent then
         -- A mail whose sending began before the refusal does not show that the account works.
         update data.mailbox set paused_until = null, send_error = null where paused_until <= now();

@@ -82,7 +82,7 @@ begin
            access_token = case when v_is_same then access_token end,
            access_until = case when v_is_same then access_until
                                when m.oauth_client is not null then '-infinity' end,
-           device_code = null, due_at = now();
+           device_code = null, due_at = now(), revision = revision + 1;
     perform internal.try_mail_again();
     perform internal.audit(v_owner, 'mailbox.saved', jsonb_build_object('address', m.address));
     return staff.get_mailbox(p_session);
@@ -100,7 +100,7 @@ as $$
            address = null, imap_url = null, smtp_url = null, login = null, password = null,
            oauth_tenant = null, oauth_client = null, device_code = null, refresh_token = null,
            access_token = null, access_until = null, read_error = null, failing_since = null,
-           paused_until = null, send_error = null, due_at = now();
+           paused_until = null, send_error = null, due_at = now(), revision = revision + 1;
     select internal.clear_alert('reading mail'), internal.clear_alert('sending mail');
     select staff.get_mailbox(p_session);
 $$;
@@ -111,7 +111,8 @@ returns void
 language sql security definer set search_path = pg_catalog, pg_temp
 as $$
     select internal.require_owner(p_session);
-    update data.mailbox set device_code = p_reply ->> 'device_code', due_at = now();
+    update data.mailbox set device_code = p_reply ->> 'device_code', due_at = now(),
+                            revision = revision + 1;
     select internal.keep_mail_tokens(p_reply), internal.try_mail_again()
      where p_reply ? 'access_token';
 $$;
