@@ -48,7 +48,7 @@ comment on column report.turns.completion_tokens is
 
 create or replace view report.tool_calls as
 select c.turn_id, c.position, t.day, c.started_at, t.conversation_id, c.tool,
-       c.result ? 'error' as failed, c.result -> 'confident' = 'true' as found_answer, c.latency_ms
+       c.result ? 'error' as failed, internal.found_answer(c.result) as found_answer, c.latency_ms
   from data.tool_call c join report.turns t on t.id = c.turn_id;
 
 comment on view report.tool_calls is 'One row per tool that the assistant called.';
@@ -56,7 +56,7 @@ comment on column report.tool_calls.position is 'Its place in the turn, from 1.'
 comment on column report.tool_calls.day is 'That of its turn.';
 comment on column report.tool_calls.failed is 'The tool refused, or gave an error.';
 comment on column report.tool_calls.found_answer is
-    'Whether search_faq was sure of an entry; null for other tools.';
+    'Whether a search found something that probably answers; null for other tools.';
 
 create or replace view report.fact_catches as
 select f.id, (t.started_at at time zone (select time_zone from data.shop))::date as day,

@@ -1,41 +1,5 @@
 -- What the agent said, for staff to look over.
 
--- The FAQ entries, pages, products and orders that a turn's tools gave.
-create or replace function internal.answer_sources(p_turn bigint)
-returns jsonb
-language sql stable
-as $$
-    select coalesce(jsonb_agg(distinct jsonb_strip_nulls(source)), '[]')
-      from data.tool_call c, lateral (
-           select jsonb_build_object(
-                      'kind', case when p ? 'entry' then 'faq' else 'page' end, 'id', p -> 'entry',
-                      'title', concat_ws(': ', p ->> 'source', nullif(p ->> 'heading', p ->> 'source')),
-                      'url', p -> 'url')
-             from jsonb_path_query(jsonb_strip_nulls(c.result), '$.passages[*]') p
-            where c.result ->> 'sureness' <> 'none'
-           union all -- As 0.1.0 stored it.
-           select jsonb_build_object('kind', 'faq', 'id', e -> 'id', 'title', e -> 'question')
-             from jsonb_path_query(c.result, '$ ? (@.confident == true).results[0]') e
-           union all
-           select jsonb_build_object('kind', 'product', 'id', min(p ->> 'id'),
-                                     'title', coalesce(p ->> 'family', p ->> 'name'))
-             from jsonb_path_query(c.result, '$.products[*]') p
-            group by coalesce(p ->> 'family', p ->> 'name')
-           union all
-           select jsonb_build_object('kind', 'order', 'id', id::text, 'title', number)
-             from data.customer_order
-            where id = (select internal.find_order(c.result ->> 'order') where c.result ? 'order')
-      ) found (source)
-     where c.turn_id = p_turn;
-$$;
-
-create or replace function internal.is_unsure(p_result jsonb)
-returns boolean
-language sql immutable
-as $$
-    select p_result -> 'confident' = 'false' or p_result ->> 'sureness' <> 'sure';
-$$;
-
 create or replace function internal.has_flag(p_conversation bigint, p_flag text)
 returns boolean
 language plpgsql stable

@@ -18,7 +18,7 @@ as $$
       from data.turn t
       join data.message m on m.conversation_id = t.conversation_id and m.id = t.question_id
      where t.conversation_id = p_conversation and t.answer_id = p_answer
-       and exists (select from data.tool_call c where c.turn_id = t.id and c.result ? 'sureness');
+       and exists (select from data.tool_call where turn_id = t.id and internal.is_search(result));
 $$;
 
 create or replace function staff.list_faq(p_session text)

@@ -34,10 +34,7 @@ as $$
     update data.message set content = '[erased]' where conversation_id = any (p.conversations);
     update data.turn set state = null where id = any (p.turns) and state is not null;
     update data.tool_call
-       set thought = null, input = '{}', output = '[erased]',
-           result = jsonb_strip_nulls(jsonb_build_object(
-               'confident', result -> 'confident', 'products', result -> 'products',
-               'error', case when result ? 'error' then '[erased]' end))
+       set thought = null, input = '{}', output = '[erased]', result = internal.erased_result(result)
      where turn_id = any (p.turns);
     update data.fact_catch set text = '[erased]' where turn_id = any (p.turns);
     update data.answer_rating set comment = null where conversation_id = any (p.conversations);
