@@ -37,6 +37,17 @@ select bag_eq(
              ('My headphones broke', null, 'AudioMax Pro'), ('It''s \ odd', null, null)$$,
     'a ticket is linked to the order and product that it names');
 
+select pg_temp.chat() as own, pg_temp.chat() as visit, pg_temp.chat() as ended \gset
+select internal.open_ticket(:own, 'waiting') as ticket \gset
+insert into data.ticket_visit values (:visit, :'ticket', false), (:ended, :'ticket', true);
+create function pg_temp.reopens(p_chat bigint) returns boolean language sql as $$
+    update data.ticket set status = 'pending' where issue = 'waiting';
+    select internal.add_turn(c, 'Here it is', null) from data.conversation c where id = p_chat;
+    select status = 'open' from data.ticket where issue = 'waiting';
+$$;
+select is(array[pg_temp.reopens(:own), pg_temp.reopens(:visit), pg_temp.reopens(:ended)], '{t,t,f}',
+          'a message reaches a ticket from its own chat, and from its link until that ends');
+
 -- Hand-offs.
 set local time zone 'UTC'; -- the shop's, whatever the machine's
 insert into data.closed_day values (current_date);

@@ -164,8 +164,7 @@ returns trigger
 language plpgsql
 as $$
 begin
-    if exists (select from data.ticket where live_conversation_id = new.conversation_id)
-       or exists (select from data.ticket_visit where conversation_id = new.conversation_id) then
+    if exists (select from internal.linked_tickets(new.conversation_id)) then
         perform internal.pass_to_tickets(new);
     end if;
     if exists (select from data.staff_word where conversation_id = new.conversation_id) then

@@ -127,7 +127,18 @@ as $$
     select conversation_id from data.ticket_visit where ticket_id = t.id;
 $$;
 
--- The tickets that a conversation shows.
+-- The tickets that were opened in a conversation, or whose mailed link opened it. Every customer's
+-- message asks whether there are any, and this costs half as much as chat_tickets.
+create or replace function internal.linked_tickets(p_conversation bigint)
+returns setof text
+language sql stable
+as $$
+    select id from data.ticket where live_conversation_id = p_conversation
+    union all
+    select ticket_id from data.ticket_visit where conversation_id = p_conversation and not has_ended;
+$$;
+
+-- The tickets that a conversation shows. A merged one gives way to the ticket that it went into.
 create or replace function internal.chat_tickets(p_conversation bigint)
 returns setof data.ticket
 language sql stable
@@ -135,9 +146,7 @@ as $$
     select * from data.ticket
      where id = any (array(
            select coalesce(merged_into, id) from data.ticket
-            where live_conversation_id = p_conversation
-               or id = (select ticket_id from data.ticket_visit
-                         where conversation_id = p_conversation and not has_ended)));
+            where id = any (array(select * from internal.linked_tickets(p_conversation)))));
 $$;
 
 create or replace function internal.lock_ticket(p_ticket text)
