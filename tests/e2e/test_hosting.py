@@ -103,6 +103,16 @@ def test_chat_and_stock_approval_work_with_one_role(host, site):
     assert approval.status_code == 200
 
 
+def test_a_turn_has_its_lock_limit_without_a_login_that_sets_it(host, site):
+    with psycopg.connect(host.database_url, autocommit=True) as database:
+        database.execute("alter table data.turn add w text default current_setting('lock_timeout')")
+        Turn(site.post("api/chat", json={"message": "Hi"}))
+        limits = database.execute("select w from data.turn order by id desc limit 1").fetchall()
+        database.execute("alter table data.turn drop w")
+
+    assert limits == [("20s",)]
+
+
 def test_the_doctor_sees_the_stream_flow_and_notes_the_single_role(host, site):
     findings = host.run(*host.shopdesk, "doctor", PUBLIC_URL=site.base_url).stdout
 

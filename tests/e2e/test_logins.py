@@ -64,3 +64,8 @@ def test_mail_comes_in_by_a_login_that_can_do_nothing_else(shop):
         for query in ("table data.ticket", "table report.tickets", "select common.metrics()"):
             with pytest.raises(psycopg.errors.InsufficientPrivilege):
                 mail.execute(query)
+
+
+def test_the_agents_login_has_a_turns_lock_limit_so_that_no_worker_need_send_it(shop):
+    with shop.connect(user="shopdesk_agent") as agent:
+        assert agent.execute("show lock_timeout").fetchall() == [{"lock_timeout": "20s"}]
