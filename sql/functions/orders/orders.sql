@@ -1,4 +1,4 @@
--- Finding an order, and what may be said of it.
+-- Finding an order, its statuses, and what may be said of it.
 
 -- Takes the number as people type it: "ord 482910", "#482910", "order no. 482910".
 -- Without the shop's prefix it must fit exactly one order.
@@ -19,6 +19,22 @@ begin
           where code >= 'A' and ltrim(code, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ') = v_digits
          having count(*) = 1));
 end;
+$$;
+
+create or replace function internal.order_statuses()
+returns text[]
+language sql immutable
+as $$
+    -- In the order in which an order passes through them.
+    select '{failed,pending,on_hold,processing,partly_shipped,shipped,out_for_delivery,delivered,
+             returned,cancelled,refunded}'::text[];
+$$;
+
+create or replace function internal.status_rank(p_status text)
+returns int
+language sql immutable
+as $$
+    select array_position(internal.order_statuses(), p_status);
 $$;
 
 -- Status, carrier, tracking and ETA: nothing personal.
