@@ -28,6 +28,21 @@ as $$
     select id from internal.lock_conversation(p_session);
 $$;
 
+-- Locks a conversation and its successors, and returns the one that the customer is in now.
+create or replace function internal.lock_live_conversation(p_conversation bigint)
+returns bigint
+language plpgsql
+as $$
+declare
+    v_next bigint;
+begin
+    select successor_id into v_next from data.conversation
+     where id = p_conversation for no key update;
+    return case when v_next is null then p_conversation
+                else internal.lock_live_conversation(v_next) end;
+end;
+$$;
+
 -- For text that no model counted.
 create or replace function internal.estimate_tokens(p_text text)
 returns int
@@ -51,6 +66,17 @@ begin
     returning id into v_id;
     return v_id;
 end;
+$$;
+
+-- What the customer has written lately, newest first.
+create or replace function internal.customer_text(p_conversation bigint)
+returns text
+language sql stable
+as $$
+    select string_agg(left(content, 2000), E'\n' order by id desc)
+      from (select id, content from data.message
+             where conversation_id = p_conversation and role = 'user'
+             order by id desc limit 20) m;
 $$;
 
 -- The products that a turn's look-ups found, each once and in order, to show with its answer.

@@ -1,27 +1,5 @@
 -- What staff see of a ticket, and do to it.
 
--- The latest messages of a conversation, each answer with the steps that led to it.
-create or replace function internal.transcript(p_conversation bigint, p_after bigint default 0)
-returns jsonb
-language sql stable
-as $$
-    select coalesce(jsonb_agg(jsonb_build_object(
-               'id', m.id, 'role', m.role, 'author', m.author, 'content', m.content,
-               'timestamp', m.created_at,
-               'attachment_id', (select id from data.attachment
-                                  where conversation_id = m.conversation_id and message_id = m.id),
-               'helpful', (select helpful from data.answer_rating where message_id = m.id),
-               'steps', (select jsonb_agg(jsonb_build_object(
-                                    'thought', thought, 'tool', tool, 'input', input,
-                                    'output', output) order by position)
-                           from data.tool_call
-                          where turn_id = m.turn_id and m.role = 'assistant'))
-               order by m.id), '[]')
-      from (select * from data.message
-             where conversation_id = p_conversation and id > p_after
-             order by id desc limit 300) m;
-$$;
-
 create or replace function internal.order_for_staff(p_order bigint, p_conversation bigint)
 returns jsonb
 language sql stable

@@ -28,12 +28,50 @@ begin
 end;
 $$;
 
+-- Those in copy get a mail each, without the customer's private link, so that one bad address
+-- holds up no other. An answer that the agent sent by itself is copied to nobody.
+create or replace function internal.mail_copies(r data.ticket_reply, p_subject text, p_body text)
+returns void
+language sql
+as $$
+    select internal.queue_mail(address, p_subject, p_body, r.ticket_id, p_reply => r.id)
+      from data.mail_thread, unnest(cc) address
+     where ticket_id = r.ticket_id and r.staff_id is not null
+       and not exists (select from data.outbox where reply_id = r.id and recipient = address);
+$$;
+
+create or replace function internal.mail_staff(t data.ticket, p_news text, p_text text)
+returns void
+language sql
+as $$
+    select internal.raise_alert(
+        case when p_news = 'Overdue' then 'overdue' when t.priority = 'urgent' then 'urgent'
+             else 'ticket' end,
+        format('%s: %s (%s)', p_news, t.id, t.priority), p_text, '/staff#/inbox/' || t.id,
+        p_ticket => t.id);
+$$;
+
 create or replace function internal.mail_reply(t data.ticket, r data.ticket_reply)
 returns void
 language sql
 as $$
     select internal.mail_customer(t, format(E'%s\n\n%s, %s', r.body, r.author, name), r)
       from data.shop;
+$$;
+
+-- An address that has opened three tickets by mail, with no word from a colleague since, gets no
+-- more mail that nobody wrote. That ends a loop with any auto-responder, however slow.
+create or replace function internal.may_mail_unattended(t data.ticket)
+returns boolean
+language sql stable
+as $$
+    with theirs as (select id, created_at, channel from data.ticket
+                     where email = t.email and created_at > now() - interval '30 days')
+    select count(*) <= 3 from theirs
+     where channel = 'mail' and created_at <= t.created_at and created_at > (
+           select coalesce(max(r.created_at), '-infinity')
+             from theirs join data.ticket_reply r on r.ticket_id = theirs.id
+            where r.kind = 'staff' and r.staff_id is not null);
 $$;
 
 -- Anyone can name any address, so this repeats none of their words and is capped. The cap also

@@ -1,16 +1,5 @@
 -- Which order and product a ticket is about, as far as the customer's words show it.
 
--- What the customer has written lately, newest first.
-create or replace function internal.customer_text(p_conversation bigint)
-returns text
-language sql stable
-as $$
-    select string_agg(left(content, 2000), E'\n' order by id desc)
-      from (select id, content from data.message
-             where conversation_id = p_conversation and role = 'user'
-             order by id desc limit 20) m;
-$$;
-
 -- The first order that the text names, with or without the shop's prefix. Digits in an e-mail
 -- address name none, and two digits only if they are written as an order's number.
 create or replace function internal.mentioned_order(p_text text)

@@ -28,21 +28,6 @@ as $$
     select case p_priority when 'urgent' then 2 when 'high' then 8 when 'low' then 72 else 24 end;
 $$;
 
--- Locks a conversation and its successors, and returns the one that the customer is in now.
-create or replace function internal.lock_live_conversation(p_conversation bigint)
-returns bigint
-language plpgsql
-as $$
-declare
-    v_next bigint;
-begin
-    select successor_id into v_next from data.conversation
-     where id = p_conversation for no key update;
-    return case when v_next is null then p_conversation
-                else internal.lock_live_conversation(v_next) end;
-end;
-$$;
-
 create or replace function internal.keep_ticket_times()
 returns trigger
 language plpgsql

@@ -150,21 +150,6 @@ as $$
       left join data.customer_order o on o.id = internal.find_order(told.number);
 $$;
 
--- An address that has opened three tickets by mail, with no word from a colleague since, gets no
--- more mail that nobody wrote. That ends a loop with any auto-responder, however slow.
-create or replace function internal.may_mail_unattended(t data.ticket)
-returns boolean
-language sql stable
-as $$
-    with theirs as (select id, created_at, channel from data.ticket
-                     where email = t.email and created_at > now() - interval '30 days')
-    select count(*) <= 3 from theirs
-     where channel = 'mail' and created_at <= t.created_at and created_at > (
-           select coalesce(max(r.created_at), '-infinity')
-             from theirs join data.ticket_reply r on r.ticket_id = theirs.id
-            where r.kind = 'staff' and r.staff_id is not null);
-$$;
-
 -- Only the mail that opened a ticket is ever answered so: whatever follows reaches a person.
 create or replace function internal.answer_at_once(t data.ticket, m data.received_mail, p_draft jsonb)
 returns void

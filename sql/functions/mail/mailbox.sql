@@ -11,13 +11,6 @@ as $$
     returning internal.mail_account(m);
 $$;
 
-create or replace function internal.mail_account(m data.mailbox)
-returns jsonb
-language sql stable
-as $$
-    select to_jsonb(m) || jsonb_build_object('is_stale', m.access_until < now() + interval '10 minutes');
-$$;
-
 create or replace function internal.keep_mail_tokens(p_tokens jsonb)
 returns void
 language sql

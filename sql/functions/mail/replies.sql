@@ -23,18 +23,6 @@ as $$
               from data.reply_file where ticket_id = t.id and staff_id = p_staff order by id));
 $$;
 
--- Those in copy get a mail each, without the customer's private link, so that one bad address
--- holds up no other. An answer that the agent sent by itself is copied to nobody.
-create or replace function internal.mail_copies(r data.ticket_reply, p_subject text, p_body text)
-returns void
-language sql
-as $$
-    select internal.queue_mail(address, p_subject, p_body, r.ticket_id, p_reply => r.id)
-      from data.mail_thread, unnest(cc) address
-     where ticket_id = r.ticket_id and r.staff_id is not null
-       and not exists (select from data.outbox where reply_id = r.id and recipient = address);
-$$;
-
 create or replace function staff.remove_copy(p_session text, p_ticket text, p_address text)
 returns jsonb
 language sql security definer set search_path = pg_catalog, pg_temp

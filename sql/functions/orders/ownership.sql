@@ -254,15 +254,3 @@ begin
     return jsonb_build_object('email', v_email, 'until', to_timestamp(p_expires));
 end;
 $$;
-
--- Voids the identities signed so far.
-create or replace function staff.renew_identity_secret(p_session text)
-returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
-as $$
-begin
-    perform internal.audit(internal.require_owner(p_session), 'identity_secret.renewed');
-    update data.shop set identity_secret = default;
-    return staff.privacy_settings(p_session);
-end;
-$$;

@@ -1,18 +1,5 @@
 -- Colleagues, API tokens and the audit log, for the console and for the command line.
 
-create or replace function internal.require_one_of(
-    p_what text, p_value text, variadic p_choices text[])
-returns void
-language plpgsql immutable
-as $$
-begin
-    if p_value <> all (p_choices) then
-        raise sqlstate 'PT400' using message =
-            format('The %s must be one of: %s.', p_what, array_to_string(p_choices, ', '));
-    end if;
-end;
-$$;
-
 create or replace function internal.require_unused_email(p_email text, p_except bigint default null)
 returns void
 language plpgsql stable

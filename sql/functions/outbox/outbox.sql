@@ -37,6 +37,13 @@ as $$
       left join data.ticket_reply r on r.id = o.reply_id;
 $$;
 
+create or replace function internal.mail_account(m data.mailbox)
+returns jsonb
+language sql stable
+as $$
+    select to_jsonb(m) || jsonb_build_object('is_stale', m.access_until < now() + interval '10 minutes');
+$$;
+
 -- Claims what is due, a few at a time for each destination, so that one which hangs holds up no
 -- other. A claim outlasts the sender's time-out; if the sender dies, it lapses.
 create or replace function jobs.claim_deliveries(p_has_smtp_url boolean)

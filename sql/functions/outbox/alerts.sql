@@ -91,17 +91,6 @@ as $$
       from data.standing_alert where kind = 'connection';
 $$;
 
-create or replace function internal.mail_staff(t data.ticket, p_news text, p_text text)
-returns void
-language sql
-as $$
-    select internal.raise_alert(
-        case when p_news = 'Overdue' then 'overdue' when t.priority = 'urgent' then 'urgent'
-             else 'ticket' end,
-        format('%s: %s (%s)', p_news, t.id, t.priority), p_text, '/staff#/inbox/' || t.id,
-        p_ticket => t.id);
-$$;
-
 create or replace function internal.alert_of_chat()
 returns trigger
 language plpgsql
