@@ -34,33 +34,27 @@ $$;
 
 -- One failure may be a passing one, so the alert waits for the second in a row.
 create or replace function agent.model_failed(p_model text, p_rest_seconds int, p_cause text)
-returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
+returns void
+language sql security definer set search_path = pg_catalog, pg_temp
 as $$
-begin
-    perform internal.alert_of_model(p_model, p_cause) from data.model_state
-      where model = p_model and failure is not null and p_cause is not null;
+    select internal.alert_of_model(p_model, p_cause) from data.model_state
+     where model = p_model and failure is not null and p_cause is not null;
     insert into data.model_state as s (model, down_until, failure)
     values (p_model, now() + make_interval(secs => p_rest_seconds), p_cause)
     on conflict (model) do update
         set down_until = excluded.down_until, failure = coalesce(p_cause, s.failure);
-    return '{}';
-end;
 $$;
 
 -- The outcome of a check at start-up or by the owner. `p_cause` is null if the model answered.
 create or replace function agent.model_checked(p_model text, p_cause text)
-returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
+returns void
+language sql security definer set search_path = pg_catalog, pg_temp
 as $$
-begin
-    perform internal.alert_of_model(p_model, p_cause);
+    select internal.alert_of_model(p_model, p_cause);
     update data.model_state set failure = p_cause where model = p_model;
     insert into data.model_state (model, failure)
     select p_model, p_cause where p_cause is not null
         on conflict do nothing;
-    return '{}';
-end;
 $$;
 
 -- At start-up: a model that is no longer configured would otherwise keep its banner for good.
@@ -87,15 +81,12 @@ end;
 $$;
 
 create or replace function agent.model_answered(p_model text, p_quirks jsonb)
-returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
+returns void
+language sql security definer set search_path = pg_catalog, pg_temp
 as $$
-begin
     insert into data.model_state (model, quirks)
     values (p_model, array(select jsonb_array_elements_text(p_quirks)))
     on conflict (model) do update
         set quirks = excluded.quirks, learnt_at = now(), down_until = null, failure = null;
-    perform internal.alert_of_model(p_model, null);
-    return '{}';
-end;
+    select internal.alert_of_model(p_model, null);
 $$;

@@ -10,7 +10,7 @@
 
 create or replace function internal.begin_import(p_kind text, p_source text, p_staff bigint,
                                                  p_replace boolean)
-returns jsonb
+returns void
 language plpgsql
 as $$
 declare
@@ -38,12 +38,11 @@ begin
         when 'faq' then perform internal.stage_faq();
     end case;
     grant insert on pg_temp.import_row to session_user;
-    return '{}';
 end;
 $$;
 
 create or replace function admin.begin_import(p_kind text, p_replace boolean)
-returns jsonb
+returns void
 language sql security definer set search_path = pg_catalog, pg_temp
 as $$
     select internal.begin_import(p_kind, 'file', null, p_replace);
@@ -52,7 +51,7 @@ $$;
 -- Any colleague, or a token of that role, may send orders by the API. The rest is the owner's.
 create or replace function staff.begin_import(p_session text, p_kind text, p_source text,
                                               p_replace boolean)
-returns jsonb
+returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
@@ -61,7 +60,7 @@ begin
     if (p_kind, p_source, p_replace) <> ('orders', 'api', false) then
         perform internal.require_owner(p_session);
     end if;
-    return internal.begin_import(p_kind, p_source, v_staff, p_replace);
+    perform internal.begin_import(p_kind, p_source, v_staff, p_replace);
 end;
 $$;
 
@@ -125,7 +124,7 @@ $$;
 
 -- `p_findings` is the reader's: its count of rows, its notes, and which column held which field.
 create or replace function intake.prepare(p_findings jsonb)
-returns jsonb
+returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 declare
@@ -140,7 +139,6 @@ begin
         perform internal.complete_order_numbers();
         create index on pg_temp.import_row (code, row_no);
     end if;
-    return '{}';
 end;
 $$;
 

@@ -2,7 +2,7 @@
 -- transaction they are screened, their rows go through the import engine, and they are linked.
 
 create or replace function intake.begin_platform_import(p_kind text, p_platform text)
-returns jsonb
+returns void
 language sql security definer set search_path = pg_catalog, pg_temp
 as $$
     select internal.begin_import(p_kind, p_platform, null, false);

@@ -116,15 +116,3 @@ create or replace function internal.shop_date() returns date
 language sql stable as $$
     select (now() at time zone time_zone)::date from data.shop;
 $$;
-
--- When an approved purchase order should bring more. A date already past is no promise to pass on.
-create or replace function internal.restock_date(p_product_id bigint) returns date
-language plpgsql stable as $$
-begin
-    return (select min(o.expected_on)
-              from data.purchase_line l
-              join data.purchase_order o on o.id = l.purchase_order_id
-             where l.product_id = p_product_id and l.received < l.quantity and o.closed_at is null
-               and o.expected_on >= internal.shop_date());
-end;
-$$;

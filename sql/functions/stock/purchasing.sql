@@ -1,11 +1,27 @@
 -- Reorder drafts, the purchase orders that they become, and deliveries against those.
 
-create or replace function internal.on_order(p_product_id bigint) returns numeric
+-- The lines of open purchase orders that still await some of a product.
+create or replace function internal.awaited_lines(p_product_id bigint)
+returns table (purchase_order_id bigint, due numeric, expected_on date)
 language sql stable as $$
-    select trim_scale(coalesce(sum(l.quantity - l.received), 0))
+    select o.id, l.quantity - l.received, o.expected_on
       from data.purchase_line l
       join data.purchase_order o on o.id = l.purchase_order_id
      where l.product_id = p_product_id and l.received < l.quantity and o.closed_at is null;
+$$;
+
+create or replace function internal.on_order(p_product_id bigint) returns numeric
+language sql stable as $$
+    select trim_scale(coalesce(sum(due), 0)) from internal.awaited_lines(p_product_id);
+$$;
+
+-- When an approved purchase order should bring more. A date already past is no promise to pass on.
+create or replace function internal.restock_date(p_product_id bigint) returns date
+language plpgsql stable as $$
+begin
+    return (select min(expected_on) from internal.awaited_lines(p_product_id)
+             where expected_on >= internal.shop_date());
+end;
 $$;
 
 -- Each product that will be at its threshold by the time a delivery could come. The quantity
@@ -115,12 +131,9 @@ create or replace function internal.fill_orders(p_movement data.stock_movement, 
 returns void
 language sql as $$
     with due as (
-        select l.purchase_order_id, l.quantity - l.received as due,
-               sum(l.quantity - l.received) over (order by o.id) as due_so_far
-          from data.purchase_line l
-          join data.purchase_order o on o.id = l.purchase_order_id
-         where l.product_id = p_movement.product_id and l.received < l.quantity
-           and o.closed_at is null and (p_orders is null or o.id = any (p_orders))
+        select purchase_order_id, due, sum(due) over (order by purchase_order_id) as due_so_far
+          from internal.awaited_lines(p_movement.product_id)
+         where p_orders is null or purchase_order_id = any (p_orders)
     ), filled as (
         insert into data.purchase_receipt (movement_id, purchase_order_id, quantity)
         select p_movement.id, purchase_order_id,
