@@ -39,7 +39,7 @@ begin
         end if;
     end loop;
 
-    -- This spares each statement of a turn the setting of that limit: see db_limit_waits().
+    -- Workers then need not send this limit with each statement: see db_limit_waits().
     begin
         execute format('alter role %I in database %I set lock_timeout = %L',
                        v_prefix || '_agent', current_database(), '20s');

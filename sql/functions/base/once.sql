@@ -1,4 +1,5 @@
--- The replies that an Idempotency-Key is answered with again. See fcgi-app/server/once.h.
+-- Stored replies, so that a request repeated with the same Idempotency-Key gets the first one again.
+-- See fcgi-app/server/once.h.
 
 -- Holds the key until the transaction ends, so that a repeat waits and then finds the reply.
 create or replace function common.recall_reply(p_id text)

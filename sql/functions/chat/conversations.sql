@@ -172,7 +172,7 @@ begin
 end;
 $$;
 
--- Gives the secret to a new, empty conversation. The old one stays, for its tickets' sake.
+-- Moves the session id to a new, empty conversation. The old one is kept for its tickets.
 create or replace function customer.reset_conversation(p_session uuid, p_model text)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp

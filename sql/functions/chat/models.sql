@@ -1,6 +1,7 @@
 -- What the workers learn of each model, kept where all of them see it at their next turn.
 
--- An `ailing` model has failed and not answered since. Quirks lapse, because servers get mended.
+-- An `ailing` model has failed and not answered since. Quirks are forgotten after six hours, in case
+-- the server has been fixed.
 create or replace function internal.model_states()
 returns jsonb
 language plpgsql stable

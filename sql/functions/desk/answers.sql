@@ -16,7 +16,7 @@ as $$
            message_id = coalesce(p_message, case when w.ticket_id = p_ticket then w.message_id end);
 $$;
 
--- In a live chat staff read the answer as it comes, and whatever they said before is past.
+-- In a live chat staff see each answer as it comes, so no staff_word is kept for it.
 create or replace function internal.note_staff_message()
 returns trigger
 language plpgsql
@@ -49,8 +49,8 @@ create or replace trigger note_staff_word after update of status on data.ticket 
     when (old.resolved_at is null and new.resolved_at is not null and new.merged_into is null)
     execute function internal.note_resolution();
 
--- Settles the message that a locked conversation's staff word has heard. `p_verdict` is answer,
--- thanks or other. Returns the ticket that an answer went to.
+-- Acts on the customer's message that followed a staff_word; the conversation must be locked.
+-- `p_verdict` is answer, thanks or other. Returns the ticket that an answer went to.
 create or replace function internal.settle_heard(p_conversation bigint, p_verdict text)
 returns text
 language plpgsql
@@ -158,7 +158,7 @@ begin
 end;
 $$;
 
--- A chat that staff never wrote in pays three index probes.
+-- Runs for each message of a customer. In a chat with no ticket it costs three index probes.
 create or replace function internal.follow_chat()
 returns trigger
 language plpgsql
@@ -168,7 +168,7 @@ begin
         perform internal.pass_to_tickets(new);
     end if;
     if exists (select from data.staff_word where conversation_id = new.conversation_id) then
-        perform internal.settle_heard(new.conversation_id, 'answer'); -- One that was never judged.
+        perform internal.settle_heard(new.conversation_id, 'answer'); -- an earlier one, never judged
         update data.staff_word w set heard_id = new.id
          where conversation_id = new.conversation_id
            and not exists (select from data.ticket where id = w.ticket_id and resolved_at is null)

@@ -2,8 +2,8 @@
 -- function answers with the state that the chat page shows.
 
 -- What every open chat page polls, so it must stay cheap: one plan, which is kept. The mark changes
--- when the page has to fetch the state anew. Presence stands apart from it, or a colleague's
--- arrival would make all pages fetch at once.
+-- when the page has to fetch the state anew. Whether staff are online is not part of the mark, or a
+-- colleague's arrival would make all pages fetch at once.
 create or replace function customer.desk_mark(p_session uuid)
 returns jsonb
 language plpgsql stable security definer
@@ -61,7 +61,7 @@ begin
 end;
 $$;
 
--- For what a stranger can do without a turn. A limit of zero is none.
+-- A rate limit for what a customer can do outside a turn. Zero means no limit.
 create or replace function internal.limit_client(p_what text, p_client text, p_per_minute int)
 returns void
 language plpgsql
@@ -134,7 +134,7 @@ declare
     v_message bigint;
 begin
     v_conversation := internal.open_conversation(p_session);
-    -- A second tap, or a retry. After a word from staff, the same photo is an answer.
+    -- The same photo again is a second tap or a retry, unless staff have written in between.
     if exists (select from data.attachment a
                 where conversation_id = v_conversation and content = v_content
                   and not exists (select from data.message where conversation_id = v_conversation

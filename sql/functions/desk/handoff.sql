@@ -27,7 +27,8 @@ begin
 end;
 $$;
 
--- From the latest waits, each divided by the place it began in. Null with fewer than five.
+-- Estimates the wait from the median of recent waits per place in the queue. Null if there have been
+-- fewer than five.
 create or replace function internal.wait_minutes(p_position int)
 returns int
 language sql stable strict
@@ -91,8 +92,8 @@ begin
 end;
 $$;
 
--- No agent reads what a customer writes from asking for a person on, so an address given there is
--- picked up here.
+-- Once a customer has asked for a person, the agent reads no more of their messages. This picks up an
+-- e-mail address that they give in those.
 create or replace function internal.keep_unread_address(
     p_conversation bigint, p_asked_at timestamptz)
 returns void
@@ -218,7 +219,7 @@ as $$
                   where conversation_id = e.conversation_id and role = 'staff');
 $$;
 
--- What a customer who leaves has had no answer to becomes a ticket.
+-- If the customer leaves with a message unanswered, it becomes a ticket.
 create or replace function internal.end_escalation(e data.escalation, p_status text)
 returns void
 language plpgsql

@@ -54,7 +54,7 @@ as $$
              where case when m.ticket_id is null
                         then (a.id is not null or m.created_at > c.since)
                              and m.created_at < coalesce(t.resolved_at, 'infinity')
-                        -- Any other is a copy of a reply.
+                        -- Of a ticket's own messages, all but photos and turns are copies of its replies.
                         else m.ticket_id in (select id from family)
                              and (a.id is not null or m.turn_id is not null) end
                and not exists (select from replies where message_id = m.id)) entry;
@@ -106,8 +106,8 @@ begin
 end;
 $$;
 
--- Whoever answers or settles a ticket that nobody holds takes it. A program does not: the ticket
--- would leave the unassigned list, and be on nobody's.
+-- A colleague who answers or settles an unassigned ticket becomes its assignee. An API token does
+-- not, since the ticket would then be on no person's list.
 create or replace function internal.take_ticket(p_ticket text, p_staff bigint)
 returns void
 language sql

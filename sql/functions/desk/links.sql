@@ -3,7 +3,8 @@
 -- The address of a ticket is only somebody's claim, and may be mistyped. So the link never opens
 -- the chat that the ticket came from, which may show orders and hold proof.
 
--- Takes away the secrets of the conversations that a ticket's link opened, but for the latest few.
+-- Ends the conversations that a ticket's link opened, except the latest `p_keep`, by replacing their
+-- session ids.
 create or replace function internal.end_visits(p_ticket text, p_keep int)
 returns void
 language sql
@@ -48,9 +49,9 @@ begin
 end;
 $$;
 
--- Trades the key of a mailed link for a conversation that shows its ticket, until 30 days past
--- resolution. Each use makes a new one, so that what is proved there is not the next user's. A
--- browser whose own conversation, `p_session`, shows the ticket already keeps that.
+-- Gives a conversation that shows the ticket of a mailed link, until 30 days after it is resolved.
+-- Each use makes a new one, so that one user's proof of an order does not pass to the next. A browser
+-- whose conversation, `p_session`, already shows the ticket keeps that one.
 create or replace function customer.resume(p_key uuid, p_session uuid)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp

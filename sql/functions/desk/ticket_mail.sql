@@ -1,4 +1,4 @@
--- Tickets and hand-offs as the outside hears of them.
+-- The mail and webhooks about tickets and hand-offs.
 
 -- Mails the ticket's customer, in its thread, with the private link back to the chat. A reply
 -- also carries its files, and goes to those in copy.
@@ -23,7 +23,7 @@ begin
         t.email, v_subject,
         p_body || E'\n\nReply to this mail, or go on in the chat. This link is yours alone:',
         t.id, '/#resume=' || v_thread.link_key, r.id);
-    -- Those in copy already have a reply that is sent again to a corrected address.
+    -- A reply that is sent again to a corrected address is not copied a second time.
     perform internal.mail_copies(r, v_subject, p_body) where r.created_at = now();
 end;
 $$;
@@ -59,8 +59,8 @@ as $$
       from data.shop;
 $$;
 
--- An address that has opened three tickets by mail, with no word from a colleague since, gets no
--- more mail that nobody wrote. That ends a loop with any auto-responder, however slow.
+-- An address that has opened more than three tickets by mail since a colleague last replied gets no
+-- more automatic mail. That ends a loop with any auto-responder, however slow.
 create or replace function internal.may_mail_unattended(t data.ticket)
 returns boolean
 language sql stable
@@ -74,8 +74,8 @@ as $$
             where r.kind = 'staff' and r.staff_id is not null);
 $$;
 
--- Anyone can name any address, so this repeats none of their words and is capped. The cap also
--- ends a loop with an auto-responder that does not say that it is one.
+-- Confirms a ticket by mail. Anyone can name any address, so the mail quotes nothing of the
+-- customer's and is rate-limited. The limit also ends a loop with an unmarked auto-responder.
 create or replace function internal.confirm_ticket(t data.ticket)
 returns void
 language plpgsql
@@ -86,7 +86,7 @@ begin
         perform internal.mail_customer(t, format(
             'We have your request, and its reference is %s. You can expect a reply by %s.',
             t.id, internal.shop_time(t.due_at)));
-        -- The agent's own answer may yet take its place.
+        -- Held back, since an automatic answer may replace it.
         update data.outbox set due_at = now() + interval '2 minutes'
           from data.mailbox
          where ticket_id = t.id and t.channel = 'mail' and t.created_at = now()

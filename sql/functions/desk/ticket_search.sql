@@ -126,7 +126,7 @@ begin
         return v_latest;
     end if;
 
-    -- This spares a look at each hit from a time when no ticket fits the condition.
+    -- Hits from before the first ticket that fits the condition need not be looked at.
     execute 'select min(created_at) from data.ticket t where ' || p_condition into v_earliest;
     -- Hits are sorted by time alone, which is quicker, and ties only as they are needed. The
     -- coalesce keeps the planner from reading all words in that order instead.

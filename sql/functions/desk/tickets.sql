@@ -195,7 +195,7 @@ begin
 end;
 $$;
 
--- Snoozing does not move the promise to the customer, so a ticket that falls late wakes.
+-- Snoozing does not move the due time, so a snoozed ticket wakes when it becomes overdue.
 create or replace function timer.mark_overdue_tickets()
 returns void
 language sql
@@ -230,9 +230,9 @@ as $$
      where id = p_ticket;
 $$;
 
--- Keeps the address for the conversation and its tickets, and returns those. A resolved ticket
--- takes it only in place of none, or of the one that is being corrected. So does one from before
--- "New conversation", since somebody else may be at that browser now.
+-- Stores the address on the conversation and its tickets, and returns those. A ticket that is
+-- resolved, or from before "New conversation", takes it only if it has no address or the one being
+-- corrected: somebody else may be at that browser now. A ticket that is both is left alone.
 create or replace function internal.keep_email(p_conversation bigint, p_email text)
 returns jsonb
 language plpgsql

@@ -110,7 +110,7 @@ begin
        and s.resolved_at is null and s.due_at < due_at;
     update data.ticket set status = 'closed', merged_into = t.id where s.id in (id, merged_into);
     update data.escalation set ticket_id = t.id where ticket_id = s.id and status = 'ticketed';
-    -- A draft was written for one of the two, so it stands only if it suits both.
+    -- The draft is kept only if both tickets have the same one.
     update data.draft set body = null
      where ticket_id = t.id and body is distinct from (select body from data.draft where ticket_id = s.id);
     update data.ticket_words w set words = w.words || o.words

@@ -1,6 +1,6 @@
 -- Exports, under the column names that an import knows, so that importing one changes nothing.
 
--- A fourth decimal keeps 1.250 from being read as a thousand and more.
+-- Three decimals get a fourth, or an import could read 1.250 as 1250.
 create or replace function internal.exported_number(p_number numeric)
 returns numeric
 language sql immutable

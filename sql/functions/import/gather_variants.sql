@@ -121,7 +121,8 @@ begin
 end;
 $$;
 
--- What can be sold comes before what is on hand, some of which is spoken for.
+-- Picks the stock column. Available stock is preferred to stock on hand, which includes reserved
+-- goods.
 create or replace function internal.settle_stock_columns()
 returns void
 language plpgsql

@@ -1,7 +1,7 @@
 -- Importing orders, second half: each slice of orders is merged into what is stored. See import.sql.
 
--- What is only implied never moves an order back, so an old export undoes nothing. Nor does a
--- platform that knows no later status than "shipped".
+-- A status that is only implied never moves an order back, so an old export undoes nothing. Nor does
+-- "shipped" from a platform that has no later status.
 create or replace function internal.merged_status(p_stored text, p_stated text, p_implied text,
                                                   p_has_parcel boolean, p_is_snapshot boolean)
 returns text
@@ -219,8 +219,9 @@ begin
 end;
 $$;
 
--- Autovacuum cannot see an import's rows, so it may record many pages and no rows, and a join
--- planned on that is quadratic. This sees them, and its lock keeps autovacuum off until the end.
+-- Autovacuum cannot see an import's uncommitted rows, so it may record many pages and no rows, and a
+-- join planned on that is quadratic. An ANALYZE from within the import sees them, and its lock keeps
+-- autovacuum away until the commit.
 create or replace function internal.analyze_orders()
 returns void
 language plpgsql

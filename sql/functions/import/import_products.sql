@@ -40,7 +40,7 @@ begin
             update pg_temp.import_product v set id = b.id
               from best b
              where b.place = v.place
-               -- Where nothing differs or changes, any pairing is right.
+               -- Among identical variants and identical products, any pairing is right.
                and (products = 1 and variants = 1
                     or fit = 31 and products = variants and nth_variant = nth_product)
             returning v.place, v.id
@@ -85,7 +85,7 @@ begin
 
     perform internal.match_namesakes();
 
-    -- A real product that meets a demo product inherits nothing from it.
+    -- An imported product that matches a demo product inherits nothing from it.
     with displaced as (
         delete from data.product p using pg_temp.import_product v
          where p.id = v.id and p.is_demo

@@ -51,9 +51,9 @@ begin
 end;
 $$;
 
--- Furniture that no markup gave away is known by repeating: it stands on most pages of a site, at
--- their top or foot. Where a page marks it as content, it may be such as "Questions? Ring us", so
--- the first of those pages keeps it. Blocks are rewritten only for pages where they differ.
+-- Boilerplate that the markup did not mark is found by repetition: it stands at the top or foot of
+-- most pages of a site. If pages mark it as content, as with "Questions? Ring us", the first of them
+-- keeps it. Only blocks that have changed are rewritten.
 create or replace function internal.publish_pages()
 returns void
 language plpgsql
@@ -122,7 +122,8 @@ begin
 end;
 $$;
 
--- The address that is longest due, as {source}. If its fetching is cut off, it is due in an hour.
+-- Claims the page that has been due longest, as {source}. If the fetch is cut off, it is due again in
+-- an hour.
 create or replace function jobs.claim_page()
 returns jsonb
 language sql security definer set search_path = pg_catalog, pg_temp
@@ -143,7 +144,7 @@ as $$
     select internal.save_reading((select id from data.page where source = p_address), p_reading);
 $$;
 
--- It keeps its text.
+-- Notes a failed fetch. The page keeps the text that was last read.
 create or replace function jobs.fail_page(p_address text, p_failure text)
 returns void
 language sql security definer set search_path = pg_catalog, pg_temp

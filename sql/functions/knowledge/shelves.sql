@@ -173,7 +173,8 @@ language sql security definer set search_path = pg_catalog, pg_temp
 as $$
     select jsonb_build_object(
                'now', clock_timestamp(),
-               -- It cannot see what the caller has yet to commit, so there is nothing to wait for.
+               -- The jobs process cannot see the caller's uncommitted changes, so there is nothing to
+               -- wait for.
                'is_running', (p_since is null or pg_current_xact_id_if_assigned() is null)
                              and exists (select from pg_stat_activity
                                       where datname = current_database()

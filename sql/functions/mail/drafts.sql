@@ -51,7 +51,7 @@ $$;
 create or replace trigger end_rehearsal after update of claim or delete on data.draft
     for each row when (old.claim is not null) execute function internal.end_rehearsal();
 
--- Work on an earlier mail that is under way comes to nothing, as its claim is no longer awaited.
+-- If a draft for an earlier mail is being written, it will be discarded when it is finished.
 create or replace function internal.queue_draft(p_ticket text, p_mail bigint)
 returns void
 language sql
@@ -62,7 +62,7 @@ as $$
            is_renewal = false, basis = null;
 $$;
 
--- What a draft rests on. If this has changed, it may no longer be true.
+-- The facts that a draft was written from. If they have changed, it may no longer be true.
 create or replace function internal.draft_basis(t data.ticket)
 returns text
 language sql stable
@@ -130,9 +130,9 @@ begin
 end;
 $$;
 
--- An order's state is an answer only to its own address, and only while nothing is amiss with it.
--- Whoever names that address as Reply-To must not get it in copy. In a thread about something else,
--- "any news?" does not ask for it.
+-- Whether a draft may tell of its orders. It must go to the order's own address, with no copy to
+-- someone who only named that address as Reply-To, and the order must not be late or stuck. In a
+-- thread about something else, "any news?" is not a question about the order.
 create or replace function internal.may_tell_of_orders(
     t data.ticket, m data.received_mail, p_draft jsonb)
 returns boolean
@@ -150,7 +150,8 @@ as $$
       left join data.customer_order o on o.id = internal.find_order(told.number);
 $$;
 
--- Only the mail that opened a ticket is ever answered so: whatever follows reaches a person.
+-- Sends the draft without staff. Only a ticket's first mail is answered so; later ones reach a
+-- person.
 create or replace function internal.answer_at_once(t data.ticket, m data.received_mail, p_draft jsonb)
 returns void
 language plpgsql
@@ -167,7 +168,7 @@ begin
         return;
     end if;
 
-    -- The confirmation has been held back for this.
+    -- This answer replaces the confirmation, which was held back.
     delete from data.outbox where ticket_id = t.id and status = 'pending' and attempts = 0;
     insert into data.ticket_reply (ticket_id, kind, author, body, message_id)
     values (t.id, 'staff', v_author, v_body, internal.post_to_ticket(t, 'staff', v_body, v_author));
@@ -176,7 +177,8 @@ begin
 end;
 $$;
 
--- A mail that races the warehouse, or says that it is urgent, is told of at once.
+-- Raises the priority of a mail that is urgent, or that asks to cancel or readdress an order which
+-- has not shipped yet.
 create or replace function internal.hurry_ticket(t data.ticket, p_reason text, p_priority text)
 returns void
 language plpgsql
@@ -300,7 +302,7 @@ as $$
     select staff.get_ticket(p_session, p_ticket);
 $$;
 
--- The other reasons always need a decision.
+-- Chooses the reasons for which mail is answered without staff. All others need a person's decision.
 create or replace function staff.answer_at_once(p_session text, p_reasons jsonb)
 returns jsonb
 language sql security definer set search_path = pg_catalog, pg_temp

@@ -37,7 +37,7 @@ as $$
           from data.received_mail m where ticket_id is null order by received_at desc limit 100));
 $$;
 
--- Asked twice, it names the same ticket.
+-- Opens a ticket from a mail that was set aside. A second call gives the same ticket.
 create or replace function staff.ticket_from_mail(p_session text, p_id bigint)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp

@@ -102,8 +102,8 @@ as $$
            <@ regexp_split_to_array(lower(internal.customer_text(p_conversation)), '\W+');
 $$;
 
--- Takes a wish for the customer's own order as far as it will go: to a refusal, to the request that
--- staff already have, to a question, or to a draft that awaits confirmation.
+-- Handles a request about the customer's own order. The result is a refusal, the request that staff
+-- already have, a question, or a draft that awaits confirmation.
 create or replace function internal.draft_request(p_turn bigint, p_order bigint, p_wish jsonb)
 returns jsonb
 language plpgsql

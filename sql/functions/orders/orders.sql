@@ -76,7 +76,7 @@ as $$
      where o.id = p_order;
 $$;
 
--- An order that is set back loses the dates of the steps that it has not reached after all.
+-- When an order goes back to an earlier status, the dates of the later ones are cleared.
 create or replace function internal.forget_later_dates()
 returns trigger
 language plpgsql

@@ -181,8 +181,8 @@ begin
 end;
 $$;
 
--- A wrong guess costs every live code a try. The right one proves the address for two hours, and
--- gives back what was asked. A retried turn finds the row still there, and gets the same reply.
+-- A wrong guess uses up a try of every code that is still valid. The right one proves the address for
+-- two hours, and returns what the customer had asked for. A retried turn gets the same reply.
 create or replace function agent.verify_code(p_turn bigint, p_code text)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp

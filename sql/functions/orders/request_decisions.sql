@@ -1,6 +1,6 @@
 -- What follows from a colleague's decision on a customer's request.
 
--- In her chat, if there is one, and by mail.
+-- Tells the customer by mail, and in their chat if there is one.
 create or replace function internal.tell_requester(
     p_order bigint, p_conversation bigint, p_author text, p_news text, p_more text)
 returns void

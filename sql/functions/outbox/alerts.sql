@@ -111,7 +111,7 @@ $$;
 create or replace trigger alert after insert or update of status on data.escalation
     for each row execute function internal.alert_of_chat();
 
--- A cancellation or a new address is a race with the warehouse. A return can wait.
+-- A cancellation or a new address must be seen before the order ships. A return can wait.
 create or replace function internal.alert_of_request()
 returns trigger
 language plpgsql

@@ -95,8 +95,8 @@ as $$
     select to_jsonb(pg_try_advisory_xact_lock(hashtext('shopdesk platform'), 1));
 $$;
 
--- Fails if the owner has changed the connection since the caller read it, and keeps her from
--- doing so until the transaction ends.
+-- Fails if the owner has changed the connection since the caller read it, and blocks such a change
+-- until the transaction ends.
 create or replace function intake.keep_platform(p_connected_at timestamptz)
 returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp
@@ -247,7 +247,7 @@ begin
 end;
 $$;
 
--- A null leaves that switch as it is. What has not yet been sent goes back to a person.
+-- A null leaves that switch as it is. Switching off turns unsent tasks into to-dos for staff.
 create or replace function staff.set_write_back(p_session text, p_orders boolean, p_stock boolean)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp

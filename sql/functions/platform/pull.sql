@@ -18,7 +18,7 @@ language plpgsql security definer set search_path = pg_catalog, pg_temp
 as $$
 begin
     perform intake.keep_platform(p_connected_at);
-    -- What came from the platform's exports, and is not there any more.
+    -- After the first full listing, hide the products from an export that the platform no longer has.
     if p_resource = 'products' and p_reading is null then
         update data.product p set is_active = false
           from data.platform, data.platform_cursor c
@@ -43,7 +43,8 @@ as $$
      where resource = p_resource;
 $$;
 
--- Takes some wishes for one resource: {resource, ids, serials}. They come due again unless granted.
+-- Claims some records of one resource that are to be read again: {resource, ids, serials}. They come
+-- due again unless the caller reports them read.
 create or replace function intake.claim_wishes()
 returns jsonb
 language sql security definer set search_path = pg_catalog, pg_temp

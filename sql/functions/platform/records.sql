@@ -48,7 +48,7 @@ begin
          where upper(p.sku) = r.sku and p.id is distinct from r.id
         returning r.id, r.record_id, v.record_id as rival
     )
-    -- The rival may have been deleted or renamed just now, so a newcomer gets a second look.
+    -- The product that holds the SKU may just have been deleted or renamed, so both are read again.
     insert into data.platform_wish (resource, id)
     select resource, unnest(array[rival, record_id])
       from taken, data.platform_cursor where id is null and resource = 'products';
@@ -113,7 +113,8 @@ begin
        and (o.platform_key, o.source_updated_at, o.paid, o.refunded, o.refunds_itself)
            is distinct from (g.platform_key, g.updated_at, g.paid, g.refunded, g.refunds_itself);
 
-    -- A refund that bears the task's own mark may be one that the gateway never paid.
+    -- A refund made by hand ends the task. One with the task's own mark does not, since the gateway
+    -- may never have paid it.
     perform internal.finish_task(t.id)
        from data.platform_task t
        join data.customer_order o on o.id = t.order_id
@@ -175,7 +176,7 @@ begin
 end;
 $$;
 
--- Counts records as held. With a refusal, they could not be stored.
+-- Notes that these records were read. `p_refusal` says why they could not be stored, if so.
 create or replace function intake.note_records(p_resource text, p_ids jsonb, p_refusal text)
 returns void
 language sql security definer set search_path = pg_catalog, pg_temp
@@ -186,8 +187,8 @@ as $$
      where r.refusal is distinct from excluded.refusal;
 $$;
 
--- Removes what the platform no longer has, and returns whether we had any of it. An order that is
--- older than the platform lets us see has not been deleted; nor is one whose id several bear.
+-- Removes what the platform no longer has, and returns whether we had any of it. An order stays if it
+-- is too old for the platform to show, or if several of ours have its platform id.
 create or replace function intake.remove_records(p_platform text, p_resource text, p_ids jsonb)
 returns jsonb
 language plpgsql security definer set search_path = pg_catalog, pg_temp

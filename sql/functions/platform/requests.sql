@@ -151,9 +151,9 @@ begin
 end;
 $$;
 
--- Part of every import of orders. Where a cancellation or address is still to be entered in the
--- shop, news that agrees ends the task, news that it has shipped raises the alarm, and other news
--- does not undo what the customer was told.
+-- Part of every import of orders, for cancellations and addresses that staff have yet to enter on the
+-- platform. If the imported order agrees, the task ends. If it has shipped, staff are alerted.
+-- Otherwise the order keeps what the customer was told.
 create or replace function internal.keep_promises()
 returns void
 language plpgsql
@@ -167,7 +167,8 @@ begin
                    as has_left,
                case k.kind
                when 'cancel' then said in ('cancelled', 'refunded')
-               -- People word an address their own way, but its numbers stay.
+               -- Staff may reword the address, so it counts as entered if it has changed and has the
+               -- same numbers.
                else internal.name_key(translate(n.shipping_address, E'\n', ''))
                         <> coalesce(internal.name_key(translate(k.former, E'\n', '')), '')
                     and not exists (select from regexp_matches(r.address, '\d+', 'g') digits

@@ -1,8 +1,8 @@
 -- The platform owns the stock number. Ours is its count plus the approved movements that it has
 -- yet to hear of, so a movement is neither undone by the next pull nor counted twice by its echo.
 
--- A movement that a person made is owed to the platform, as a change. A file's counts are not:
--- the file may be an old export, so the platform's are read again.
+-- A person's stock movement is queued for the platform, as a difference. An imported file's counts
+-- are not, since the file may be an old export: the platform's counts are read again instead.
 create or replace function internal.owe_movements()
 returns trigger
 language plpgsql

@@ -1,6 +1,6 @@
 -- What approvals owe the platform: sent by the sync, or left to a person until the platform agrees.
 
--- Stands in a refund's note on the platform, so that a second attempt finds the first.
+-- Goes into a refund's note on the platform, so that a second attempt can find the first.
 create or replace function internal.task_mark(t data.platform_task)
 returns text
 language sql immutable
@@ -54,7 +54,8 @@ as $$
         'asked_by', t.asked_by, 'created_at', t.created_at);
 $$;
 
--- The platform has it now. A cancellation whose money has not gone back leaves that to do.
+-- Ends a task that the platform has carried out. A cancellation that is not refunded yet leaves a
+-- task for the refund.
 create or replace function internal.finish_task(p_id bigint)
 returns void
 language plpgsql

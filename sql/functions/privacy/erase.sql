@@ -111,7 +111,8 @@ as $$
       from data.shop;
 $$;
 
--- Whether something of that date, from that address, must stay out. With no date it must.
+-- Whether the address was erased after that date, so that the record must not be stored. With no
+-- date, any erasure counts.
 create or replace function internal.was_erased(p_email text, p_at timestamptz)
 returns boolean
 language plpgsql stable
@@ -125,7 +126,7 @@ begin
 end;
 $$;
 
--- No import, webhook or sync brings her back. An order that she places afterwards is a new start.
+-- No import, webhook or sync restores an erased customer's details. Later orders are stored as usual.
 create or replace function internal.keep_order_erased()
 returns trigger
 language plpgsql

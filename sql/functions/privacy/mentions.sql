@@ -1,4 +1,5 @@
--- What is not surely an erased customer's loses only her address, name, street and phone numbers.
+-- Text that is not surely an erased customer's own is kept, less her address, name, street and phone
+-- numbers.
 
 create or replace function internal.scrub(p_text text, p_pattern text)
 returns text
@@ -22,7 +23,7 @@ begin
 end;
 $$;
 
--- Other customers with her name or at her street, who keep those in what is theirs.
+-- Other customers with the same name or street. Their own records keep those words.
 create or replace function internal.namesakes(p data.person)
 returns data.person
 language sql stable

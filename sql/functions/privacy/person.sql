@@ -149,8 +149,8 @@ as $$
      where conversation_id = p_conversation and role = 'user';
 $$;
 
--- Who an address is, and the `doubts`: chats and orders that may be hers. `p_also` holds the ids
--- of those that the owner has decided are.
+-- The person with this address, and the `doubts`: chats and orders that may be hers. `p_also` holds
+-- the ids of those that the owner has confirmed.
 create or replace function internal.find_person(
     p_email text, p_also jsonb, out person data.person, out doubts jsonb)
 language plpgsql stable set jit = off

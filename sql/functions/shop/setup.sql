@@ -113,8 +113,8 @@ begin
 end;
 $$;
 
--- A step is out of the way when the data shows it done, or when the owner has ticked it. It was
--- `skipped` if the owner said so, or if the data would show it and does not.
+-- A step is done when the data shows it, or when the owner has ticked it. It is listed as `skipped`
+-- if the owner skipped it, or ticked it though the data shows it undone.
 create or replace function staff.get_setup(p_session text)
 returns jsonb
 language sql security definer set search_path = pg_catalog, pg_temp

@@ -82,8 +82,8 @@ begin
 end;
 $$;
 
--- Its detail says what the owner chose for the stock: add `all` rows, the `rest`, or `none`.
--- A bill also teaches: what the supplier calls each product, and who supplies it.
+-- Its detail says what the owner chose for the stock: add `all` rows, the `rest`, or `none`. Approval
+-- also stores each product's supplier, and that supplier's name for it.
 create or replace function internal.apply_bill(p_id bigint) returns void
 language plpgsql as $$
 declare

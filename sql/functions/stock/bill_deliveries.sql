@@ -1,7 +1,8 @@
 -- The same goods may be reported three times: as a delivery, on its delivery note and on the
 -- invoice. A bill is matched to the movements that may already have put its goods in stock.
 
--- Each kind of paper accounts for a movement once. Null for what is no bill.
+-- A bill's kind, such as invoice or delivery note; null for other proposals. One movement may be
+-- matched once by each kind.
 create or replace function internal.paper_of(p data.proposal) returns text
 language sql immutable
 return case when p.kind = 'bill' then coalesce(p.detail ->> 'paper', 'invoice') end;

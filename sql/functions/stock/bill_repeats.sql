@@ -1,7 +1,7 @@
 -- Whether a bill has been entered before. A second photo of it may differ in any one field, so
 -- the number, supplier, date, total, rows and text are weighed together.
 
--- Without punctuation, and with the letters that a scanner takes for digits levelled.
+-- Without punctuation, and with each letter that a scanner confuses with a digit made the same as it.
 create or replace function internal.bill_key(p_text text) returns text
 language sql immutable
 return translate(internal.name_key(p_text), 'oilsb', '01158');
@@ -26,15 +26,15 @@ language sql immutable as $$
       from unnest(string_to_array(a, null), string_to_array(b, null)) _ (x, y);
 $$;
 
--- What a text has of a kind, such as its sums of money, wherever they stand and however it was parsed.
+-- Everything in a text that fits a pattern, such as its sums of money.
 create or replace function internal.found_in(p_text text, p_pattern text) returns text[]
 language sql immutable as $$
     select array(select distinct array_to_string(m, ' ')
                    from regexp_matches(left(p_text, 4000), p_pattern, 'g') m);
 $$;
 
--- Points from the texts of two photos, which hold where a field was misread or not found. A till
--- prints the time, and that tells two bills for the same goods apart.
+-- Scores the likeness of two photos by their whole texts, which helps where a field was misread or
+-- not found. The time that a till prints tells two bills for the same goods apart.
 create or replace function internal.text_likeness(a text, b text) returns numeric
 language sql immutable as $$
     select case when internal.overlap(internal.long_words(a), internal.long_words(b)) >= 0.4
@@ -72,7 +72,8 @@ language sql immutable as $$
                    from jsonb_array_elements_text(p.detail -> 'days') day);
 $$;
 
--- Points for being the same bill. Typed text has no slips, so there a different number settles it.
+-- Scores how likely two bills are the same. Typed text has no scanning errors, so there a different
+-- number rules it out.
 create or replace function internal.bill_likeness(a data.proposal, b data.proposal) returns numeric
 language plpgsql stable as $$
 declare

@@ -37,7 +37,7 @@ begin
     end if;
 
     if v_email is not null and v_out <> '{}' then
-        -- Anyone can type any address, so no address can be signed up for much.
+        -- Anyone can type any address, so the number of alerts for one address is limited.
         if not internal.allow('stock alert ' || md5(v_email), 10, '1 day') then
             raise sqlstate 'PT429' using message = 'That address has asked for many alerts today.';
         end if;

@@ -39,7 +39,7 @@ on data.stock_movement for each row execute function internal.guard_ledger();
 create or replace function internal.guard_stock() returns trigger
 language plpgsql as $$
 begin
-    -- A ledger that sums to nothing may also stand for stock that is no longer counted.
+    -- Stock may also be null, meaning not counted, if the ledger sums to zero.
     if (select new.stock is distinct from sum(quantity) and (new.stock is not null or sum(quantity) <> 0)
           from data.stock_movement where product_id = new.id)
     then

@@ -1,6 +1,7 @@
 -- Variants that are sold from one count each show that count, so when one moves the others follow.
 
--- Deliveries and sales of several variants add up. Counts of several say one thing: the last wins.
+-- Deliveries and sales of several variants add up. If several are counted at once, the last count
+-- wins.
 create or replace function internal.level_pools() returns trigger
 language plpgsql as $$
 begin

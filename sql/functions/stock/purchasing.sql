@@ -15,7 +15,7 @@ language sql stable as $$
     select trim_scale(coalesce(sum(due), 0)) from internal.awaited_lines(p_product_id);
 $$;
 
--- When an approved purchase order should bring more. A date already past is no promise to pass on.
+-- When an approved purchase order should bring more. A date that has passed is not told to customers.
 create or replace function internal.restock_date(p_product_id bigint) returns date
 language plpgsql stable as $$
 begin

@@ -94,7 +94,7 @@ language plpgsql as $$
 declare
     v_ratio numeric := internal.unit_ratio(g.unit, p_unit);
 begin
-    -- The platform would take the difference for goods, and its next count would undo it.
+    -- The platform would read the conversion as a change in stock, and its next count would undo it.
     if g.stock <> 0
        and exists (select from data.platform_variant where product_id = g.id and holder is not null)
     then

@@ -28,7 +28,8 @@ begin
 end;
 $$;
 
--- A count stays as old as it is until its own product, action or quantity is changed.
+-- Notes the stock that a row was proposed against. An edit renews that only if it changes the row's
+-- product, action or quantity.
 create or replace function internal.note_seen_stock() returns trigger
 language plpgsql as $$
 begin

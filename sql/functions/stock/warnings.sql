@@ -50,7 +50,8 @@ language sql stable as $$
             trim_scale(l.quantity)) end], null);
 $$;
 
--- A bill shows its prices and a command hides them, so a command's cost may stray less.
+-- Warns of a changed unit cost: by a factor of four on a bill, whose prices the owner sees, and by a
+-- tenth in a command, whose prices are not shown.
 create or replace function internal.cost_warning(
     p data.proposal, l data.proposal_line, g data.product) returns text
 language sql stable as $$
