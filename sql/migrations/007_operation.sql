@@ -2,7 +2,7 @@
 
 create schema mail_in; -- for `shopdesk mail-in`, which the host's mail server runs
 
--- The reply to a write that came with an Idempotency-Key. Only its caller can unseal it.
+-- The reply to a write that came with an Idempotency-Key. It is encrypted for its caller.
 create table data.remembered_reply (
     id text collate "C" primary key,
     sealed text not null,
@@ -10,21 +10,21 @@ create table data.remembered_reply (
 );
 create index on data.remembered_reply (created_at);
 
--- An update that may touch a unique column locks its row against new foreign keys, so a ticket about
--- an order or product would wait for an import to commit. A partial index does not count as such a
--- key, and these conditions always hold.
+-- An update of a uniquely indexed column blocks new references to its row, so a ticket about an
+-- order or product would wait for an import to commit. PostgreSQL takes no such lock for a partial
+-- index, hence these conditions, which are always true.
 alter table data.customer_order drop constraint customer_order_code_key;
 create unique index customer_order_code_key on data.customer_order (code) where 0 < 1;
 alter table data.product drop constraint product_sku_key;
 create unique index product_sku_key on data.product (sku) where 0 < 1;
 
--- The version of the program that migrated last. An older one refuses to.
+-- The version of the program that migrated last. An older program refuses to migrate.
 alter table data.shop add program_version text;
 
--- See sql/migrate/definitions.sql.
+-- The functions that `migrate` defined last time. It drops those that it no longer defines.
 create table data.defined_function (name text primary key);
 
--- Version 0.1.0 kept no such record, so this is its list.
+-- Version 0.1.0 kept no such record, so these are the functions that it defined.
 insert into data.defined_function
 select schema || '.' || unnest(names::text[]) from (values
     ('admin', '{add_token, add_user, begin_import, examine, export_faq, export_orders,

@@ -33,11 +33,11 @@ create table data.page (
     sitemap_id bigint references data.page on delete cascade,
     -- The owner removed it, and the sitemap or platform that lists it must not bring it back.
     is_excluded boolean not null default false,
-    -- Every block as it was read. Those that are not the site's furniture go to page_block.
+    -- Every block as it was read. Those that are not boilerplate go to page_block.
     reading jsonb not null default '[]',
-    -- Whether its markup set its content apart, so that little furniture can be left in it.
+    -- Whether its markup set the main content apart, so that it holds little boilerplate.
     is_marked boolean not null default true,
-    is_published boolean not null default true,
+    is_published boolean not null default true, -- page_block is up to date with `reading`
     read_at timestamptz,
     failure text, -- of the last attempt
     due_at timestamptz -- when the jobs process fetches it next

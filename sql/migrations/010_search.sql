@@ -16,7 +16,7 @@ create table data.search_shelf (
 );
 insert into data.search_shelf (name) values ('texts'), ('products');
 
--- A shelf's version is the exclusive-or of its marks. Each change adds one, so writers never wait
+-- A shelf's version is the exclusive-or of its marks. Each change adds a row, so writers never wait
 -- for each other, and the order in which they commit does not matter.
 create table data.search_mark (
     shelf text not null,

@@ -1,13 +1,11 @@
--- The connection to WooCommerce or Shopify: what was read from it, and what is owed to it.
+-- The connection to WooCommerce or Shopify: what was read from it, and what is to be sent.
 
 create table data.platform (
     only_row boolean primary key default true check (only_row),
     name text not null check (name in ('shopify', 'woocommerce')),
     url text not null check (url ~ '^https?://[^[:space:]?#@]+$'),
-    -- {key, secret, token}, and the access token that they last bought. Only intake.platform()
-    -- hands them out.
-    keys jsonb not null,
-    pass jsonb,
+    keys jsonb not null, -- {key, secret, token}
+    pass jsonb, -- the access token that was last obtained with the keys
     facts jsonb, -- what the connector's inspection found; null until it has run
     writes_orders boolean not null default false,
     writes_stock boolean not null default false,
@@ -29,7 +27,7 @@ create table data.platform_cursor (
     since bigint,   -- all that changed up to this second, by the platform's clock, is stored
     reading jsonb,  -- a listing that is under way: {until, position}
     total bigint,   -- how many the platform has
-    -- By how many its total differs from our records, where a search for the cause found none.
+    -- A difference between that total and our count, for which a search found no cause.
     gap bigint not null default 0,
     is_loaded boolean not null default false
 );
@@ -66,7 +64,7 @@ create table data.platform_variant (
     product_id bigint primary key references data.product on delete cascade,
     record_id bigint not null,
     changed_at timestamptz,
-    -- What the platform books its stock on, and the count there. Null if it does not count it.
+    -- The platform's record that holds its stock, and the count there. Null if it is not counted.
     holder text,
     count numeric,
     counted_at timestamptz not null default now()
@@ -85,8 +83,8 @@ create index on data.customer_order (platform_key) where platform_key is not nul
 -- The new address as its approver split it: {address1, address2, city, region, postcode, country}.
 alter table data.order_request add address_parts jsonb;
 
--- What an approval owes the platform. While it is `sending`, this is the platform's outbox; as a
--- `todo` it waits for a person, until the platform agrees.
+-- An approved change that the platform must still get. The sync sends those that are `sending`.
+-- A `todo` is for a person to enter there, and ends when the platform shows the change.
 create table data.platform_task (
     id bigint generated always as identity primary key,
     -- The same on every attempt, so that a repeat can be told from a first time.
@@ -114,7 +112,7 @@ create table data.platform_task (
     attempts int not null default 0,
     due_at timestamptz not null default now(),
     queued_at timestamptz not null default now(),
-    sent_at timestamptz, -- from then on it may have happened, whatever came back
+    sent_at timestamptz, -- once set, it may have taken effect, even if no reply came
     reason text,
     created_at timestamptz not null default now(),
     ended_at timestamptz,

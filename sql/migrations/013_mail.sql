@@ -1,6 +1,6 @@
 -- The shop's mailbox: originals, the connection, alerts, and the agent's drafts.
 
--- A mail with no ticket was set aside as automatic. Of those taken by 0.1.0 only the id is known.
+-- A mail with no ticket was set aside as automatic. Version 0.1.0 stored only a mail's id.
 alter table data.received_mail
     alter ticket_id drop not null,
     add id bigint generated always as identity unique,
@@ -72,7 +72,7 @@ create table data.mailbox (
     -- After the server has renumbered the folder: mail below this UID counts only from that time.
     rescan_below bigint,
     rescan_since timestamptz,
-    tries int not null default 0, -- at the mail that is next
+    tries int not null default 0, -- attempts to read the mail at next_uid
     due_at timestamptz not null default now(),
     checked_at timestamptz, -- when it was last read to the end
     failing_since timestamptz,
@@ -80,17 +80,19 @@ create table data.mailbox (
 
     -- The server refuses the account, so mail waits, and one at a time tries again.
     paused_until timestamptz,
-    send_error text
+    send_error text,
+
+    answered_reasons text[] not null default '{}' -- mail with these reasons is answered without staff
 );
 insert into data.mailbox default values;
 
--- With no format, the address decides.
+-- With no format, it is chosen by the URL.
 alter table data.webhook_endpoint
     add format text check (format in ('shopdesk', 'slack', 'discord', 'ntfy')),
     drop constraint webhook_endpoint_topics_check,
     add check (topics <@ '{ticket,escalation,stock,request,alert}' and topics <> '{}');
 
--- Where a colleague wants a kind of alert otherwise than internal.alert_kinds() has it.
+-- How a colleague wants a kind of alert, in place of its default.
 create table data.alert_choice (
     staff_id bigint references data.staff_member,
     kind text,
@@ -98,7 +100,7 @@ create table data.alert_choice (
     primary key (staff_id, kind)
 );
 
--- A trouble that has been told of, and is not over yet.
+-- A problem that staff have been alerted to, and that is not over yet.
 create table data.standing_alert (
     key text primary key,
     kind text not null,
@@ -120,16 +122,15 @@ create table data.digest_line (
 create index on data.digest_line (ticket_id);
 
 alter table data.ticket add reason text; -- one of internal.ticket_reasons(), once the agent has read it
-alter table data.mailbox add answered_reasons text[] not null default '{}'; -- sent without staff
 
 -- The agent's work on a ticket: waiting to be done, or done.
 create table data.draft (
     ticket_id text collate "C" primary key references data.ticket on delete cascade,
-    mail_id bigint references data.received_mail (id) on delete cascade, -- with none, only a reason
+    mail_id bigint references data.received_mail (id) on delete cascade, -- null: only set the reason
     due_at timestamptz default now(), -- null when done
     tries int not null default 0,
-    claim uuid unique, -- also the secret of the conversation in which the agent rehearses
-    is_renewal boolean not null default false,
+    claim uuid unique, -- also the session id of the temporary conversation in which the agent writes
+    is_renewal boolean not null default false, -- it replaces a draft that was out of date
     body text,
     sources jsonb,
     basis text, -- internal.draft_basis() when it was written
@@ -138,6 +139,6 @@ create table data.draft (
 create index on data.draft (due_at) where due_at is not null;
 create index on data.draft (mail_id) where mail_id is not null;
 
--- For the inbox's search: see internal.search_tickets.
+-- For the inbox's search.
 create index on data.ticket_words (created_at, ticket_id);
 create index on data.ticket (priority);

@@ -1,7 +1,7 @@
 -- Rows that need a second look, bills for goods that are already in stock, and what a reversal
 -- needs to know.
 
--- What the evidence left open. The row cannot be approved until a person has checked it.
+-- Why the row may have been misread. It cannot be approved until a person has checked it.
 alter table data.proposal_line add doubt text;
 
 -- The unit cost that a movement set, and the one that it replaced.

@@ -2,7 +2,7 @@
 
 alter table data.shop
     add column house_rules text not null default '' check (length(house_rules) <= 1000),
-    -- Of the shop's own pages and products, which a model must search in.
+    -- The language of the shop's pages and products, in which a model must word its searches.
     add column language text not null default 'en' check (language ~ '^[a-z]{2}$');
 
 -- The answer as far as it was written. `text` has the words at fault.
