@@ -13,6 +13,7 @@ pytest.register_assert_rewrite("harness")
 from fakes.model import FakeModel  # noqa: E402
 from fakes.smtp import MailServer  # noqa: E402
 from harness import BINARY, Shop  # noqa: E402
+from harness.office import Office  # noqa: E402
 from harness.system import keep_clear_of_midnight, scratch_folder  # noqa: E402
 
 # Chromium is kept from calling home.
@@ -79,6 +80,11 @@ def model():
 def smtp():
     with MailServer() as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def office(shop):
+    return Office(shop)
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ import pytest
 from fakes.intake import FakeIntake
 from harness import bills
 from harness.browser import ask, sign_in
-from harness.office import Office
 from playwright.sync_api import expect
 
 BILL = """Northgate Wholesale
@@ -125,8 +124,7 @@ def test_an_open_direction_is_one_tap_and_a_correction_outlives_the_screen(phone
     expect(phone.get_by_text("−2")).to_be_visible()
 
 
-def test_a_bill_for_a_booked_delivery_is_compared_and_adds_nothing(shop, phone):
-    office = Office(shop)
+def test_a_bill_for_a_booked_delivery_is_compared_and_adds_nothing(shop, phone, office):
     id_ = office.add_product("Clay Pot", 0)
     office.approve(office.deliver(office.order(id_, 18), id_, 12))
 

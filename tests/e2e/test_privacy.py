@@ -1,4 +1,4 @@
-"""One customer, spread over all that holds words, and what a dump holds after her erasure."""
+"""Export, erasure and retention, mostly of one customer who is in every table that holds words."""
 
 import json
 import re
@@ -7,6 +7,8 @@ import uuid
 from types import SimpleNamespace
 
 import pytest
+from harness import eventually
+from harness.buyers import new_order, sign_in
 from harness.customer import PNG, Customer
 
 EMAIL = "zelda.quimby@example.com"
@@ -146,3 +148,55 @@ def test_erasure_reaches_a_mistyped_addresses_copy_and_a_name_without_its_accent
 
     privacy(shop, "erase", "zq@example.com")
     assert [line for line in left_in_a_dump(shop) if "Z-7003" not in line] == []
+
+
+def test_erasure_leaves_no_trace_and_every_count(shop):
+    order, email = new_order(shop, "delivered")
+    session_id = sign_in(shop, email)
+    for message in f"Return {order}, zebra", "yes", "My zebra lamp is broken, open a ticket":
+        turn = shop.chat(message, session_id)
+    ticket = re.search(r"TKT-\w+", turn.answer)[0]
+    shop.staff().post(f"/api/staff/tickets/{ticket}/replies", json={"message": "Sorry, zebra"})
+    bystander = shop.chat(f"Do you sell gift cards? It is for {email}").session_id
+    shop.chat(f"My kettle is broken, open a ticket. It was a present from:\n{email}")
+    shop.sql("update data.ticket set email = null where issue ~ 'present from'")
+    shop.sql(
+        "update data.conversation set email = null where proven_email is null and email = %s", email
+    )
+    shop.await_jobs()
+
+    exported = shop.staff().post("/api/staff/privacy/export", json={"email": email}).json()
+    assert [len(exported[key]) for key in ("orders", "conversations", "tickets")] == [1, 1, 1]
+    assert "zebra" in json.dumps(exported) and "gift" not in json.dumps(exported)
+
+    def names(schema):
+        query = "select table_name from information_schema.tables where table_schema = %s"
+        return [f"{schema}.{row['table_name']}" for row in shop.sql(query, schema)]
+
+    def counts():
+        views = [name for name in names("report") if "unanswered" not in name]
+        return {view: shop.sql(f"select count(*) from {view}") for view in views}
+
+    before = counts()
+    shop.staff().post("/api/staff/privacy/erase", json={"email": email}).raise_for_status()
+    assert counts() == before
+    for table in names("data"):
+        assert not shop.sql(f"select t::text from {table} t where t::text ~* %s", f"zebra|{email}")
+    assert shop.http.get(f"/api/session/{session_id}").status_code == 404
+    assert "gift cards" in shop.http.get(f"/api/session/{bystander}").text
+
+
+def test_retention_spares_what_is_recent_or_open(shop):
+    old, open_ticket, recent = (
+        shop.chat(message).session_id
+        for message in ("hello", "My lamp is broken, open a ticket", "hello")
+    )
+    shop.sql(
+        """update data.conversation set created_at = '2020-01-01', active_at = '2020-01-01'
+            where session_id in (%s, %s)""",
+        *(old, open_ticket),
+    )
+    shop.staff().post("/api/staff/privacy/retention", json={"days": 30}).raise_for_status()
+    eventually(lambda: shop.http.get(f"/api/session/{old}").status_code == 404)
+    for session_id in open_ticket, recent:
+        assert shop.http.get(f"/api/session/{session_id}").status_code == 200

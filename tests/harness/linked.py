@@ -16,6 +16,15 @@ class Linked:
         given = {"name": self.store.name, "url": self.store.url, "key": KEY, "secret": SECRET}
         return self.owner.post("/api/staff/platform", json={**given, **changes})
 
+    def begin(self, **write_back):
+        """Connects, and waits until everything is loaded."""
+        reply = self.connect()
+        assert reply.status_code == 200, reply.text
+        self.sync()
+        if write_back:
+            self.write_back(**write_back)
+        self.shop.await_jobs()
+
     def disconnect(self):
         """And leaves nothing of the platform's behind."""
         assert self.owner.delete("/api/staff/platform").status_code == 200
@@ -37,6 +46,10 @@ class Linked:
 
     def tasks(self):
         return self.owner.get("/api/staff/tasks").json()["tasks"]
+
+    def alerts(self):
+        rows = self.shop.sql("select body from data.outbox where subject ^@ 'alert.' order by id")
+        return [row["body"] for row in rows]
 
     def wait_for_tasks(self):
         """Until each task that is due has been tried."""
