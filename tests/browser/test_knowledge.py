@@ -8,6 +8,7 @@ def test_unanswered_questions_become_an_entry_and_examples(shop, page):
     for question in ["Do you have a <b>loyalty</b> scheme?", "how does the loyalty scheme work"]:
         shop.chat(question)
     shop.chat("Are you hiring?")
+    page.route("**/knowledge/preview", lambda route: shop.await_index() or route.continue_())
     sign_in(page, shop)
     page.get_by_role("link", name="Knowledge").click()
     page.get_by_role("button", name="Unanswered").click()
@@ -33,7 +34,6 @@ def test_unanswered_questions_become_an_entry_and_examples(shop, page):
     page.get_by_label("The entry that answers").select_option("contact")
     page.get_by_role("button", name="Add examples").click()
     expect(page.get_by_text("Nothing is unanswered")).to_be_visible()
-    shop.await_index()
 
     page.get_by_role("button", name="Entries").click()
     page.get_by_role("searchbox").fill("are you hiring")

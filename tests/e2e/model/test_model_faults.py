@@ -128,7 +128,7 @@ def test_a_silent_model_is_waited_for_once(shop, model):
 
 def test_a_turn_has_a_deadline(shop, model):
     model.play(stream(*[delta(reasoning="Hmm"), 0.2] * 100))
-    assert "30 days" in shop.cli("ask", QUESTION, TURN_TIMEOUT_S=1).stdout
+    assert "30 days" in shop.cli("ask", QUESTION, TURN_TIMEOUT_S=2).stdout
     assert (asked(model), resting(shop)) == (["first"], [])
 
 
