@@ -14,7 +14,7 @@ LIBRARIES := glib-2.0 gmime-3.0 json-c libcurl libpq libsodium fcgi libxml-2.0 l
 	md4c-html libzip
 LIBRARY_FLAGS = $(eval LIBRARY_FLAGS := \
 	$$(patsubst -I%,-isystem %,$$(shell pkg-config --cflags $(LIBRARIES))))$(LIBRARY_FLAGS)
-LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -ldnnl -lgomp -lstemmer -lm
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lstemmer -lm
 
 LANGUAGE = -std=gnu17 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -Ifcgi-app -Ibuild $(LIBRARY_FLAGS)
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
@@ -56,10 +56,10 @@ $(LISTS): build/%s.list: FORCE
 		if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
 
 # The encoder's arithmetic is vectorised, and in the tests too: unoptimised, it takes seconds a turn.
-KERNELS := fcgi-app/search/bert/kernels.o
-build/release/$(KERNELS): override CFLAGS += -O3 -ffast-math
-build/checked/$(KERNELS): SANITIZE := -O3 -ffast-math -g
-$(filter build/checked/fcgi-app/search/%,$(filter-out %/kernels.o,$(CHECKED_OBJECTS))): SANITIZE += -O1
+KERNELS := fcgi-app/search/bert/kernels.o fcgi-app/search/bert/dense.o
+$(KERNELS:%=build/release/%): override CFLAGS += -O3 -ffast-math
+$(filter build/checked/fcgi-app/search/%,$(CHECKED_OBJECTS)): SANITIZE += -O1
+$(KERNELS:%=build/checked/%): SANITIZE := -O3 -ffast-math -g
 
 # A new version must reach the files that name it, or an older `migrate` would not know to refuse.
 VERSIONED := $(patsubst %.c,%.o,$(shell grep -lw VERSION $(SOURCES)))

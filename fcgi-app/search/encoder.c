@@ -45,8 +45,6 @@ Encoder *encoder_open(const char *folder, GError **error)
         !(self->reranker = bert_open(reranker, true, error)) ||
         !(self->wordpiece = wordpiece_open(vocabulary, error)))
         return NULL;
-    /* oneDNN makes the code for attention at its first use. Made now, it is shared too. */
-    encoder_rerank(self, "Is it ready?", "It is ready.");
     return g_steal_pointer(&self);
 }
 

@@ -2,12 +2,12 @@
 
 #include <math.h>
 
+#include "search/bert/dense.h"
 #include "search/bert/kernels.h"
 #include "search/bert/tensors.h"
 #include "search/bert/wordpiece.h"
 
 #define LAYERS 6
-#define HEADS 12
 #define POSITIONS 512
 #define WIDTH ((size_t)BERT_WIDTH)
 #define INNER_WIDTH (4 * WIDTH)
@@ -142,7 +142,7 @@ static float *run(const Bert *self, const int *pieces, size_t count, size_t want
         size_t rows = layer == &self->layers[LAYERS - 1] ? wanted : count;
 
         dense_apply(layer->query_key_value, state, count, wide);
-        kernel_attend(wide, count, rows, WIDTH, HEADS, narrow);
+        kernel_attend(wide, count, rows, WIDTH, narrow);
         dense_apply(layer->attended, narrow, rows, wide);
         kernel_add_and_normalise(state, wide, rows, WIDTH, layer->attended_norm);
 

@@ -1,22 +1,23 @@
-/* The arithmetic of a transformer, on one thread. Matrices are stored row by row. */
+/* The arithmetic between a transformer's dense layers. Matrices are stored row by row. */
 #pragma once
 
 #include <glib.h>
 
-/* A dense layer, with its weights rounded to bytes. Any number of threads may use one at once. */
-typedef struct dense Dense;
-
-/* `weights` has a row of `inputs` numbers for each output. */
-Dense *dense_new(const float *weights, const float *bias, size_t inputs, size_t outputs);
-void dense_free(Dense *dense);
-void dense_apply(const Dense *dense, const float *in, size_t rows, float *out);
+/*
+ * Compiles a function twice, with and without AVX2. clang 14, which builds the fuzzers, gives such
+ * a function no name that other files can call.
+ */
+#if defined(__x86_64__) && !defined(__clang__)
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define VECTORISED
+#endif
 
 /*
  * Self-attention for the first `wanted` of `rows` tokens. Each row of `in` is a token's query, key
- * and value, each `width` long.
+ * and value, each `width` long: heads of 32 numbers, side by side.
  */
-void kernel_attend(const float *in, size_t rows, size_t wanted, size_t width, size_t heads,
-                   float *out);
+void kernel_attend(const float *in, size_t rows, size_t wanted, size_t width, float *out);
 
 /* Adds `addend` to each row, and normalises it. `affine` is `width` gains, then as many biases. */
 void kernel_add_and_normalise(float *rows, const float *addend, size_t count, size_t width,
