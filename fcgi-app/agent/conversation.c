@@ -132,7 +132,7 @@ static void recall(Turn *turn, json_object *context)
     }
 }
 
-static json_object *store(Turn *turn, gint64 started, GError **error)
+static GBytes *store(Turn *turn, gint64 started, GError **error)
 {
     g_autofree char *trace = g_strconcat("[", turn->trace->str, "]", NULL);
     g_autoptr(json_object) steps = json_object_new_array();
@@ -152,10 +152,10 @@ static json_object *store(Turn *turn, gint64 started, GError **error)
         g_autoptr(GError) failure = NULL;
 
         turn_pulse(turn);
-        json_object *outcome =
-            db_call(turn->services->db,
-                    "select agent.finish_turn($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)", args,
-                    &failure);
+        GBytes *outcome =
+            db_bytes(turn->services->db,
+                     "select agent.finish_turn($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)", args,
+                     &failure);
         if (outcome)
             return outcome;
         if (failure->code != ERROR_UNAVAILABLE ||
@@ -182,17 +182,20 @@ bool conversation_answer(Services *services, const struct tool *const *tools,
     g_autoptr(Turn) turn = turn_new(services, tools, json_get_text(context, "message"), listener);
     json_object *earlier = json_get(context, "done");
     if (earlier) {
+        const char *event = json_dump(earlier);
+
         turn_say(turn, json_get_text(json_get(earlier, "message"), "content"), -1);
-        event_done(turn, chat->session_id, earlier);
+        event_done(turn, chat->session_id, event, strlen(event));
         return true;
     }
 
     recall(turn, context);
     turn->is_crowded = chat->is_crowded;
-    g_autoptr(json_object) outcome =
+    g_autoptr(GBytes) outcome =
         loop_run(turn, services->planner, error) ? store(turn, started, error) : NULL;
     if (outcome)
-        event_done(turn, chat->session_id, outcome);
+        event_done(turn, chat->session_id, g_bytes_get_data(outcome, NULL),
+                   g_bytes_get_size(outcome));
     else
         db_run(services->db, "select agent.release_lease($1, $2)",
                DB_ARGS(turn->id, json_get_text(context, "attempt")), NULL);

@@ -140,11 +140,11 @@ void event_model_switch(Turn *turn, const char *from, const char *to)
     publish(turn, event);
 }
 
-void event_done(Turn *turn, const char *session_id, json_object *outcome)
+void event_done(Turn *turn, const char *session_id, const char *outcome, size_t length)
 {
-    json_set_text(outcome, "session_id", session_id);
+    GString *event = begin("done");
 
-    const char *event = json_dump(outcome);
-    event_token(turn);
-    emit(turn, event, strlen(event));
+    add_text(event, "session_id", session_id);
+    g_string_append_len(g_string_append_c(event, ','), outcome + 1, (gssize)length - 2);
+    publish(turn, event);
 }

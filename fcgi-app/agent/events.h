@@ -21,5 +21,5 @@ void event_token(Turn *turn);
 void event_answer_reset(Turn *turn);
 void event_model_switch(Turn *turn, const char *from, const char *to);
 
-/* `outcome` is the rest of the event, as the database built it. */
-void event_done(Turn *turn, const char *session_id, json_object *outcome);
+/* `outcome` is the rest of the event: a JSON object, as the database built it. */
+void event_done(Turn *turn, const char *session_id, const char *outcome, size_t length);

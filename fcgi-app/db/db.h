@@ -44,7 +44,7 @@ json_object *db_call(Db *db, const char *sql, struct db_args args, GError **erro
 /* Runs a statement for its effect. */
 bool db_run(Db *db, const char *sql, struct db_args args, GError **error);
 
-/* Runs a statement that yields one bytea. */
+/* Runs a statement that yields one bytea, or one JSON value that is not to be parsed. */
 GBytes *db_bytes(Db *db, const char *sql, struct db_args args, GError **error);
 
 /* Hands over each row as it arrives, so a result of any size takes constant memory. */

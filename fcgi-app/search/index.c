@@ -65,6 +65,13 @@ bool index_is_at(const Index *index, const char *path)
            mapped.st_ino == named.st_ino && mapped.st_dev == named.st_dev;
 }
 
+bool index_is_replaced(const Index *index)
+{
+    struct stat mapped;
+
+    return fstat(index->file, &mapped) != 0 || mapped.st_nlink == 0;
+}
+
 char *index_unit_text(const char *heading, const char *text)
 {
     const char *joint = !*heading ? "" : g_str_has_suffix(heading, "?") ? " " : ": ";

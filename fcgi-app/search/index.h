@@ -93,6 +93,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Index, index_free)
 /* Whether the path still names the file of this index, which may be NULL. */
 bool index_is_at(const Index *index, const char *path);
 
+/* Whether its file has lost its name, as when a newer one is renamed over it. */
+bool index_is_replaced(const Index *index);
+
 /* Points the members at their parts of a file that starts at `head`, and returns its size. */
 size_t index_lay_out(Index *index, const struct index_head *head);
 

@@ -54,22 +54,6 @@ def timings(client, path):
     return [reply.elapsed.total_seconds() * 1000 for reply in replies], replies[0].json()
 
 
-def search_cost_per_message(shop):
-    """Microseconds of CPU that search adds to a message in a chat with no ticket."""
-    with shop.connect() as db:
-
-        def insert(role):
-            before = cpu_ms([db.info.backend_pid])
-            with db.transaction(force_rollback=True):
-                db.execute(f"""insert into data.message (conversation_id, turn_id, role, content)
-                               select 5 * n, n, '{role}', 'Hello'
-                                 from generate_series(1, 10000) n""")
-            return (cpu_ms([db.info.backend_pid]) - before) / 10
-
-        insert("user")  # Warms the cache.
-        return insert("user") - insert("assistant")
-
-
 def measure(shop, is_quiet=True):
     """Prints the table, and returns the slowest median. CPU time tells only on a quiet site."""
     [middle] = shop.sql("""
@@ -131,8 +115,6 @@ def main():
         try:
             fill(shop)
             slowest = measure(shop)
-            cost = search_cost_per_message(shop)
-            print(f"Search adds {cost:.0f} µs of CPU to storing a chat message.")
             with waiting_pages(shop, PAGES) as polls:
                 print_cost_of_waiting(shop, polls)
                 slowest = max(slowest, measure(shop, is_quiet=False))

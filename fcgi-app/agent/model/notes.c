@@ -14,6 +14,9 @@
 
 const char *notes_language_name(const char *code, char name[LANGUAGE_NAME_SIZE])
 {
+    if (g_str_equal(code, "en")) /* Every prompt names it, and ICU is slow to. */
+        return "English";
+
     UErrorCode status = U_ZERO_ERROR;
     UChar wide[LANGUAGE_NAME_SIZE];
     int length = uloc_getDisplayLanguage(code, "en", wide, LANGUAGE_NAME_SIZE, &status);
@@ -26,13 +29,12 @@ void notes_add_shop(GString *out, const Turn *turn)
 {
     json_object *shop = json_get(turn->context, "shop");
     const char *rules = json_get_text(shop, "house_rules");
-    char language[LANGUAGE_NAME_SIZE];
+    char buffer[LANGUAGE_NAME_SIZE];
+    const char *language = notes_language_name(translation_shop_language(turn), buffer);
 
     if (json_get(shop, "name"))
         g_string_append_printf(out, "\nThe shop is %s. Its texts are in %s, so search in %s.",
-                               json_get_text(shop, "name"),
-                               notes_language_name(translation_shop_language(turn), language),
-                               language);
+                               json_get_text(shop, "name"), language, language);
     if (!text_is_blank(rules))
         g_string_append_printf(out, "\nThe owner's house rules, which yield to those above:\n%s",
                                rules);

@@ -142,10 +142,14 @@ static bool map_shelf(Services *services, enum shelf shelf)
     Index **index = &services->library->indexes[shelf];
     json_object *state = json_get(services->library->shelves, shelf_names[shelf]);
     const struct meanings meanings = meanings_for(services);
+
+    if (shelf_is_current(*index, state, &meanings) &&
+        !(services->library->is_kept && index_is_replaced(*index)))
+        return true;
+
     g_autofree char *path = shelf_path(services->settings, state);
 
-    if (services->library->is_kept || !shelf_is_current(*index, state, &meanings))
-        remap(index, path);
+    remap(index, path);
     return shelf_is_current(*index, state, &meanings);
 }
 

@@ -103,14 +103,16 @@ begin
 end;
 $$;
 
-create or replace function internal.message_json(m data.message)
+-- A caller that knows the turn to have no cards can spare the look for them.
+create or replace function internal.message_json(m data.message, p_has_cards boolean default true)
 returns jsonb
 language sql stable
 as $$
     select jsonb_build_object('id', m.id, 'role', m.role, 'author', m.author, 'content', m.content,
                               'token_count', m.token_count, 'timestamp', m.created_at)
-           || case when m.role = 'assistant'
-                   then jsonb_build_object('cards', internal.cards_of(m.turn_id)) else '{}' end;
+           || case when m.role <> 'assistant' then '{}'
+                   when not p_has_cards then '{"cards": []}'
+                   else jsonb_build_object('cards', internal.cards_of(m.turn_id)) end;
 $$;
 
 -- `p_trace` is that of the latest turn.

@@ -30,8 +30,18 @@ begin
 end;
 $$;
 
--- The fields of the `done` event for a finished turn. A turn that a person took has no answer.
-create or replace function internal.turn_outcome(c data.conversation, t data.turn)
+-- The fields of the `done` event for a finished turn. `p_answer` is from internal.message_json().
+create or replace function internal.turn_outcome(c data.conversation, t data.turn, p_answer jsonb)
+returns json
+language sql stable
+as $$
+    select json_build_object(
+        'message', p_answer, 'model', t.model, 'handed_off', t.answer_id is null,
+        'latency_ms', coalesce(t.latency_ms, 0), 'analytics', internal.analytics(c, t.trace));
+$$;
+
+-- The same from what is stored. A turn that a person took has no answer.
+create or replace function internal.stored_outcome(c data.conversation, t data.turn)
 returns json
 language plpgsql stable
 as $$
@@ -44,29 +54,31 @@ begin
           into v_answer.id, v_answer.role, v_answer.content, v_answer.token_count,
                v_answer.created_at;
     end if;
-    return json_build_object(
-        'type', 'done', 'message', internal.message_json(v_answer),
-        'model', t.model, 'handed_off', t.answer_id is null,
-        'latency_ms', coalesce(t.latency_ms, 0), 'analytics', internal.analytics(c, t.trace));
+    return internal.turn_outcome(c, t, internal.message_json(v_answer));
 end;
 $$;
 
-create or replace function internal.add_turn(c data.conversation, p_message text, p_request text)
+-- A conversation that `p_is_new` has no tickets, and its lease already names this turn.
+create or replace function internal.add_turn(
+    c data.conversation, p_is_new boolean, p_message text, p_request text)
 returns data.turn
 language plpgsql
 as $$
 declare
     v_turn data.turn;
-    v_id bigint := nextval('data.turn_id_seq');
-    v_question bigint;
+    v_id bigint := case when p_is_new then c.lease_turn_id else nextval('data.turn_id_seq') end;
+    v_question data.message;
 begin
     insert into data.message (conversation_id, turn_id, role, content, token_count)
     values (c.id, v_id, 'user', p_message, internal.estimate_tokens(p_message))
-    returning id into v_question;
+    returning * into v_question;
+    if not p_is_new then
+        perform internal.follow_chat(v_question);
+    end if;
 
     insert into data.turn (id, conversation_id, request_id, question_id, finished_at)
     overriding system value
-    values (v_id, c.id, p_request, v_question, case when c.handed_off then now() end)
+    values (v_id, c.id, p_request, v_question.id, case when c.handed_off then now() end)
     returning * into v_turn;
     return v_turn;
 end;
@@ -86,7 +98,7 @@ declare
     v_conversation data.conversation;
     v_turn data.turn;
     v_shop data.shop;
-    v_is_known boolean; -- A conversation that begins here has no past to look up.
+    v_is_new boolean := false; -- It is made with its lease, and has no past to look up.
     v_has_tickets boolean;
     v_has_open_ticket boolean;
     v_has_requests boolean;
@@ -98,44 +110,49 @@ begin
     perform pg_advisory_xact_lock_shared(hashtext('shopdesk migrate'));
     select * into v_conversation
       from data.conversation where session_id = p_session for no key update;
-    v_is_known := found;
-    if not v_is_known then
-        v_conversation := internal.lock_conversation(p_session);
-        v_is_known := v_conversation.created_at <> now();
+    if not found then
+        insert into data.conversation (session_id, model, lease_turn_id, lease_until)
+        values (p_session, p_model, nextval('data.turn_id_seq'), internal.lease_end())
+        on conflict (session_id) do nothing
+        returning * into v_conversation;
+        v_is_new := found;
+        if not v_is_new then
+            v_conversation := internal.lock_conversation(p_session);
+        end if;
     end if;
 
-    if p_request is not null then
+    if p_request is not null and not v_is_new then
         select * into v_turn
           from data.turn where conversation_id = v_conversation.id and request_id = p_request;
     end if;
     if v_turn.finished_at is not null then
-        return json_build_object('done', internal.turn_outcome(v_conversation, v_turn));
+        return json_build_object('done', internal.stored_outcome(v_conversation, v_turn));
     end if;
 
     if p_limit > 0 and not internal.allow('turn ' || p_client, p_limit, '1 minute') then
         raise sqlstate 'PT429' using message = 'Too many messages. Please wait a minute.';
-    elsif v_conversation.lease_until > clock_timestamp() then
+    elsif v_conversation.lease_until > clock_timestamp() and not v_is_new then
         return '{"busy": true}';
     end if;
 
     if v_turn.id is null then
-        v_turn := internal.add_turn(v_conversation, p_message, p_request);
+        v_turn := internal.add_turn(v_conversation, v_is_new, p_message, p_request);
     else
         update data.turn set attempt = attempt + 1 where id = v_turn.id returning * into v_turn;
         select content into p_message from data.message where id = v_turn.question_id;
     end if;
 
-    update data.conversation
-       set lease_turn_id = v_turn.id, model = coalesce(p_model, model), active_at = now(),
-           lease_until = case when v_turn.finished_at is null then internal.lease_end() end
-     where id = v_conversation.id;
-    if v_turn.finished_at is not null then
-        return json_build_object(
-            'done', internal.turn_outcome(v_conversation, v_turn), 'turn_id', v_turn.id,
-            'message', p_message, 'finished_matter', internal.live_matter(v_turn));
-    end if;
+    if not v_is_new then
+        update data.conversation
+           set lease_turn_id = v_turn.id, model = coalesce(p_model, model), active_at = now(),
+               lease_until = case when v_turn.finished_at is null then internal.lease_end() end
+         where id = v_conversation.id;
+        if v_turn.finished_at is not null then
+            return json_build_object(
+                'done', internal.stored_outcome(v_conversation, v_turn), 'turn_id', v_turn.id,
+                'message', p_message, 'finished_matter', internal.live_matter(v_turn));
+        end if;
 
-    if v_is_known then
         select count(*) > 0, bool_or(resolved_at is null) into v_has_tickets, v_has_open_ticket
           from internal.chat_tickets(v_conversation.id);
         v_has_requests := exists (select from internal.own_requests(v_conversation));
@@ -199,15 +216,25 @@ declare
     v_conversation data.conversation;
     v_turn data.turn;
     v_step jsonb;
-    v_answer bigint;
+    v_answer data.message;
     v_tokens int := p_prompt_tokens + p_completion_tokens;
 begin
     select * into v_conversation from data.conversation
      where id = (select conversation_id from data.turn where id = p_turn) for no key update;
-    select * into v_turn from data.turn where id = p_turn;
-    if v_turn.finished_at is not null and v_turn.attempt = p_attempt then
-        return internal.turn_outcome(v_conversation, v_turn);
-    elsif (v_turn.attempt, v_conversation.lease_turn_id) is distinct from (p_attempt, p_turn) then
+    update data.turn
+       set finished_at = now(), answer_id = nextval('data.message_id_seq'), model = p_model,
+           latency_ms = p_latency_ms, prompt_tokens = p_prompt_tokens,
+           completion_tokens = p_completion_tokens, trace = p_trace, state = p_state,
+           fell_back = p_model <> p_asked_model
+     where id = p_turn and attempt = p_attempt and finished_at is null
+       and v_conversation.lease_turn_id = p_turn
+    returning * into v_turn;
+    if not found then
+        select * into v_turn
+          from data.turn where id = p_turn and attempt = p_attempt and finished_at is not null;
+        if found then
+            return internal.stored_outcome(v_conversation, v_turn);
+        end if;
         raise sqlstate 'PT409' using message = 'A newer request has taken over this conversation.';
     end if;
 
@@ -223,16 +250,11 @@ begin
             coalesce((v_conversation.tool_usage -> (v_step ->> 'tool'))::int, 0) + 1);
     end loop;
 
-    insert into data.message (conversation_id, turn_id, role, content, token_count)
-    values (v_conversation.id, p_turn, 'assistant', p_answer, internal.estimate_tokens(p_answer))
-    returning id into v_answer;
-
-    update data.turn
-       set finished_at = now(), answer_id = v_answer, model = p_model, latency_ms = p_latency_ms,
-           prompt_tokens = p_prompt_tokens, completion_tokens = p_completion_tokens,
-           trace = p_trace, state = p_state, fell_back = p_model <> p_asked_model
-     where id = p_turn
-    returning * into v_turn;
+    insert into data.message (id, conversation_id, turn_id, role, content, token_count)
+    overriding system value
+    values (v_turn.answer_id, v_conversation.id, p_turn, 'assistant', p_answer,
+            internal.estimate_tokens(p_answer))
+    returning * into v_answer;
 
     update data.conversation
        set lease_until = null, last_turn_id = p_turn, active_at = now(),
@@ -252,7 +274,8 @@ begin
         select (now() at time zone time_zone)::date, p_turn % 16, v_tokens from data.shop
         on conflict (day, shard) do update set tokens = s.tokens + excluded.tokens;
     end if;
-    return internal.turn_outcome(v_conversation, v_turn);
+    return internal.turn_outcome(v_conversation, v_turn,
+                                 internal.message_json(v_answer, p_steps @? '$.result.cards[0]'));
 end;
 $$;
 

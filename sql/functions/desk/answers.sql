@@ -158,28 +158,24 @@ begin
 end;
 $$;
 
--- Runs for each message of a customer. In a chat with no ticket it costs three index probes.
-create or replace function internal.follow_chat()
-returns trigger
+-- Shows a customer's new message to the chat's tickets, and notes that it may answer staff.
+create or replace function internal.follow_chat(m data.message)
+returns void
 language plpgsql
 as $$
 begin
-    if exists (select from internal.linked_tickets(new.conversation_id)) then
-        perform internal.pass_to_tickets(new);
+    if exists (select from internal.linked_tickets(m.conversation_id)) then
+        perform internal.pass_to_tickets(m);
     end if;
-    if exists (select from data.staff_word where conversation_id = new.conversation_id) then
-        perform internal.settle_heard(new.conversation_id, 'answer'); -- an earlier one, never judged
-        update data.staff_word w set heard_id = new.id
-         where conversation_id = new.conversation_id
+    if exists (select from data.staff_word where conversation_id = m.conversation_id) then
+        perform internal.settle_heard(m.conversation_id, 'answer'); -- an earlier one, never judged
+        update data.staff_word w set heard_id = m.id
+         where conversation_id = m.conversation_id
            and not exists (select from data.ticket where id = w.ticket_id and resolved_at is null)
            and not (select handed_off from data.conversation where id = w.conversation_id);
     end if;
-    return null;
 end;
 $$;
-
-create or replace trigger follow_chat after insert on data.message for each row
-    when (new.role = 'user' and new.turn_id is not null) execute function internal.follow_chat();
 
 create or replace function timer.settle_unjudged_answers()
 returns void
