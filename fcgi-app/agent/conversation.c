@@ -64,9 +64,9 @@ static json_object *begin(Services *services, const struct chat *chat, GError **
 
     for (gint64 end = g_get_monotonic_time() + QUEUE_PATIENCE_US; g_get_monotonic_time() < end;) {
         g_autoptr(json_object) context =
-            db_call(services->db, "select agent.begin_turn($1, $2, $3, $4, $5, $6)",
+            db_call(services->db, "select agent.begin_turn($1, $2, $3, $4, $5, $6, $7)",
                     DB_ARGS(chat->session_id, message, chat->request_id, chat->model, chat->client,
-                            DB_INT(limit)),
+                            DB_INT(limit), DB_FLAG(services->settings->llm_daily_tokens)),
                     error);
         if (!json_get_bool(context, "busy"))
             return g_steal_pointer(&context);
@@ -150,8 +150,6 @@ static GBytes *store(Turn *turn, gint64 started, GError **error)
 
     for (;; g_usleep(RETRY_US)) {
         g_autoptr(GError) failure = NULL;
-
-        turn_pulse(turn);
         GBytes *outcome =
             db_bytes(turn->services->db,
                      "select agent.finish_turn($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)", args,
@@ -163,6 +161,7 @@ static GBytes *store(Turn *turn, gint64 started, GError **error)
             g_propagate_error(error, g_steal_pointer(&failure));
             return NULL;
         }
+        turn_pulse(turn);
     }
 }
 

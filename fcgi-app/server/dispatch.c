@@ -60,7 +60,10 @@ static bool read_body(struct request *req, GError **error)
         return true;
 
     char *bytes = g_malloc(length + 1);
-    size_t received = request_read(req, bytes, length);
+    /* Asking for one byte more reaches the input's end, so the worker can hang up at once. */
+    size_t received = request_read(req, bytes, length + 1);
+
+    received = MIN(received, length);
     bytes[received] = '\0';
     req->body = g_bytes_new_take(bytes, received);
     if (received < length)

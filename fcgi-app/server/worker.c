@@ -80,6 +80,16 @@ static bool read_request(FCGX_Request *fcgi, int connection)
     return whole;
 }
 
+/* libfcgi waits for the server to hang up, lest unread input reset the connection. Often none is.
+ */
+static void finish_request(FCGX_Request *fcgi)
+{
+    fcgi->keepConnection = fcgi->in->isClosed;
+    FCGX_Finish_r(fcgi);
+    if (fcgi->ipcFd >= 0)
+        close(fcgi->ipcFd);
+}
+
 static void serve_connection(const struct worker *worker)
 {
     FCGX_Request fcgi;
@@ -95,7 +105,7 @@ static void serve_connection(const struct worker *worker)
             turn_away(worker, &fcgi);
         /* The place is free before the client sees the end, and so before it can ask again. */
         take_state(worker, SEAT_ASIDE);
-        FCGX_Finish_r(&fcgi);
+        finish_request(&fcgi);
     }
     take_state(worker, SEAT_IDLE);
 }

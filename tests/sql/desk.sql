@@ -42,7 +42,7 @@ select internal.open_ticket(:own, 'waiting') as ticket \gset
 insert into data.ticket_visit values (:visit, :'ticket', false), (:ended, :'ticket', true);
 create function pg_temp.reopens(p_chat bigint) returns boolean language sql as $$
     update data.ticket set status = 'pending' where issue = 'waiting';
-    select internal.add_turn(c, 'Here it is', null) from data.conversation c where id = p_chat;
+    select internal.add_turn(c, false, 'Here it is', null) from data.conversation c where id = p_chat;
     select status = 'open' from data.ticket where issue = 'waiting';
 $$;
 select is(array[pg_temp.reopens(:own), pg_temp.reopens(:visit), pg_temp.reopens(:ended)], '{t,t,f}',

@@ -89,7 +89,8 @@ $$;
 --   {done}    the turn is over, being a repeated request or a message for a person;
 --   {turn_id, attempt, message, history, state, ...}    answer it.
 create or replace function agent.begin_turn(
-    p_session uuid, p_message text, p_request text, p_model text, p_client text, p_limit int)
+    p_session uuid, p_message text, p_request text, p_model text, p_client text, p_limit int,
+    p_has_budget boolean default true)
 returns json
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 set enable_seqscan = off set jit = off
@@ -105,6 +106,7 @@ declare
     v_matter json;
     v_history json;
     v_state jsonb;
+    v_tokens_today numeric;
 begin
     -- Waits out a migration while holding nothing that it needs: see quiesce.sql.
     perform pg_advisory_xact_lock_shared(hashtext('shopdesk migrate'));
@@ -162,6 +164,10 @@ begin
     end if;
 
     select * into v_shop from data.shop;
+    if p_has_budget then
+        select sum(tokens) into v_tokens_today
+          from data.token_spend where day = (now() at time zone v_shop.time_zone)::date;
+    end if;
     return json_build_object(
         'turn_id', v_turn.id, 'attempt', v_turn.attempt, 'message', p_message,
         'model', coalesce(p_model, v_conversation.model),
@@ -175,9 +181,7 @@ begin
                                   'shows_traces', v_shop.shows_traces,
                                   'language', v_shop.language, 'house_rules', v_shop.house_rules,
                                   'sends_mail', (select smtp_url is not null from data.mailbox)),
-        'models', internal.model_states(),
-        'tokens_today', (select sum(tokens) from data.token_spend
-                          where day = (now() at time zone v_shop.time_zone)::date));
+        'models', internal.model_states(), 'tokens_today', v_tokens_today);
 end;
 $$;
 
@@ -202,6 +206,22 @@ as $$
        and c.id = t.conversation_id and c.lease_turn_id = t.id;
 $$;
 
+-- `p_usage` is the number of calls of each tool so far.
+create or replace function internal.count_tools(p_usage jsonb, p_steps jsonb)
+returns jsonb
+language plpgsql immutable
+as $$
+declare
+    v_tool text;
+begin
+    for i in 1 .. jsonb_array_length(p_steps) loop
+        v_tool := p_steps -> (i - 1) ->> 'tool';
+        p_usage := p_usage || jsonb_build_object(v_tool, coalesce((p_usage -> v_tool)::int, 0) + 1);
+    end loop;
+    return p_usage;
+end;
+$$;
+
 -- Stores the answer with its steps, trace and state, and returns the `done` event. A worker that
 -- lost its connection may repeat the call.
 create or replace function agent.finish_turn(
@@ -219,21 +239,34 @@ declare
     v_answer data.message;
     v_tokens int := p_prompt_tokens + p_completion_tokens;
 begin
-    select * into v_conversation from data.conversation
-     where id = (select conversation_id from data.turn where id = p_turn) for no key update;
-    update data.turn
-       set finished_at = now(), answer_id = nextval('data.message_id_seq'), model = p_model,
-           latency_ms = p_latency_ms, prompt_tokens = p_prompt_tokens,
-           completion_tokens = p_completion_tokens, trace = p_trace, state = p_state,
-           fell_back = p_model <> p_asked_model
-     where id = p_turn and attempt = p_attempt and finished_at is null
-       and v_conversation.lease_turn_id = p_turn
-    returning * into v_turn;
+    -- The update is also the lock. It matches no row if the turn is stored, or has lost its lease.
+    update data.conversation
+       set lease_until = null, last_turn_id = p_turn, active_at = now(),
+           turn_count = turn_count + 1,
+           total_tokens = total_tokens
+                          + coalesce(nullif(v_tokens, 0), internal.estimate_tokens(p_answer)),
+           total_latency_ms = total_latency_ms + p_latency_ms,
+           recent_latencies = recent_latencies[greatest(cardinality(recent_latencies) - 48, 1):]
+                              || p_latency_ms,
+           tool_call_count = tool_call_count + jsonb_array_length(p_steps),
+           tool_usage = internal.count_tools(tool_usage, p_steps)
+     where id = (select conversation_id from data.turn where id = p_turn)
+       and lease_turn_id = p_turn and last_turn_id is distinct from p_turn
+    returning * into v_conversation;
+    if found then
+        update data.turn
+           set finished_at = now(), answer_id = nextval('data.message_id_seq'), model = p_model,
+               latency_ms = p_latency_ms, prompt_tokens = p_prompt_tokens,
+               completion_tokens = p_completion_tokens, trace = p_trace, state = p_state,
+               fell_back = p_model <> p_asked_model
+         where id = p_turn and attempt = p_attempt
+        returning * into v_turn;
+    end if;
     if not found then
         select * into v_turn
           from data.turn where id = p_turn and attempt = p_attempt and finished_at is not null;
         if found then
-            return internal.stored_outcome(v_conversation, v_turn);
+            return internal.stored_outcome(internal.turn_conversation(p_turn), v_turn);
         end if;
         raise sqlstate 'PT409' using message = 'A newer request has taken over this conversation.';
     end if;
@@ -245,9 +278,6 @@ begin
         values (p_turn, i, v_step ->> 'tool', v_step ->> 'thought', v_step -> 'input',
                 v_step -> 'result', v_step ->> 'output', (v_step -> 'latency_ms')::numeric,
                 (v_step ->> 'started_at')::timestamptz);
-        v_conversation.tool_usage := v_conversation.tool_usage || jsonb_build_object(
-            v_step ->> 'tool',
-            coalesce((v_conversation.tool_usage -> (v_step ->> 'tool'))::int, 0) + 1);
     end loop;
 
     insert into data.message (id, conversation_id, turn_id, role, content, token_count)
@@ -255,19 +285,6 @@ begin
     values (v_turn.answer_id, v_conversation.id, p_turn, 'assistant', p_answer,
             internal.estimate_tokens(p_answer))
     returning * into v_answer;
-
-    update data.conversation
-       set lease_until = null, last_turn_id = p_turn, active_at = now(),
-           turn_count = turn_count + 1,
-           total_tokens = total_tokens
-                          + coalesce(nullif(v_tokens, 0), internal.estimate_tokens(p_answer)),
-           total_latency_ms = total_latency_ms + p_latency_ms,
-           recent_latencies = recent_latencies[greatest(cardinality(recent_latencies) - 48, 1):]
-                              || p_latency_ms,
-           tool_call_count = tool_call_count + jsonb_array_length(p_steps),
-           tool_usage = v_conversation.tool_usage
-     where id = v_conversation.id
-    returning * into v_conversation;
 
     if v_tokens > 0 then
         insert into data.token_spend as s (day, shard, tokens)
