@@ -112,6 +112,7 @@ export function Shell({ user, route, reloadUser }) {
     <nav class="bottom-bar" aria-label="Shortcuts">
       ${screens.filter((screen) => screen.tab).map(link)}
       <button type="button" aria-controls="sidebar" aria-expanded=${menuOpen}
+        aria-current=${current && !current.tab ? 'true' : undefined}
         onClick=${() => setMenuOpen(!menuOpen)}><${Icon} name="menu" size=${17} />More</button>
     </nav>
     <${Sidebar} ...${{ user, shop: shop.data, screens, link, onCounts }} />

@@ -28,9 +28,7 @@ def test_the_checklist_leads_from_the_demo_to_a_live_shop(shop, page):
     page.get_by_role("dialog").get_by_role("button", name="Remove").click()
 
     page.get_by_role("button", name="Run the test").click()
-    page.get_by_role("button", name="Keep it").click()
-
-    page.get_by_role("button", name="Put the chat on your site").click()
+    page.get_by_role("button", name="Go on without one").click()
     page.get_by_label("Allowed sites").fill("Tea.Example.com/shop?page=2")
     page.get_by_role("button", name="Allow", exact=True).click()
     expect(page.get_by_text("5 of 6 done")).to_be_visible()
@@ -41,6 +39,12 @@ def test_the_checklist_leads_from_the_demo_to_a_live_shop(shop, page):
     assert settings["widget_origins"] == ["https://tea.example.com"]
     assert shop.sql("select name from report.products") == [{"name": "Assam"}]
 
+    page.get_by_role("link", name="Add your pages").click()
+    expect(page.get_by_label("Address of a page or a sitemap")).to_be_visible()
+    page.go_back()
+    page.get_by_role("link", name="Set up mail").click()
+    expect(page.get_by_role("button", name="Connect a mailbox")).to_be_visible()
+
 
 def test_every_screen_opens_and_fits_a_phone(shop, new_page):
     page = new_page(viewport={"width": 360, "height": 700})
@@ -50,6 +54,7 @@ def test_every_screen_opens_and_fits_a_phone(shop, new_page):
         page.get_by_role("button", name="More", exact=True).click()
         page.locator(".sidebar nav").get_by_text(name, exact=True).click()
         expect(main).to_have_attribute("aria-label", name)
+        expect(page.locator(".bottom-bar [aria-current]")).to_have_count(1)
         expect(main.get_by_role("heading").first).to_be_visible()
         expect(main.get_by_label("Loading")).to_have_count(0)
         assert "could not be loaded" not in main.inner_text(), name

@@ -36,7 +36,7 @@ function Connect() {
   </div>`;
 }
 
-function TestModel({ tick, stay }) {
+function TestModel({ tick, stay, onSaved }) {
   const [models, setModels] = useState(/** @type {any[] | null} */ (null));
   const [test, busy] = useAction(async () => {
     stay();
@@ -44,9 +44,9 @@ function TestModel({ tick, stay }) {
     setModels(result.models);
     if (result.models.some(({ ok }) => ok)) await tick();
   });
-  const keep = html`<${Button} small onClick=${tick}>Keep it<//>`;
+  const goOn = html`<${Button} small onClick=${() => tick().then(onSaved)}>Go on without one<//>`;
   return html`${models?.map((model) => html`<${ModelResult} model=${model} />`)}
-    ${models?.length === 0 && html`<${NoModel} action=${keep} />`}
+    ${models?.length === 0 && html`<${NoModel} action=${goOn} />`}
     <div><${Button} kind="primary" icon="zap" busy=${busy} onClick=${test}>Run the test<//></div>`;
 }
 
@@ -168,5 +168,12 @@ export default function Setup({ shop, refresh }) {
   return html`<${Page} narrow title="Get started" subtitle="Six steps from here to a live shop.">
     <${SearchStatus} />
     <${Loaded} of=${setup}>${checklist}<//>
+    <${Card} title="Also worth doing"
+      subtitle="The agent can answer from your own help pages, and draft replies to your mail.">
+      <div class="row">
+        <${Button} icon="file-text" href=${href('knowledge/pages')}>Add your pages<//>
+        <${Button} icon="mail" href=${href('mailbox')}>Set up mail<//>
+      </div>
+    <//>
   <//>`;
 }
