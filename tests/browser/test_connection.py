@@ -24,6 +24,9 @@ def test_from_connecting_to_a_refunded_cancellation(shop, page):
         expect(page.get_by_text("Up to date")).to_be_visible()
         page.get_by_role("switch", name="Orders").check()
         expect(page.get_by_text("Saved")).to_be_visible()
+        page.goto(f"{shop.url}/staff#/imports")
+        expect(page.locator("summary", has_text="WooCommerce")).to_contain_text("Connected")
+        expect(page.locator("summary", has_text="Shopify")).to_contain_text("Off")
 
         link.propose_stock(mug, "add", 10)()
         link.request(cancelled, "cancel")

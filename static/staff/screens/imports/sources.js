@@ -1,6 +1,18 @@
 // The ways that orders stay current, and when each was last heard from.
 
-import { Badge, Card, CopyBox, html, Loaded, Notice, Time, url, useApi } from '../../../lib/ui.js';
+import {
+  Badge,
+  Button,
+  Card,
+  CopyBox,
+  href,
+  html,
+  Loaded,
+  Notice,
+  Time,
+  url,
+  useApi,
+} from '../../../lib/ui.js';
 
 const GUIDES = {
   shopify: {
@@ -50,7 +62,22 @@ function Source({ name, is_on, heard_at, summary, refused_at, refusal }) {
   </details>`;
 }
 
+/** A connection needs none of the steps above, so they are not shown for its platform. */
+function Connected({ name }) {
+  return html`<details class="import-source">
+    <summary>
+      <strong class="grow">${GUIDES[name].title}</strong>
+      <${Badge} dot tone="success">Connected<//>
+    </summary>
+    <div class="stack">
+      <p class="muted">The connection keeps products and orders current, with nothing to set up here.</p>
+      <div><${Button} icon="link" href=${href('platform')}>See the connection<//></div>
+    </div>
+  </details>`;
+}
+
 export function Sources() {
+  const connected = useApi('api/staff/platform').data?.platform?.name;
   const resource = useApi('api/staff/sources', { every: 15000 });
   const file = resource.data?.sources.find(({ name }) => name === 'file');
   const footer =
@@ -58,8 +85,9 @@ export function Sources() {
     html`<span class="hint grow">
       A file was last imported <${Time} value=${file.heard_at} />. ${file.summary}.
     </span>`;
-  const rows = ({ sources }) =>
-    sources.filter(({ name }) => name in GUIDES).map((each) => html`<${Source} ...${each} />`);
+  const row = (source) =>
+    html`<${source.name === connected && !source.is_on ? Connected : Source} ...${source} />`;
+  const rows = ({ sources }) => sources.filter(({ name }) => name in GUIDES).map(row);
 
   return html`<${Card} flush title="Keep orders current" footer=${footer}
     subtitle="Let your shop send each order as it changes.">
