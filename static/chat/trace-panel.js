@@ -8,12 +8,13 @@ const IDLE_STEPS = ['router', 'agent', 'tool_executor', 'responder'].map((node_n
   status: 'idle',
 }));
 
+const took = (ms) => (ms !== null && ms < 0.1 ? '< 0.1 ms' : latency(ms));
+
 function Step({ row: { node_name, status, duration_ms, thought } }) {
-  const took = duration_ms < 0.1 ? '< 0.1 ms' : latency(duration_ms);
   return html`<li class=${classes('step', `step-${status}`)}>
     <span>${format.label(node_name)}</span>
     <span class="hint">
-      ${status === 'running' ? 'running' : status !== 'idle' && took}
+      ${status === 'running' ? 'running' : status !== 'idle' && took(duration_ms)}
     </span>
     ${thought && html`<p class="hint">${thought}</p>`}
   </li>`;
@@ -24,7 +25,7 @@ function ToolCall({ call: { tool_name, tool_input, tool_output, latency_ms }, op
   return html`<details class="tool-call" open=${open}>
     <summary>
       <${Icon} name="chevron-right" size=${14} /><code class="grow truncate" title=${tool_name}>${tool_name}</code>
-      <span class="hint">${latency(latency_ms)}</span>
+      <span class="hint">${took(latency_ms)}</span>
     </summary>
     <h3 class="eyebrow">Input</h3>
     <pre tabindex="0">${input.join('\n') || 'None'}</pre>

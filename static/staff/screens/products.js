@@ -23,7 +23,7 @@ import { edited, List } from './catalogue/list.js';
 export const stylesheet = 'catalogue.css';
 
 const VIEWS = [
-  { value: '', label: 'On sale' },
+  { value: '', label: 'For sale' },
   { value: 'out', label: 'Out of stock' },
   { value: 'hidden', label: 'Hidden' },
 ];
@@ -107,7 +107,7 @@ function ProductForm({ product: stored, currency, isOwner }) {
       }
       <${Switch} label="Sell when out of stock" hint="Customers hear that it can be ordered."
         ...${field('allows_backorder')} />
-      <${Switch} label="On sale" hint="Customers are not told of a product that is not on sale."
+      <${Switch} label="For sale" hint="Turn this off to hide the product from customers."
         ...${field('is_active')} />
     <//>
     ${

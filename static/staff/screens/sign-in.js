@@ -64,7 +64,7 @@ function ChoosePassword({ user, onSignedIn }) {
     await onSignedIn();
   };
   return html`<${Panel} title=${user.has_password ? 'Choose a new password' : 'Welcome'}
-    lead="The link works only once. Next time you sign in with these." action="Save and continue"
+    lead="Choose the e-mail address and password that you will sign in with from now on." action="Save and continue"
     onSubmit=${save} footer=${html`<${Button} kind="ghost" onClick=${onSignedIn}>Skip for now<//>`}>
     <${Field} label="Your name" hint="Customers see it on your replies." autocomplete="name"
       required maxlength="80" ...${bind('name')} />

@@ -16,8 +16,11 @@ export function Queries() {
   useEffect(() => void loadQueries().then(setQueries, setError), []);
 
   return html`<${Card} title="Connect psql, Metabase or Grafana"
-      subtitle="Run this on the server. It prints a read-only login, and ends any earlier password.">
-      <${CopyBox} text="shopdesk report-login" />
+      subtitle="Run one of these on the server to print a read-only login.">
+      <p class="hint">If shopdesk was installed from the package:</p>
+      <${CopyBox} text="sudo shopdesk --config /etc/shopdesk/shopdesk.conf report-login" />
+      <p class="hint">If it was started by “make run”. This also replaces the earlier password:</p>
+      <${CopyBox} text="build/shopdesk --config .state/env report-login" />
     <//>
     ${error && html`<${Failure} error=${error} />`}
     ${queries.map(

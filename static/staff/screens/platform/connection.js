@@ -54,10 +54,10 @@ function Health({ platform, isFixed, onChange, onNewKeys }) {
   const facts = [
     ['Last read', pulled_at && html`<${Time} value=${pulled_at} />`],
     [
-      'Changes come',
+      'Updates',
       platform.has_webhooks
-        ? 'By webhook, and by a look every minute'
-        : html`By a look every minute${trouble && html`<p class="hint">No webhooks. ${trouble}</p>`}`,
+        ? 'Sent by webhook, and checked every minute'
+        : html`Checked every minute${trouble && html`<p class="hint">No webhooks. ${trouble}</p>`}`,
     ],
     ['Keys', isFixed && 'In the server’s settings'],
   ];
