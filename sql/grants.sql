@@ -42,7 +42,8 @@ begin
     -- Workers then need not send this limit with each statement: see db_limit_waits().
     begin
         execute format('alter role %I in database %I set lock_timeout = %L',
-                       v_prefix || '_agent', current_database(), '20s');
+                       v_prefix || '_agent', current_database(),
+                       current_setting('shopdesk.agent_lock_wait'));
     exception when insufficient_privilege or undefined_object then
         null;
     end;

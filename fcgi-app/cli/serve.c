@@ -20,8 +20,7 @@
 /* In the environment, so that it outlasts a reload. */
 #define OWN_SOCKETS "SHOPDESK_OWN_SOCKETS"
 
-/* A turn waits long enough for a migration to end. The desk has few workers, so they wait less. */
-#define AGENT_LOCK_WAIT_S 20 /* as in sql/grants.sql */
+/* The desk has few workers, so they wait less long for a lock than a turn does. */
 #define DESK_LOCK_WAIT_S 3
 
 extern const struct command command_serve;

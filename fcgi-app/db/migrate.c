@@ -221,6 +221,8 @@ static bool grant_rights(Db *db, const char *agent_url, GError **error)
 
     return db_run(db, "select set_config('shopdesk.agent', $1, true) where $2 = current_database()",
                   DB_ARGS(login, database), error) &&
+           db_run(db, "select set_config('shopdesk.agent_lock_wait', $1 || 's', true)",
+                  DB_ARGS(DB_INT(AGENT_LOCK_WAIT_S)), error) &&
            run_shared(db, "sql/grants.sql", error);
 }
 

@@ -3,6 +3,9 @@
 
 #include "db/db.h"
 
+/* A turn waits this long for a lock, which is enough for a migration to end. */
+#define AGENT_LOCK_WAIT_S 20
+
 /*
  * In one transaction, under a lock: new migrations, every function and view, then the grants.
  * Functions and triggers that the scripts no longer define are dropped. Does nothing if the files
