@@ -295,28 +295,3 @@ begin
                                  internal.message_json(v_answer, p_steps @? '$.result.cards[0]'));
 end;
 $$;
-
--- The conversation of a running turn: a tool's only source of the customer's identity.
-create or replace function internal.turn_conversation(p_turn bigint)
-returns data.conversation
-language sql stable
-as $$
-    select c.* from data.conversation c join data.turn t on t.conversation_id = c.id
-     where t.id = p_turn;
-$$;
-
--- Its id, for a tool that writes to it.
-create or replace function internal.lock_turn_conversation(p_turn bigint)
-returns bigint
-language plpgsql
-as $$
-declare
-    v_conversation bigint := (internal.turn_conversation(p_turn)).id;
-begin
-    if v_conversation is null then
-        raise sqlstate 'PT404' using message = 'There is no such turn.';
-    end if;
-    perform internal.lock_live_conversation(v_conversation);
-    return v_conversation;
-end;
-$$;
