@@ -28,11 +28,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Encoder, encoder_free)
 
 /*
  * A packed vector (see search/vector.h) that points much the same way for texts that mean much the
- * same. It takes about 3 ms, unless the text is among the last few.
+ * same. The last few are remembered.
  */
 GBytes *encoder_embed(const Encoder *encoder, const char *text);
 
-/* From about -11 for a passage that is beside the point to 10 for a plain answer. About 8 ms. */
+/* From about -11 for a passage that is beside the point to 10 for a plain answer. */
 float encoder_rerank(const Encoder *encoder, const char *question, const char *passage);
 
 /* Whether a word in lower case is among the 20,000 commonest in English, and so no typo. */
