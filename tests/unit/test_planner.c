@@ -1,6 +1,7 @@
 /* The built-in planner's decisions, with the real tools' plans and no database. */
 #include "agent/dialogue.h"
 #include "agent/planner.h"
+#include "text/replies.h"
 #include "tools/registry.h"
 
 static Services services;
@@ -92,6 +93,24 @@ static void test_no_ticket_is_opened_beside_a_models_hand_over(void)
     g_assert_cmpstr(turn->answer->str, ==, "Someone is coming");
 }
 
+static void test_a_description_survives_a_model_that_fails_after_the_next_step(void)
+{
+    g_autoptr(Turn) turn = turn_saying("where is order 1042?");
+
+    add_step(turn, "search_faq", json_texts("query", "lamp", NULL),
+             "{\"confident\": false, \"sureness\": \"none\"}");
+    add_step(turn, "get_product_info", json_texts("query", "is the lamp dimmable", NULL),
+             "{\"confident\": true, \"sureness\": \"likely\", \"manner\": \"not_described\"}");
+
+    g_autofree char *calls = play(turn);
+    g_autofree char *kept = replies_text("product.not_described", NULL);
+    g_autofree char *dropped = replies_text("search.nothing", NULL);
+
+    g_assert_cmpstr(calls, ==, "check_order_status(1042)");
+    g_assert_nonnull(strstr(turn->answer->str, kept));
+    g_assert_null(strstr(turn->answer->str, dropped));
+}
+
 static void test_no_call_is_made_past_the_limit(void)
 {
     g_autoptr(Turn) turn = turn_saying("my lamp arrived broken");
@@ -127,6 +146,8 @@ int main(int argc, char **argv)
     g_test_add_func("/planner/tools", test_requests_go_to_their_tools);
     g_test_add_func("/planner/asks", test_a_missing_order_number_is_asked_for_and_then_used);
     g_test_add_func("/planner/takes-over", test_no_ticket_is_opened_beside_a_models_hand_over);
+    g_test_add_func("/planner/keeps",
+                    test_a_description_survives_a_model_that_fails_after_the_next_step);
     g_test_add_func("/planner/limit", test_no_call_is_made_past_the_limit);
     g_test_add_func("/planner/look-ups", test_only_look_ups_run_before_a_model);
     return g_test_run();

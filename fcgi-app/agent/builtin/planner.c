@@ -69,19 +69,14 @@ static void add_paragraph(GString *answer, const char *text)
         g_string_append_printf(answer, "%s%s", answer->len ? "\n\n" : "", text);
 }
 
-static bool has_failed(const Step *step)
-{
-    return json_get(step->result, "error") ||
-           (json_get(step->result, "confident") && !finding_answers(step->result));
-}
-
-static bool is_aside(const struct builtin *self, const Step *step)
+/* An aside is told only if it answers. */
+static bool is_idle_aside(const struct builtin *self, const Step *step)
 {
     for (guint i = 0; i < self->plan->len; i++) {
         const Action *action = self->plan->pdata[i];
 
         if (action->is_aside && action->input == step->input)
-            return true;
+            return !finding_answers(step->result);
     }
     return false;
 }
@@ -89,7 +84,10 @@ static bool is_aside(const struct builtin *self, const Step *step)
 /* A model's search that found nothing is not worth telling if a later step went better. */
 static bool is_superseded(const struct builtin *self, const Turn *turn, guint position)
 {
-    return position < self->inherited && position + 1 < turn->steps->len;
+    json_object *result = ((Step *)turn->steps->pdata[position])->result;
+
+    return position < self->inherited && position + 1 < turn->steps->len &&
+           (json_get(result, "error") || finding_is_empty(result));
 }
 
 static void word_steps(const struct builtin *self, const Turn *turn, GString *answer)
@@ -98,7 +96,7 @@ static void word_steps(const struct builtin *self, const Turn *turn, GString *an
         const Step *step = turn->steps->pdata[i];
         g_autoptr(GString) text = g_string_new(NULL);
 
-        if (!has_failed(step) || !(is_aside(self, step) || is_superseded(self, turn, i)))
+        if (!is_idle_aside(self, step) && !is_superseded(self, turn, i))
             tool_word(turn, step, text);
         add_paragraph(answer, g_strchomp(text->str));
     }
@@ -177,7 +175,7 @@ static void drop_unsaid_offer(const struct builtin *self, Turn *turn)
 {
     const Step *last = turn->steps->len ? turn->steps->pdata[turn->steps->len - 1] : NULL;
 
-    if (last && has_failed(last) && is_aside(self, last))
+    if (last && is_idle_aside(self, last))
         dialogue_settle(turn, "ticket_consent");
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "agent/facts/match.h"
+#include "agent/search/finding.h"
 #include "agent/tool.h"
 #include "agent/translation.h"
 
@@ -292,11 +293,6 @@ bool evidence_was_typed(Evidence *evidence, const struct fact *fact)
 
 /* Words */
 
-static bool found_nothing(const Step *step)
-{
-    return json_get(step->result, "confident") && !json_get_bool(step->result, "confident");
-}
-
 struct stretch evidence_question(Evidence *evidence)
 {
     return stretch_of(read_source(evidence, evidence->question)->scan->tokens);
@@ -322,8 +318,8 @@ static enum footing find_footing(Evidence *evidence)
         const Step *step = turn->steps->pdata[i];
         const struct tool *tool = tool_find(turn->tools, step->tool);
 
-        has_missed |= found_nothing(step);
-        has_found |= tool->traits & TOOL_LOOKS_UP && !found_nothing(step) &&
+        has_missed |= finding_is_empty(step->result);
+        has_found |= tool->traits & TOOL_LOOKS_UP && !finding_is_empty(step->result) &&
                      !json_get(step->result, "error");
     }
     return !has_found ? FOOTING_NONE : has_missed ? FOOTING_PART : FOOTING_FULL;
@@ -363,7 +359,7 @@ enum stance evidence_stance(Evidence *evidence, const char *word)
             const struct source *source = read_source(evidence, i);
 
             /* A search that found nothing may quote the question. */
-            if (!source->by_customer && !(source->step && found_nothing(source->step)))
+            if (!source->by_customer && !(source->step && finding_is_empty(source->step->result)))
                 stances_add(evidence->known, stretch_of(source->scan->tokens));
             add_categories(evidence->known, source->step);
         }

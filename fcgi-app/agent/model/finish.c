@@ -5,6 +5,7 @@
 #include "agent/builtin/reading.h"
 #include "agent/dialogue.h"
 #include "agent/model/notes.h"
+#include "agent/search/finding.h"
 #include "agent/tool.h"
 #include "agent/translation.h"
 #include "base/text.h"
@@ -84,12 +85,9 @@ bool finish_admit_ignorance(Turn *turn)
 {
     g_autofree char *key = g_strconcat("unknown_in.", translation_needed(turn), NULL);
 
-    for (guint i = 0; i < turn->steps->len; i++) {
-        json_object *confident = json_get(((Step *)turn->steps->pdata[i])->result, "confident");
-
-        if (!confident || json_object_get_boolean(confident))
+    for (guint i = 0; i < turn->steps->len; i++)
+        if (!finding_is_empty(((Step *)turn->steps->pdata[i])->result))
             return false;
-    }
     if (!turn->steps->len || !replies_has(key))
         return false;
     replies_add(turn->answer, key, NULL);

@@ -228,6 +228,11 @@ static float chance_of(const Search *self)
     return (float)json_get_double(self->result, "chance");
 }
 
+bool finding_is_empty(json_object *result)
+{
+    return json_get(result, "confident") && !json_get_bool(result, "confident");
+}
+
 bool finding_answers(json_object *found)
 {
     return json_get_bool(found, "confident") &&

@@ -19,6 +19,9 @@
  */
 json_object *finding_for(Turn *turn, const char *question, GError **error);
 
+/* Whether a step's result is that of a search, and one that is not confident. */
+bool finding_is_empty(json_object *result);
+
 /* Whether such a result is confident, and more than a description that may not answer. */
 bool finding_answers(json_object *found);
 
