@@ -7,19 +7,10 @@
 #include "text/words.h"
 
 #define LIST "dialogue"
-#define LONGEST_PHRASE 4
 
 int phrases_at(char **words, const char *group)
 {
-    g_autoptr(GString) phrase = g_string_new(NULL);
-    int longest = 0;
-
-    for (int i = 0; i < LONGEST_PHRASE && words[i]; i++) {
-        g_string_append(g_string_append(phrase, i ? " " : ""), words[i]);
-        if (wordlist_has(LIST, group, phrase->str))
-            longest = i + 1;
-    }
-    return longest;
+    return wordlist_match(LIST, group, words);
 }
 
 static GStrv words_beside_addresses(const char *text)
@@ -33,10 +24,7 @@ bool phrases_occur(const char *text, const char *group)
 {
     g_auto(GStrv) words = words_beside_addresses(text);
 
-    for (char **word = words; *word; word++)
-        if (phrases_at(word, group))
-            return true;
-    return false;
+    return wordlist_occurs(LIST, group, words);
 }
 
 bool phrases_ask(const char *text)

@@ -6,7 +6,6 @@
 #include "text/words.h"
 
 #define LIST "places"
-#define LONGEST_NAME 3 /* in words */
 #define LONGEST_FOLLOW_UP 5
 #define NOT_A_PART "(?<!northern |western |south |new )" /* as Ireland is of Northern Ireland */
 
@@ -45,22 +44,6 @@ static char *find_region(const Index *texts, const char *place)
     return g_strcmp0(wordlist_group_of(LIST, wider), group) != 0 ? find_region(texts, wider) : NULL;
 }
 
-/* The longest place that the words begin with, or NULL. */
-static char *place_at(char **words)
-{
-    g_autoptr(GString) phrase = g_string_new(NULL);
-    char *place = NULL;
-
-    for (int i = 0; i < LONGEST_NAME && words[i]; i++) {
-        g_string_append(i > 0 ? g_string_append_c(phrase, ' ') : phrase, words[i]);
-        if (wordlist_group_of(LIST, phrase->str)) {
-            g_free(place);
-            place = g_strdup(phrase->str);
-        }
-    }
-    return place;
-}
-
 /* The place after "to" or else the first one; and of "Dublin, Ohio" the second. */
 static char *find_destination(char **words, bool is_bare)
 {
@@ -69,15 +52,18 @@ static char *find_destination(char **words, bool is_bare)
 
     for (char **word = words; *word; word++) {
         const char *before = word > words ? word[-1] : "";
-        g_autofree char *place = place_at(word);
-        bool is_led = wordlist_has("search", "before a place", before) || (is_bare && !*before);
+        int length = wordlist_match(LIST, NULL, word);
+        bool is_led = wordlist_has("rules", "before a place", before) || (is_bare && !*before);
 
-        follows_it = place && (follows_it || g_str_equal(before, "to") || (is_led && !destination));
+        follows_it =
+            length && (follows_it || g_str_equal(before, "to") || (is_led && !destination));
         if (follows_it) {
-            for (const char *space = place; (space = strchr(space + 1, ' '));)
-                word++;
+            g_autofree char **name =
+                memcpy(g_new0(char *, length + 1), word, length * sizeof *word);
+
             g_free(destination);
-            destination = g_steal_pointer(&place);
+            destination = g_strjoinv(" ", name);
+            word += length - 1;
         }
     }
     return destination;
@@ -87,11 +73,7 @@ char *places_rename(const char *question, struct placing *placing)
 {
     g_auto(GStrv) words = words_split(question);
     bool is_bare = placing->follows_passage && g_strv_length(words) <= LONGEST_FOLLOW_UP;
-    bool is_of_postage = is_bare;
-
-    for (char **word = words; *word; word++)
-        is_of_postage |= wordlist_has("search", "postage", *word);
-
+    bool is_of_postage = is_bare || wordlist_occurs("rules", "postage", words);
     g_autofree char *place = is_of_postage ? find_destination(words, is_bare) : NULL;
 
     if (!place || is_named(placing->texts, place) ||

@@ -4,6 +4,8 @@
 
 #include "base/share.h"
 
+#define LONGEST_PHRASE 4 /* in words */
+
 struct group {
     const char *name;
     GPtrArray *phrases;
@@ -54,12 +56,10 @@ static struct list *read_list(const char *name)
     list->groups = g_hash_table_new(g_str_hash, g_str_equal);
     list->first_group = g_hash_table_new(g_str_hash, g_str_equal);
     for (char *line; (line = strsep(&text, "\n"));) {
-        if (*g_strchomp(line) == '[' && g_str_has_suffix(line, "]")) {
-            line[strlen(line) - 1] = '\0';
-            group = open_group(list, line + 1);
-        } else if (group && !g_str_has_prefix(line, "# ")) {
+        if (*line == '[' && strchr(line, ']'))
+            group = open_group(list, strsep(&line, "]") + 1);
+        if (group && !g_str_has_prefix(line, "# "))
             add_phrases(list, group, line);
-        }
     }
     return list;
 }
@@ -110,4 +110,25 @@ const char *wordlist_group_of(const char *list, const char *phrase)
 const char *const *wordlist_phrases(const char *list, const char *group)
 {
     return (const char *const *)find_group(list, group)->phrases->pdata;
+}
+
+int wordlist_match(const char *list, const char *group, char **words)
+{
+    GHashTable *phrases = group ? find_group(list, group)->members : find_list(list)->first_group;
+    g_autoptr(GString) phrase = g_string_new(NULL);
+    int longest = 0;
+
+    for (int i = 0; i < LONGEST_PHRASE && words[i]; i++) {
+        g_string_append(g_string_append(phrase, i ? " " : ""), words[i]);
+        if (g_hash_table_contains(phrases, phrase->str))
+            longest = i + 1;
+    }
+    return longest;
+}
+
+bool wordlist_occurs(const char *list, const char *group, char **words)
+{
+    while (*words && !wordlist_match(list, group, words))
+        words++;
+    return *words != NULL;
 }

@@ -1,7 +1,7 @@
 /*
- * The word lists in data/words/. The list NAME is the file NAME.txt: a line such as "[total]" opens
- * a group, and the lines after it hold its phrases, in lower case, with commas between them. A line
- * that starts with "# " is a comment.
+ * The word lists in data/words/. The list NAME is the file NAME.txt: "[total]" at the start of a
+ * line opens a group, and its phrases follow, in lower case, parted by commas or line breaks. A
+ * line that starts with "# " is a comment.
  *
  * A list is read on first use and kept, so all that these functions return is borrowed for good.
  * A missing list or group is a broken installation, and ends the process.
@@ -19,3 +19,9 @@ const char *wordlist_group_of(const char *list, const char *phrase);
 
 /* The group's phrases in the order of the file, ended by NULL. */
 const char *const *wordlist_phrases(const char *list, const char *group);
+
+/* The length in words of the longest phrase that `words` begin with, or 0. A NULL group is any. */
+int wordlist_match(const char *list, const char *group, char **words);
+
+/* Whether one of the group's phrases stands anywhere among the words. */
+bool wordlist_occurs(const char *list, const char *group, char **words);

@@ -36,7 +36,7 @@ static float *find_mentions(const Search *self, const struct source *product)
                 mark(self->texts, *word,
                      query_rarity((const Index *[]){self->texts, NULL}, term_of(*word)), strengths);
     }
-    for (const char *const *word = wordlist_phrases("search", "marked down");
+    for (const char *const *word = wordlist_phrases("rules", "marked down");
          product->is_on_sale && *word; word++)
         mark(self->texts, *word, 1, strengths);
     return strengths;
@@ -47,10 +47,7 @@ static bool sets_limit(const Index *texts, guint32 unit)
     g_autofree char *text = index_read_unit(texts, unit);
     g_auto(GStrv) words = words_split(text);
 
-    for (char **word = words; *word; word++)
-        if (wordlist_has("search", "limits", *word))
-            return true;
-    return false;
+    return wordlist_occurs("rules", "limits", words);
 }
 
 /* To the question's theme, or to the rule by its meaning and its place. */
