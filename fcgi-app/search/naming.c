@@ -239,6 +239,46 @@ Naming *naming_read(Query *query, const Index *products, const Index *texts, boo
     return naming;
 }
 
+static void mention(const Index *texts, const char *word, float strength, float *mentions)
+{
+    struct postings postings = index_postings(texts, term_of(word));
+
+    for (const guint32 *at = postings.units; postings.count-- > 0; at++)
+        if (!(*at & POSTING_IN_HEADING))
+            mentions[*at] = MAX(mentions[*at], strength);
+}
+
+static void mention_name(const Index *texts, const char *name, float *mentions)
+{
+    g_auto(GStrv) words = words_split(name);
+
+    for (char **word = words; *word; word++)
+        if (g_ascii_isalpha(**word) && !wordlist_group_of("search", *word))
+            mention(texts, *word, query_rarity((const Index *[]){texts, NULL}, term_of(*word)),
+                    mentions);
+}
+
+float *naming_mentions(const Naming *naming, const GArray *subject, const Index *products,
+                       const Index *texts)
+{
+    float *mentions = g_new0(float, texts->head->unit_count + 1);
+
+    if (subject && subject->len != 1)
+        mention_name(texts, naming->named, mentions);
+    if (!subject || subject->len != 1)
+        return mentions;
+
+    const struct source *product = &products->sources[g_array_index(subject, guint32, 0)];
+
+    for (guint32 unit = product->first_unit;
+         unit < product->end_unit && products->units[unit].kind <= UNIT_LABELS; unit++)
+        mention_name(texts, index_text(products, products->units[unit].text), mentions);
+    for (const char *const *word = wordlist_phrases("rules", "marked down");
+         product->is_on_sale && *word; word++)
+        mention(texts, *word, 1, mentions);
+    return mentions;
+}
+
 void naming_free(Naming *naming)
 {
     g_array_unref(naming->products);

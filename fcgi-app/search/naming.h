@@ -20,3 +20,11 @@ typedef struct naming {
 Naming *naming_read(Query *query, const Index *products, const Index *texts, bool asks_offer);
 void naming_free(Naming *naming);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Naming, naming_free)
+
+/*
+ * For each unit of the texts, how surely it speaks of the `subject`, from 0 to 1: the rarity of the
+ * rarest word that it shares with one product's title and labels, or with the words that named
+ * several. A word such as "reduced" speaks of a product that is on sale.
+ */
+float *naming_mentions(const Naming *naming, const GArray *subject, const Index *products,
+                       const Index *texts);

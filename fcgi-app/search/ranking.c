@@ -197,43 +197,19 @@ static float count_votes(const struct inquiry *inquiry, const Index *index, cons
     return most;
 }
 
-/* "Candles" says little in a shop that sells hardly anything else. */
-static float rarity_of(const Query *category, const Index *texts)
+/* A table of guarantees may give the product's kind in other words, so likeness counts too. */
+static float *weigh_mentions(const struct inquiry *inquiry)
 {
-    float least = 1;
+    const Index *texts = inquiry->texts, *products = inquiry->products;
+    float *mentions = naming_mentions(inquiry->naming, inquiry->subject, products, texts);
 
-    for (guint i = 0; i < category->words->len; i++)
-        if (!query_word(category, i)->is_common)
-            least = MIN(
-                least, query_rarity((const Index *[]){texts, NULL}, query_word(category, i)->term));
-    return least;
-}
-
-/*
- * For each unit of the texts, how far it speaks of what is asked about: by one of its names or, as
- * in a table of guarantees, by a word for its kind.
- */
-static float *find_mentions(const struct inquiry *inquiry)
-{
-    const Index *texts = inquiry->texts;
-    float *mentions = g_new0(float, texts->head->unit_count + 1);
-
-    if (!inquiry->subject)
+    if (!inquiry->subject || inquiry->subject->len != 1)
         return mentions;
-    for (guint i = 0; i < inquiry->names->len; i++) {
-        const Query *name = inquiry->names->pdata[i];
-        g_autofree float *shares = query_match_words(name, texts);
-        float weight = i == 0 ? 1 : rarity_of(name, texts);
 
-        for (guint32 unit = 0; unit < texts->head->unit_count; unit++)
-            mentions[unit] = MAX(mentions[unit], weight * shares[unit]);
-    }
+    struct vector title = index_vector(
+        products, products->sources[g_array_index(inquiry->subject, guint32, 0)].first_unit);
 
-    const struct source *product =
-        &inquiry->products->sources[g_array_index(inquiry->subject, guint32, 0)];
-    struct vector title = index_vector(inquiry->products, product->first_unit);
-
-    for (guint32 unit = 0; inquiry->subject->len == 1 && unit < texts->head->unit_count; unit++)
+    for (guint32 unit = 0; unit < texts->head->unit_count; unit++)
         mentions[unit] += 2 * inquiry->expected.chance *
                           fmaxf(vector_likeness(title, index_vector(texts, unit)) - 0.1F, 0);
     return mentions;
@@ -243,7 +219,7 @@ static void gather_texts(const struct inquiry *inquiry, GArray *candidates)
 {
     const Index *index = inquiry->texts;
     g_autofree float *words = query_match_words(inquiry->query, index);
-    g_autofree float *mentions = find_mentions(inquiry);
+    g_autofree float *mentions = weigh_mentions(inquiry);
     g_autofree float *votes = g_new0(float, index->head->source_count + 1);
     size_t count = 0, most = FIRST_HITS + UNITS_AN_ENTRY * inquiry->most_entries;
     g_autofree struct hit *hits = g_new(struct hit, most);
@@ -280,7 +256,7 @@ static void offer_product(const struct inquiry *inquiry, guint32 product, const 
 {
     const Index *index = inquiry->products;
     const struct source *source = &index->sources[product];
-    float bonus = inquiry->named ? 0.15F * inquiry->named[product] : 0;
+    float bonus = inquiry->naming ? 0.15F * inquiry->naming->strengths[product] : 0;
     struct hit best = {0};
 
     if (inquiry->wish && !wish_allows(inquiry->wish, source))

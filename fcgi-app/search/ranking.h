@@ -2,6 +2,7 @@
 #pragma once
 
 #include "search/encoder.h"
+#include "search/naming.h"
 #include "search/themes.h"
 #include "search/wish.h"
 
@@ -12,10 +13,9 @@ struct inquiry {
     const Encoder *reranker;       /* may be NULL */
 
     struct expectation expected;
-    float shopping;         /* the chance, by its wording, that it asks for a product */
-    const float *named;     /* for each product, how surely it is named; or NULL */
-    const GArray *subject;  /* the products that it is about, to the exclusion of others; or NULL */
-    const GPtrArray *names; /* of Query: their name, and then their category */
+    float shopping;        /* the chance, by its wording, that it asks for a product */
+    const Naming *naming;  /* may be NULL if there is no subject */
+    const GArray *subject; /* the products that it is about, to the exclusion of others; or NULL */
     const struct wish *wish; /* may be NULL */
     const struct unit *last; /* of the texts: the answer that it follows up; or NULL */
     size_t most_entries;     /* if set, so many FAQ entries are wanted, and no pages */

@@ -248,6 +248,24 @@ static void test_a_price_question_names_by_a_common_word(void)
     }
 }
 
+static void test_a_product_is_mentioned_by_name_by_label_or_as_reduced(void)
+{
+    g_autoptr(Index) texts =
+        index_of("[{\"question\": \"Codes?\", \"answer\": \"Codes suit the Tolland. Not candles. "
+                 "Nothing reduced. Ask us.\"}]",
+                 shelve_text);
+    g_autoptr(Index) products =
+        index_of("[{\"title\": \"Tolland Jar\", \"labels\": \"candles\", \"is_on_sale\": true}]",
+                 shelve_product);
+    g_autoptr(Query) query = query_new("the tolland jar", (const Index *[]){products, NULL}, NULL);
+    g_autoptr(Naming) naming = naming_read(query, products, texts, false);
+    g_autofree float *mentions = naming_mentions(naming, naming->products, products, texts);
+
+    g_assert_cmpuint(texts->head->unit_count, ==, 5);
+    for (guint32 unit = 0; unit < 5; unit++)
+        g_assert_cmpint(mentions[unit] > 0.5F, ==, unit >= 1 && unit <= 3);
+}
+
 static void test_a_place_gets_the_shops_name_for_its_region(void)
 {
     g_autoptr(Index) texts =
@@ -323,6 +341,7 @@ int main(int argc, char **argv)
     g_test_add_func("/search/ranges", test_a_row_is_found_by_its_range);
     g_test_add_func("/search/naming", test_products_are_named);
     g_test_add_func("/search/naming-for-price", test_a_price_question_names_by_a_common_word);
+    g_test_add_func("/search/mentions", test_a_product_is_mentioned_by_name_by_label_or_as_reduced);
     g_test_add_func("/search/places", test_a_place_gets_the_shops_name_for_its_region);
     g_test_add_func("/search/grouping", test_questions_group_by_subject_not_by_phrasing);
     g_test_add_func("/search/embeddings", test_unusable_embeddings_are_refused);

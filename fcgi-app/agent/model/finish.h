@@ -18,5 +18,8 @@ bool finish_admit_ignorance(Turn *turn);
 /* Whether this turn found an order, or a text or product that probably answers. */
 bool finish_has_finding(const Turn *turn);
 
-/* Whether the customer asked for a person, or said yes to a ticket, and no step has seen to it. */
+/*
+ * Whether the customer asked for a person, or said yes to a ticket, and no step has seen to it. The
+ * router does not take these, since with LLM_LOOK_UP_FIRST=0 they are the model's to decide.
+ */
 bool finish_ignores_wish(const Turn *turn);

@@ -22,45 +22,20 @@ static void search_clear(Search *search)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 
-/* The product's title and its category, or the words by which several were named. */
-static GPtrArray *list_names(const Search *self, const GArray *subject)
-{
-    const Index *products = self->products, *const indexes[] = {self->texts, products, NULL};
-    GPtrArray *names = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
-
-    if (subject && subject->len == 1) {
-        const struct source *product = &products->sources[g_array_index(subject, guint32, 0)];
-        const struct unit *labels = &products->units[product->first_unit + 1];
-
-        g_ptr_array_add(names, query_new(index_text(products, product->title), indexes, NULL));
-        if (product->first_unit + 1 < product->end_unit && labels->kind == UNIT_LABELS) {
-            const char *all = index_text(products, labels->text);
-            g_autofree char *category = g_strndup(all, strcspn(all, ","));
-
-            g_ptr_array_add(names, query_new(category, indexes, NULL));
-        }
-    } else if (subject) {
-        g_ptr_array_add(names, query_new(self->naming->named, indexes, NULL));
-    }
-    return names;
-}
-
 GArray *search_rank(Search *search, const Query *query, const GArray *subject)
 {
     const Index *themes = search->turn->services->library->themes;
-    g_autoptr(GPtrArray) names = list_names(search, subject);
 
     if (themes)
         search->expected = themes_expect(themes, query->meaning);
     return ranking_find(&(struct inquiry){
         .query = query,
         .expected = search->expected,
-        .names = names,
         .texts = search->texts,
         .products = search->products,
         .reranker = search->is_for_model ? NULL : search->turn->services->encoder,
         .shopping = search->shopping,
-        .named = search->naming ? search->naming->strengths : NULL,
+        .naming = search->naming,
         .subject = subject,
         .wish = &search->wish,
         .last = search->last,
