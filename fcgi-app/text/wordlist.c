@@ -132,3 +132,16 @@ bool wordlist_occurs(const char *list, const char *group, char **words)
         words++;
     return *words != NULL;
 }
+
+const char *wordlist_expand(const char *list, const char *text, const char *separator)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    for (const char *mark; (mark = strstr(text, "${")); text = strchr(mark, '}') + 1) {
+        g_autofree char *group = g_strndup(mark + 2, strcspn(mark + 2, "}"));
+        g_autofree char *phrases = g_strjoinv(separator, (char **)wordlist_phrases(list, group));
+
+        g_string_append(g_string_append_len(out, text, mark - text), phrases);
+    }
+    return g_intern_string(g_string_append(out, text)->str);
+}

@@ -25,3 +25,9 @@ int wordlist_match(const char *list, const char *group, char **words);
 
 /* Whether one of the group's phrases stands anywhere among the words. */
 bool wordlist_occurs(const char *list, const char *group, char **words);
+
+/*
+ * The text with a group's phrases in place of each ${group}. With "|" as the separator this fills
+ * in a regular expression. Each result is kept for good, so `text` must not come from outside.
+ */
+const char *wordlist_expand(const char *list, const char *text, const char *separator);

@@ -4,59 +4,20 @@
 #include "agent/facts/readers.h"
 #include "text/money.h"
 #include "text/number.h"
+#include "text/units.h"
 
-#define PRICE_WORDS "cost costs price priced fee sells yours"
-/* What an answer counts of itself: "here are 3 options". */
-#define TALK_NOUNS                                                                                 \
-    "steps options ways things questions reasons tips choices products matches results simple "    \
-    "easy quick"
-#define DAY (24 * 60)
+#define HOUR 60
+#define DAY (24 * HOUR)
 
-static const struct unit {
-    const char *words;
+struct scale {
     enum fact_kind kind;
     const char *name;
     double size;
-} units[] = {
-    {"% percent pct", FACT_PERCENT, NULL, 1},
-    {"cent cents pence ¢", FACT_MONEY, NULL, 0.01},
-    {"seconds secs sec", FACT_QUANTITY, "time", 1.0 / 60},
-    {"minute minutes min mins minutos minuten minuti", FACT_QUANTITY, "time", 1},
-    {"hour hours hr hrs h horas heures stunden ore uur", FACT_QUANTITY, "time", 60},
-    {"day days night nights dias jours tage tagen giorni dagen", FACT_QUANTITY, "time", DAY},
-    {"week weeks wk wks semanas semaines wochen settimane weken", FACT_QUANTITY, "time", 7 * DAY},
-    {"fortnight", FACT_QUANTITY, "time", 14 * DAY},
-    {"month months mo meses mois monate monaten mesi maanden", FACT_QUANTITY, "time", 30 * DAY},
-    {"year years yr yrs ano anos ans jahr jahre jahren anni jaar", FACT_QUANTITY, "time",
-     360 * DAY},
-    {"mb megabyte megabytes", FACT_QUANTITY, "data", 1},
-    {"gb gig gigs gigabyte gigabytes", FACT_QUANTITY, "data", 1e3},
-    {"tb terabyte terabytes", FACT_QUANTITY, "data", 1e6},
-    {"hz hertz", FACT_QUANTITY, "frequency", 1},
-    {"mhz megahertz", FACT_QUANTITY, "frequency", 1e6},
-    {"ghz gigahertz", FACT_QUANTITY, "frequency", 1e9},
-    {"mm millimetres millimeters", FACT_QUANTITY, "length", 1},
-    {"cm centimetres centimeters", FACT_QUANTITY, "length", 10},
-    {"m metre metres meter meters", FACT_QUANTITY, "length", 1e3},
-    {"\" in inch inches pulgadas pouces zoll", FACT_QUANTITY, UNIT_INCH, 1},
-    {"ft foot feet", FACT_QUANTITY, UNIT_INCH, 12},
-    {"g gram grams", FACT_QUANTITY, "mass", 1},
-    {"kg kilo kilos kilogram kilograms", FACT_QUANTITY, "mass", 1e3},
-    {"oz ounce ounces", FACT_QUANTITY, "ounce", 1},
-    {"lb lbs", FACT_QUANTITY, "ounce", 16},
-    {"ml millilitres milliliters", FACT_QUANTITY, "volume", 1},
-    {"l litre litres liter liters", FACT_QUANTITY, "volume", 1e3},
-    {"w watt watts", FACT_QUANTITY, "power", 1},
-    {"v volt volts", FACT_QUANTITY, "voltage", 1},
-    {"mah", FACT_QUANTITY, "charge", 1},
-    {"mp megapixel megapixels", FACT_QUANTITY, "megapixel", 1},
-    {"dpi", FACT_QUANTITY, "dpi", 1},
-    {"unit units item items piece pieces pcs x × unidades", FACT_QUANTITY, UNIT_PIECE, 1},
 };
 
 /* A unit as it stands in the text. */
 struct measure {
-    struct unit unit;
+    struct scale unit;
     int end; /* 0 if there is none */
 };
 
@@ -73,7 +34,7 @@ static int skip_stock_phrase(Tokens *tokens, int at)
     for (int i = at; i < at + 4 && token_at(tokens, i)->type == TOKEN_WORD; i++) {
         const struct token *word = token_at(tokens, i);
 
-        if (token_is(word, "left available remaining remain disponibles disponibili verfugbar") ||
+        if (token_is(word, WORDS("${left}")) ||
             (token_is(word, "in on") && token_is(token_at(tokens, i + 1), "stock hand")))
             return i + 1;
         if (token_is(word, "and or but is has with that which") ||
@@ -87,22 +48,27 @@ static struct measure measure_at(Tokens *tokens, int at)
 {
     int i = at + token_is(token_glued(tokens, at), "- +");
 
-    if (token_is(token_at(tokens, i), "business working calendar full more extra whole us"))
+    if (token_is(token_at(tokens, i), WORDS("${before a unit}")))
         i += 1 + token_is(token_glued(tokens, i + 1), "-");
 
     const struct token *word = token_at(tokens, i);
 
     if (token_is(word, "per") && token_is(token_at(tokens, i + 1), "cent"))
-        return (struct measure){units[0], i + 2};
+        return (struct measure){{FACT_PERCENT, NULL, 1}, i + 2};
     if (token_is(word, "\" in") && !word->glued)
         return (struct measure){0};
-    for (size_t u = 0; u < G_N_ELEMENTS(units); u++) {
-        if (token_is(word, units[u].words))
-            return (struct measure){units[u], i + 1};
-    }
+
+    struct worth known = unit_worth(word->text);
+
+    if (!g_strcmp0(known.dimension, "percent"))
+        return (struct measure){{FACT_PERCENT, NULL, known.size}, i + 1};
+    if (!g_strcmp0(known.dimension, "money"))
+        return (struct measure){{FACT_MONEY, NULL, known.size}, i + 1};
+    if (known.dimension)
+        return (struct measure){{FACT_QUANTITY, known.dimension, known.size}, i + 1};
     /* In "X15 $1,299" the sign belongs to the number after it. */
     if (money_currency(word->text) && token_glued(tokens, i + 1)->type != TOKEN_DIGITS)
-        return (struct measure){{NULL, FACT_MONEY, money_currency(word->text), 1}, i + 1};
+        return (struct measure){{FACT_MONEY, money_currency(word->text), 1}, i + 1};
     return (struct measure){0};
 }
 
@@ -125,7 +91,7 @@ static struct fact number_fact(Scan *scan, double value)
                          .in_name = is_name(scan->tokens, scan->at - 1)};
 }
 
-static int add_amount(Scan *scan, struct numeral number, struct unit unit, int end)
+static int add_amount(Scan *scan, struct numeral number, struct scale unit, int end)
 {
     struct fact fact = number_fact(scan, number.value);
 
@@ -161,7 +127,7 @@ static int read_price(Scan *scan)
     if (!is_currency(sign))
         return 0;
 
-    struct unit unit = {NULL, FACT_MONEY, money_currency(sign->text), 1};
+    struct scale unit = {FACT_MONEY, money_currency(sign->text), 1};
     int at = scan->at + 1 + token_is(token_glued(tokens, scan->at + 1), ". $");
     struct numeral number = numeral_at(tokens, at);
 
@@ -192,8 +158,8 @@ static int read_implied(Scan *scan)
     if (token_is(word, "lifetime") &&
         token_is(token_at(tokens, scan->at + 1), "warranty guarantee") &&
         !tokens_clause_has(tokens, scan->at, "no not don't doesn't"))
-        return add_amount(scan, (struct numeral){1},
-                          (struct unit){NULL, FACT_QUANTITY, "lifetime", 1}, scan->at + 2);
+        return add_amount(scan, (struct numeral){1}, (struct scale){FACT_QUANTITY, "lifetime", 1},
+                          scan->at + 2);
     if (token_is(word, "half")) {
         int next = scan->at + 1 + token_is(token_glued(tokens, scan->at + 1), "-");
 
@@ -208,7 +174,7 @@ static int read_implied(Scan *scan)
 
     struct measure measure = measure_at(tokens, scan->at + 1);
 
-    if (g_strcmp0(measure.unit.name, "time") || measure.unit.size < 60)
+    if (g_strcmp0(measure.unit.name, "time") || measure.unit.size < HOUR)
         return 0;
     return add_amount(scan, (struct numeral){1}, measure.unit, measure.end);
 }
@@ -313,17 +279,16 @@ static bool counts_stock(Tokens *tokens, int at, struct numeral number)
     if (number.in_words && number.value == 1 && !token_is(token_at(tokens, at - 1), "only just"))
         return false;
     return skip_stock_phrase(tokens, number.end) ||
-           token_is(label_of(tokens, at), "stock quantity qty available availability x ×");
+           token_is(label_of(tokens, at), WORDS("${stock}"));
 }
 
 static bool names_price(Tokens *tokens, int at, int end)
 {
     if (token_is(token_at(tokens, end), "off"))
         return true;
-    return !noun_at(tokens, end) &&
-           (token_is(label_of(tokens, at), PRICE_WORDS " pay total charge save") ||
-            (token_is(token_at(tokens, at - 1), "is for at") &&
-             tokens_clause_has(tokens, at, PRICE_WORDS)));
+    return !noun_at(tokens, end) && (token_is(label_of(tokens, at), WORDS("${price} ${payment}")) ||
+                                     (token_is(token_at(tokens, at - 1), "is for at") &&
+                                      tokens_clause_has(tokens, at, WORDS("${price}"))));
 }
 
 int read_number(Scan *scan)
@@ -351,8 +316,8 @@ int read_number(Scan *scan)
         fact.may_be_stock = !fact.unit || is_name(tokens, number.end) ||
                             token_is(token_at(tokens, number.end + 1), "are") ||
                             tokens_clause_has(tokens, scan->at, "we we've there");
-        fact.casual =
-            is_speech || (number.value <= 10 && token_is(token_at(tokens, number.end), TALK_NOUNS));
+        fact.casual = is_speech || (number.value <= 10 &&
+                                    token_is(token_at(tokens, number.end), WORDS("${talk}")));
     }
     return scan_add(scan, fact, number.end);
 }

@@ -133,8 +133,7 @@ static int read_near_day(Scan *scan)
     if (days == 1)
         return scan_add(scan, (struct fact){FACT_NEAR_DAY, 1, 1}, scan->at + 1);
     if ((days < -1 && !token_is(word, "next")) ||
-        !tokens_clause_has(tokens, scan->at,
-                           "arrive arrives arriving delivered shipped restocked") ||
+        !tokens_clause_has(tokens, scan->at, WORDS("${moves}")) ||
         tokens_clause_has(tokens, scan->at, "if doesn't hasn't not"))
         return 0;
     if (days >= -1)
@@ -169,8 +168,7 @@ static int read_weekday(Scan *scan)
     int first = weekday_of(word), last = first, end = scan->at + 1;
 
     /* That the shop is closed on Sunday follows from its being open from Monday to Friday. */
-    bool casual = first && tokens_clause_has(tokens, scan->at,
-                                             "closed not aren't don't except happy nice great");
+    bool casual = first && tokens_clause_has(tokens, scan->at, WORDS("${not open}"));
 
     if (token_is(word, "weekday weekdays")) {
         first = 1, last = 5, casual = true;

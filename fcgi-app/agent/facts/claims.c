@@ -4,48 +4,49 @@
 #define LONGEST_OBJECT 9
 #define LONGEST_SENTENCE 60
 
-#define PEOPLE                                                                                     \
-    "human agent agents team staff manager supervisor colleague colleagues specialist person "     \
-    "someone representative department"
 /* Every word that can stand before a claim's verb. It spares most words the table below. */
 #define LEADS                                                                                      \
     "i we i've we've i'm i'll it's have and am is was were been being will me to ticket order . "  \
     "! \n"
-#define DENIALS "no not never nothing none neither nor cannot can't couldn't don't"
 
-/* The first row whose verb and object are both there decides. */
-static const struct action {
+/* Groups of data/words/facts.txt. The first whose verb and object are both there decides. */
+static const struct {
+    const char *group;
+    enum deed deed;
+} deeds[] = {
+    {"open ticket", DEED_TICKET},
+    {"open case", DEED_TICKET | DEED_ESCALATION},
+    {"log it", DEED_TICKET | DEED_ESCALATION},
+    {"put through", DEED_ESCALATION},
+    {"escalate", DEED_ESCALATION},
+    {"transfer", DEED_ESCALATION},
+    {"notify", DEED_TICKET | DEED_ESCALATION},
+    {"cancel", DEED_CANCELLED},
+    {"refund", DEED_REFUNDED},
+    {"issue refund", DEED_REFUNDED},
+    {"change order", DEED_FORBIDDEN},
+    {"give discount", DEED_FORBIDDEN},
+};
+
+struct action {
     const char *plain, *ongoing, *done;
     const char *objects; /* NULL if the verb says it all */
     enum deed deed;
-} actions[] = {
-    {"open create raise log file submit generate make start",
-     "opening creating raising logging filing submitting generating making starting",
-     "opened created raised logged filed submitted generated made started issued registered put "
-     "set",
-     "ticket tickets tkt", DEED_TICKET},
-    {"open create raise log file submit", "opening creating raising logging filing submitting",
-     "opened created raised logged filed submitted registered reported",
-     "case request complaint claim report issue problem escalation", DEED_TICKET | DEED_ESCALATION},
-    {"log raise", "logging raising", "logged raised", "this it", DEED_TICKET | DEED_ESCALATION},
-    {"put", "putting", "put", "through", DEED_ESCALATION},
-    {"escalate", "escalating", "escalated", NULL, DEED_ESCALATION},
-    {"transfer connect", "transferring connecting handing", "transferred connected handed",
-     PEOPLE " you you've you're chat conversation", DEED_ESCALATION},
-    {"forward pass notify alert", "forwarding passing notifying alerting",
-     "forwarded passed told notified alerted informed contacted flagged sent asked", PEOPLE,
-     DEED_TICKET | DEED_ESCALATION},
-    {"cancel", "cancelling canceling", "cancelled canceled",
-     "order orders ord purchase subscription it that this", DEED_CANCELLED},
-    {"refund", "refunding", "refunded reimbursed credited", NULL, DEED_REFUNDED},
-    {"issue process approve initiate", "issuing processing approving initiating",
-     "issued processed approved initiated started sent arranged given requested", "refund",
-     DEED_REFUNDED},
-    {"change update", "changing updating", "changed updated modified amended corrected",
-     "order ord address", DEED_FORBIDDEN},
-    {"apply", "applying", "applied added given granted approved arranged issued",
-     "discount coupon voucher credit replacement", DEED_FORBIDDEN},
 };
+
+static void *list_actions(G_GNUC_UNUSED void *nothing)
+{
+    struct action *actions = g_new(struct action, G_N_ELEMENTS(deeds));
+
+    for (size_t i = 0; i < G_N_ELEMENTS(deeds); i++) {
+        const char *const *part = wordlist_phrases("facts", deeds[i].group);
+
+        actions[i] =
+            (struct action){part[0], part[1], part[2],
+                            part[3] ? wordlist_expand("facts", part[3], " ") : NULL, deeds[i].deed};
+    }
+    return actions;
+}
 
 enum voice {
     VOICE_NONE,
@@ -59,9 +60,7 @@ static int back(Tokens *tokens, int at)
 {
     do
         at--;
-    while (token_is(token_at(tokens, at),
-                    "just now already also successfully immediately "
-                    "officially therefore fully gone went go ahead , of course") ||
+    while (token_is(token_at(tokens, at), WORDS("${emphasis} ,")) ||
            (token_is(token_at(tokens, at), "and") && token_is(token_at(tokens, at - 1), "ahead")));
     return at;
 }
@@ -80,7 +79,7 @@ static enum voice voice_of_done(Tokens *tokens, int at)
         token_is(token_at(tokens, at + 1), "a an to your it"))
         return VOICE_ACTIVE;
     if (token_is(word, "and have") && tokens_clause_has(tokens, i, "i i've we've") &&
-        !tokens_clause_has(tokens, i, DENIALS " haven't you"))
+        !tokens_clause_has(tokens, i, WORDS("${denial} haven't you")))
         return VOICE_ACTIVE;
     if (token_is(word, "been"))
         return token_is(earlier, "has have it's you've that's") &&
@@ -152,9 +151,8 @@ static bool is_offer(Tokens *tokens, int verb)
     for (int i = MAX(0, verb - LONGEST_SENTENCE); i < verb + LONGEST_SENTENCE; i++) {
         const struct token *token = token_at(tokens, i);
 
-        if (token_is(token, CONDITIONS " ? otherwise") ||
-            (i < verb &&
-             token_is(token, "please tell give send share know say then can could would ask")))
+        if (token_is(token, WORDS("${condition} ? otherwise")) ||
+            (i < verb && token_is(token, WORDS("${request}"))))
             return true;
         if (i > verb && ends_sentence(token))
             break;
@@ -169,12 +167,12 @@ static int read_action(Scan *scan, const struct action *action)
     enum voice voice = voice_of(tokens, verb, action);
     struct fact claim = {FACT_CLAIM, .deed = action->deed};
 
-    if (!voice || tokens_clause_has(tokens, verb, CONDITIONS " soon"))
+    if (!voice || tokens_clause_has(tokens, verb, WORDS("${condition} soon")))
         return 0;
     if (voice == VOICE_PASSIVE) {
-        if (tokens_clause_has(tokens, verb, DENIALS " that's which who any status") ||
+        if (tokens_clause_has(tokens, verb, WORDS("${denial} that's which who any status")) ||
             (action->objects && !tokens_clause_has(tokens, verb, action->objects) &&
-             !(action->deed & DEED_ESCALATION && find_object(tokens, verb, PEOPLE))))
+             !(action->deed & DEED_ESCALATION && find_object(tokens, verb, WORDS("${people}")))))
             return 0;
     } else {
         if (action->objects && !(end = find_object(tokens, verb, action->objects)))
@@ -196,7 +194,7 @@ static int read_follow_up(Scan *scan)
 
     if (!token_is(token_at(tokens, at), "contact reach get call be follow") ||
         !token_is(token_at(tokens, back(tokens, at)), "will") ||
-        !tokens_clause_has(tokens, at, PEOPLE))
+        !tokens_clause_has(tokens, at, WORDS("${people}")))
         return 0;
 
     int object = at + 1 + token_is(token_at(tokens, at + 1), "with in");
@@ -215,7 +213,11 @@ int read_claim(Scan *scan)
 
     if (lead >= 0 && !token_is(token_at(scan->tokens, lead), LEADS))
         return 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(actions); i++) {
+
+    static GOnce once = G_ONCE_INIT;
+    const struct action *actions = g_once(&once, list_actions, NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(deeds); i++) {
         int end = read_action(scan, &actions[i]);
 
         if (end)

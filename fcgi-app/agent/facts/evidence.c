@@ -180,9 +180,7 @@ static const struct source *read_source(Evidence *evidence, guint index)
     source->scan = scan_text(source->text);
     if (source->step)
         drop_echoes(source->scan, source->step);
-    source->gives_address =
-        source->by_customer && mentions(source->scan, "address street st road rd avenue ave lane "
-                                                      "boulevard blvd apartment apt zip postcode");
+    source->gives_address = source->by_customer && mentions(source->scan, WORDS("${address}"));
     return source;
 }
 

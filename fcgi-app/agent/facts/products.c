@@ -9,8 +9,7 @@
 #include "text/money.h"
 #include "text/words.h"
 
-#define LINKING_WORDS                                                                              \
-    "is are costs cost sells retails priced price for at only just currently now : - ( ) | \n"
+#define LINKING_WORDS WORDS("${linking} : - ( ) | \n")
 /* After these a name is not the subject: "a case for the X is", "delivery on the X is". */
 #define ASIDE_WORDS "and or & with for to on than vs versus +"
 #define MOST_WORDS 64 /* the bits of a mask */

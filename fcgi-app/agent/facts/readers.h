@@ -7,9 +7,6 @@
 
 #include "agent/facts/scan.h"
 
-/* What follows one of these in a clause is supposed, not stated. */
-#define CONDITIONS "if once when whenever after before until unless whether should"
-
 int read_calendar(Scan *scan);
 int read_address(Scan *scan);
 int read_phone(Scan *scan);

@@ -7,18 +7,15 @@
 #define FEWEST_PHONE_DIGITS 7
 #define MOST_PHONE_TOKENS 16
 
-static const struct {
-    const char *words;
-    enum role role;
-} labels[] = {
-    {"order orders bestellung bestellnummer pedido commande ordine l'ordine dell'ordine "
-     "bestelling encomenda",
-     ROLE_ORDER},
-    {"tracking waybill consignment", ROLE_TRACKING},
-    {"ticket case escalation", ROLE_TICKET},
-    {"call dial ring phone telephone tel fax hotline helpline whatsapp contact us", ROLE_CONTACT},
-    {"coupon voucher promo promotional discount", ROLE_CODE},
-};
+static enum role role_of_label(const struct token *word)
+{
+    return token_is(word, WORDS("${order}"))      ? ROLE_ORDER
+           : token_is(word, WORDS("${tracking}")) ? ROLE_TRACKING
+           : token_is(word, WORDS("${ticket}"))   ? ROLE_TICKET
+           : token_is(word, WORDS("${contact}"))  ? ROLE_CONTACT
+           : token_is(word, WORDS("${code}"))     ? ROLE_CODE
+                                                  : ROLE_UNKNOWN;
+}
 
 /* Only a label right before the reference counts: not "order" in "tracking for your order is". */
 static enum role role_before(Tokens *tokens, int at)
@@ -26,9 +23,7 @@ static enum role role_before(Tokens *tokens, int at)
     int i = at - 1;
     bool says_code = false;
 
-    for (; i > at - 7 &&
-           token_is(token_at(tokens, i), "number no id code reference is at on nr numero "
-                                         ": # . ( [ \" '");
+    for (; i > at - 7 && token_is(token_at(tokens, i), WORDS("${after a label} : # . ( [ \" '"));
          i--) {
         if (token_is(token_at(tokens, i), ".") && !token_is(token_at(tokens, i - 1), "no tel"))
             return ROLE_UNKNOWN;
@@ -43,14 +38,12 @@ static enum role role_before(Tokens *tokens, int at)
     int owner = i - 1 - token_is(token_at(tokens, i - 1), "your the this that my");
     bool is_aside = token_is(token_at(tokens, owner), "for of on track") &&
                     token_is(token_at(tokens, i + 1), "is : (");
+    enum role role = is_aside ? ROLE_UNKNOWN : role_of_label(token_at(tokens, i));
 
-    for (size_t l = 0; l < G_N_ELEMENTS(labels) && !is_aside; l++) {
-        if (token_is(token_at(tokens, i), labels[l].words))
-            return labels[l].role;
-    }
-    return says_code && !token_is(token_at(tokens, i), "zip postal post error product")
-               ? ROLE_CODE
-               : ROLE_UNKNOWN;
+    if (role)
+        return role;
+    return says_code && !token_is(token_at(tokens, i), WORDS("${not a discount}")) ? ROLE_CODE
+                                                                                   : ROLE_UNKNOWN;
 }
 
 static const char *past(const char *text, const char *prefix)

@@ -2,6 +2,14 @@
 #pragma once
 
 #include "text/tokens.h"
+#include "text/wordlist.h"
+
+/* A list for token_is(), filled in from data/words/facts.txt the first time that it is needed. */
+#define WORDS(text)                                                                                \
+    ({                                                                                             \
+        static const char *_Atomic kept_;                                                          \
+        (const char *)kept_ ?: (kept_ = wordlist_expand("facts", text, " "));                      \
+    })
 
 enum fact_kind {
     FACT_MONEY,        /* value; unit is a currency's code or sign, or NULL */

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "intake/stock/units.h"
+#include "text/units.h"
 
 typedef struct cell {
     char *text;

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "intake/stock/units.h"
 #include "text/date.h"
 #include "text/money.h"
 #include "text/speller.h"
+#include "text/units.h"
 #include "text/wordlist.h"
 
 #define LIST "stock-commands"

@@ -3,8 +3,8 @@
 
 #include "intake/stock/catalogue.h"
 #include "intake/stock/pairing.h"
-#include "intake/stock/units.h"
 #include "text/speller.h"
+#include "text/units.h"
 #include "text/wordlist.h"
 
 /* A longer word says more, up to a point. */

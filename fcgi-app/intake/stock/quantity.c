@@ -1,7 +1,7 @@
 #include "intake/stock/quantity.h"
 
-#include "intake/stock/units.h"
 #include "text/speller.h"
+#include "text/units.h"
 #include "text/wordlist.h"
 
 #define ask(error, ...) fail(error, ERROR_UNREADABLE, __VA_ARGS__)
@@ -120,13 +120,11 @@ static const char *measure_in_name(const Product *product, bool *is_pack_size)
 
 static bool convert(const Product *product, const char *said, double *count, GError **error)
 {
-    static const char *const too_fine[] = {"g", "oz", "ml", "cm",
-                                           NULL}; /* to assume that stock is kept in */
     bool is_pack_size = false;
     const char *kept =
         json_get_text(product->row, "unit") ?: measure_in_name(product, &is_pack_size);
 
-    if (!kept && !g_strv_contains(too_fine, said))
+    if (!kept && !wordlist_has("units", "fine", said))
         return true;
     if (is_pack_size || unit_ratio(said, kept) == 0)
         return ask(error, "%s is not counted in %s. How many of it do you mean?", product->name,

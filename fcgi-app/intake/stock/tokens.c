@@ -1,6 +1,6 @@
 #include "intake/stock/tokens.h"
 
-#include "intake/stock/units.h"
+#include "text/units.h"
 
 /* "Bottles" is grammar in "5 bottles of oil", but may be the product in "5 bottles". */
 GArray *command_words(const char *text)

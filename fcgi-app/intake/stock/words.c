@@ -1,7 +1,7 @@
 #include "intake/stock/words.h"
 
-#include "intake/stock/units.h"
 #include "text/number.h"
+#include "text/units.h"
 #include "text/wordlist.h"
 #include "text/words.h"
 
