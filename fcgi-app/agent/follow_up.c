@@ -34,11 +34,11 @@ Labeller *follow_up_learn(const Services *services, GError **error)
 /* Cut finely, so that no "thanks" hides what stands beside it. The colleague's name is left out. */
 static GStrv split_clauses(const char *message, const char *author)
 {
-    g_autofree char *joints = g_strjoinv("|", (char **)wordlist_phrases("follow-ups", "joints"));
     g_autofree char *name = g_regex_escape_string(author ?: "", -1);
     g_autofree char *cuts = g_strdup_printf(
-        "[,;:\\n]|[.!]+(?!\\d)|(?<=\\?)\\s|\\s[-–—]+\\s|\\s(?=thank)|\\b(?:%s%s%s)\\b", joints,
-        *name ? "|" : "", g_strdelimit(name, " ", '|'));
+        "[,;:\\n]|[.!]+(?!\\d)|(?<=\\?)\\s|\\s[-–—]+\\s|\\s(?=thank)|\\b(?:%s%s%s)\\b",
+        wordlist_pattern("follow-ups", "${joints}"), *name ? "|" : "",
+        g_strdelimit(name, " ", '|'));
 
     return g_regex_split_simple(cuts, message, G_REGEX_CASELESS, 0);
 }

@@ -128,19 +128,11 @@ Query *query_new(const char *text, const Index *const *indexes, const Encoder *d
     return query;
 }
 
-static bool has_phrase(const Query *query, const char *phrase)
-{
-    for (const char *at = query->plain; (at = strstr(at + 1, phrase));)
-        if (at[-1] == ' ' && at[strlen(phrase)] == ' ')
-            return true;
-    return false;
-}
-
 bool query_has(const Query *query, const char *group)
 {
     const char *const *phrase = wordlist_phrases("search", group);
 
-    while (*phrase && !has_phrase(query, *phrase))
+    while (*phrase && !words_find(query->plain, *phrase))
         phrase++;
     return *phrase != NULL;
 }
@@ -156,7 +148,7 @@ void query_spend(Query *query, const char *word)
 bool query_spend_group(Query *query, const char *group)
 {
     for (const char *const *phrase = wordlist_phrases("search", group); *phrase; phrase++) {
-        g_auto(GStrv) words = has_phrase(query, *phrase) ? words_split(*phrase) : NULL;
+        g_auto(GStrv) words = words_find(query->plain, *phrase) ? words_split(*phrase) : NULL;
 
         for (char **word = words; word && *word; word++)
             query_spend(query, *word);

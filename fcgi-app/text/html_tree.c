@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "text/blocks.h"
+#include "text/words.h"
 
 #define BLOCKS                                                                                     \
     " address article aside blockquote body caption center dd details div dl dt fieldset "         \
@@ -32,20 +33,9 @@ xmlDoc *html_parse(const char *bytes, size_t length, const char *encoding)
     return g_steal_pointer(&page);
 }
 
-static bool is_listed(const char *word, const char *list)
-{
-    size_t length = strlen(word);
-
-    for (const char *at = list; length && (at = strcasestr(at + 1, word));) {
-        if (at[-1] == ' ' && at[length] == ' ')
-            return true;
-    }
-    return false;
-}
-
 bool html_is(const xmlNode *node, const char *list)
 {
-    return node && node->type == XML_ELEMENT_NODE && is_listed((const char *)node->name, list);
+    return node && node->type == XML_ELEMENT_NODE && words_find(list, (const char *)node->name);
 }
 
 bool html_is_block(const xmlNode *node)
@@ -76,7 +66,9 @@ const char *html_attribute(const xmlNode *node, const char *name)
 
 bool html_attribute_is(const xmlNode *node, const char *name, const char *list)
 {
-    return is_listed(html_attribute(node, name), list);
+    g_autofree char *value = g_ascii_strdown(html_attribute(node, name), -1);
+
+    return words_find(list, value);
 }
 
 bool html_mentions(const xmlNode *node, const char *name, const char *list)

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "text/wordlist.h"
+#include "text/words.h"
 
 #define LIST "address"
 #define MAX_ADDRESS_BYTES 300
@@ -14,7 +15,7 @@
 
 struct word {
     const char *start, *end; /* without the punctuation around it */
-    char *key;               /* in lower case, with no apostrophe */
+    char *key;               /* as words_fold() spells it */
     char mark;               /* what follows it: a space, a comma, a full stop and so on */
 };
 
@@ -36,12 +37,9 @@ static GArray *words_of(const char *text)
             word.end--;
         word.mark = word.end < text ? text[-1] : text[strspn(text, " \t\r")] == '\n' ? '\n' : ' ';
 
-        g_autofree char *lower = g_utf8_strdown(word.start, word.end - word.start);
-        GString *key = g_string_new(lower);
+        g_autofree char *typed = g_strndup(word.start, word.end - word.start);
 
-        g_string_replace(key, "'", "", 0);
-        g_string_replace(key, "’", "", 0);
-        word.key = g_string_free(key, FALSE);
+        word.key = words_fold(typed);
         g_array_append_val(words, word);
     }
     return words;

@@ -5,6 +5,7 @@
 #include <unicode/ustring.h>
 
 #include "base/text.h"
+#include "text/wordlist.h"
 
 /* British, Canadian, Irish, Dutch, and the many that are digits alone. */
 #define POSTCODE                                                                                   \
@@ -28,7 +29,7 @@ static bool is_named(const char *code, const char *language, const char *name)
 /* A bare code counts only where it cannot be a state: "CA" is California as often as Canada. */
 static const char *country_of(const char *name, bool may_be_code)
 {
-    if (text_matches(name, "^(uk|england|scotland|wales|northern ireland|great britain)$"))
+    if (text_matches(name, wordlist_pattern("address", "^(${GB})$")))
         return "GB";
     for (const char *const *code = uloc_getISOCountries(); *code; code++) {
         g_autofree char *language = g_ascii_strdown(*code, -1);
@@ -87,7 +88,7 @@ json_object *postal_split(const char *text, const char *former)
     take(address, "postcode", parts, 1, POSTCODE);
     if (text_matches(country ?: "", "^(US|CA|AU)$"))
         take(address, "region", parts, MAX(parts->len, 2) - 1,
-             "(?:^|\\s)([a-z]{2}|nsw|vic|qld|tas|act)$");
+             wordlist_pattern("address", "(?:^|\\s)([a-z]{2}|${state})$"));
     if (parts->len > 1) {
         json_set_text(address, "city", parts->pdata[parts->len - 1]);
         g_ptr_array_remove_index(parts, parts->len - 1);

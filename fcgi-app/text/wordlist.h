@@ -27,7 +27,10 @@ int wordlist_match(const char *list, const char *group, char **words);
 bool wordlist_occurs(const char *list, const char *group, char **words);
 
 /*
- * The text with a group's phrases in place of each ${group}. With "|" as the separator this fills
- * in a regular expression. Each result is kept for good, so `text` must not come from outside.
+ * The text with a group's phrases in place of each ${group}. Each result is kept for good, so
+ * `text` must not come from outside.
  */
 const char *wordlist_expand(const char *list, const char *text, const char *separator);
+
+/* The same for a regular expression, with "|" between the phrases. They are not escaped. */
+#define wordlist_pattern(list, pattern) wordlist_expand(list, pattern, "|")

@@ -4,17 +4,9 @@
 #include "agent/dialogue.h"
 #include "agent/phrases.h"
 #include "agent/tool.h"
-#include "base/text.h"
 #include "text/email.h"
 #include "text/order_number.h"
 #include "text/replies.h"
-
-#define WITHDRAWN "\\b(?:not|instead of|rather than)\\s+\\S+@\\S+"
-
-/* A bare "at" counts only with a spelled "dot", or "I bought it at shop.example" would do. */
-#define AT "(?:\\s*(?:@|[([]at[])])\\s*|\\s+at\\s+(?=\\S+\\s+dot\\s))"
-#define DOT "(?:\\s*[([]dot[])]\\s*|\\s+dot\\s+|\\.)"
-#define SPELLED_OUT "\\b[\\w+-]+(?:" DOT "[\\w+-]+)*" AT "[\\w-]+(?:" DOT "[\\w-]+)+"
 
 /* By the agent, or perhaps by a notice or a colleague, whose words set no state. */
 static bool was_just_asked(const Turn *turn)
@@ -34,34 +26,6 @@ static bool is_wanted_elsewhere(const Turn *turn)
            !dialogue_asks(turn, "contact_email") && !dialogue_asks(turn, "ticket_details");
 }
 
-/* The address in "jo at example dot com", "jo[at]example.com" or "jo @ example.com". */
-static char *find_spelled_out(const char *message)
-{
-    g_autofree char *spelled = text_find(message, SPELLED_OUT);
-    if (!spelled)
-        return NULL;
-
-    g_auto(GStrv) halves = g_regex_split_simple(AT, spelled, G_REGEX_CASELESS, 0);
-    g_autofree char *joined = g_strjoinv("@", halves);
-    g_auto(GStrv) labels = g_regex_split_simple(DOT, joined, G_REGEX_CASELESS, 0);
-    return g_strjoinv(".", labels);
-}
-
-/* In answer to the question, even a mistyped address counts, so that its refusal is heard. */
-static char *find_address(const char *message, bool was_asked)
-{
-    char *email = NULL;
-
-    if (strchr(message, '@')) {
-        g_auto(GStrv) kept = g_regex_split_simple(WITHDRAWN, message, G_REGEX_CASELESS, 0);
-        for (char **part = kept; *part && !email; part++)
-            email = email_find(*part);
-    }
-    if (email || !was_asked)
-        return email;
-    return find_spelled_out(message) ?: text_find(message, "^\\s*(\\S+@\\S+)\\s*$");
-}
-
 static json_object *recognise(const Turn *turn)
 {
     if (!json_get_bool(turn->context, "has_open_ticket") || is_wanted_elsewhere(turn))
@@ -69,7 +33,10 @@ static json_object *recognise(const Turn *turn)
 
     const char *message = turn->message;
     bool was_asked = was_just_asked(turn);
-    g_autofree char *email = find_address(message, was_asked);
+    /* In answer to the question, even a mistyped address counts, so that its refusal is heard. */
+    g_autofree char *email = email_find_meant(message)
+                                 ?: was_asked ? email_find_garbled(message)
+                                              : NULL;
     if (!email)
         return NULL;
 

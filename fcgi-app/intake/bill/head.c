@@ -8,32 +8,14 @@
 
 #define HEAD_LINES 8
 #define MAX_FIELD_CHARS 120
-
-static const char *const papers[] = {"credit note", "quotation", "delivery note", "invoice"};
+#define TITLES "${credit note}|${quotation}|${delivery note}|${invoice}"
+#define PATTERN(text) wordlist_pattern("bill-titles", text)
 
 void head_set(json_object *bill, const char *key, const char *text)
 {
     g_autofree char *cut = text_is_blank(text) ? NULL : text_shorten(text, MAX_FIELD_CHARS);
 
     json_set_text(bill, key, cut);
-}
-
-/* A pattern for any of the titles of one paper. */
-static char *titles_of(const char *paper)
-{
-    return g_strjoinv("|", (char **)wordlist_phrases("bill-titles", paper));
-}
-
-static char *any_title(void)
-{
-    GString *all = g_string_new(NULL);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(papers); i++) {
-        g_autofree char *titles = titles_of(papers[i]);
-
-        g_string_append_printf(all, "%s%s", i ? "|" : "", titles);
-    }
-    return g_string_free(all, FALSE);
 }
 
 static bool is_below_head(const Line *line)
@@ -45,9 +27,8 @@ static bool is_below_head(const Line *line)
  */
 const char *head_paper(const GArray *lines)
 {
-    g_autofree char *titles = any_title();
-    g_autofree char *pattern = g_strdup_printf(
-        "(?:^\\W*|  |\\t| [-|/] )(?:tax |sales |supplier )?(%s)(?![\\pL]| to\\b| date\\b)", titles);
+    const char *pattern =
+        PATTERN("(?:^\\W*|  |\\t| [-|/] )(?:(?:${kind}) )?(" TITLES ")(?![\\pL]| to\\b| date\\b)");
     const char *found = NULL;
 
     for (size_t i = 0; i < MIN(lines->len, 3 * HEAD_LINES) && !is_below_head(line_at(lines, i));
@@ -67,13 +48,11 @@ const char *head_paper(const GArray *lines)
     return found;
 }
 
-static char *find_supplier(const char *text, const GArray *lines, const char *titles)
+static char *find_supplier(const char *text, const GArray *lines)
 {
-    char *labelled =
-        text_find(text, "(?m)^[^\\w\\n]*(?:supplier|vendor|seller|from|sold by)(?: name)?\\W{0,3}?"
-                        "[:|][ \\t*]*(\\w.*?)(?: {2,}|\\t|\\r|$)");
-    g_autofree char *not_a_name =
-        g_strdup_printf("\\b(?:%s|date|tel|total|copy)(?:nr|\\b)", titles);
+    char *labelled = text_find(text, PATTERN("(?m)^[^\\w\\n]*(?:${supplier})(?: name)?\\W{0,3}?"
+                                             "[:|][ \\t*]*(\\w.*?)(?: {2,}|\\t|\\r|$)"));
+    const char *not_a_name = PATTERN("\\b(?:" TITLES "|${no name})(?:nr|\\b)");
     g_autofree char *first = NULL;
 
     for (size_t i = 0; !labelled && i < MIN(lines->len, HEAD_LINES); i++) {
@@ -81,11 +60,9 @@ static char *find_supplier(const char *text, const GArray *lines, const char *ti
         g_autofree char *name = text_find(line->text, "(\\w.*?)(?: {3,}|\\t|[;,| ]*$)");
 
         if (is_below_head(line) || line->is_name ||
-            text_matches(line->text, "^\\W*(?:bill(?:ed)?|ship|sold|deliver)? ?to\\b"))
+            text_matches(line->text, PATTERN("^\\W*(?:${before to})? ?to\\b")))
             break;
-        if (name && i < 3 &&
-            text_matches(name,
-                         "\\w{2} .*\\b(?:ltd|limited|llc|inc|gmbh|bhd|pvt|plc|sarl|co\\.$)\\b"))
+        if (name && i < 3 && text_matches(name, PATTERN("\\w{2} .*\\b(?:${company}|co\\.$)\\b")))
             return g_steal_pointer(&name);
         if (!first && name && text_matches(name, "\\pL{4}") && !text_matches(name, not_a_name))
             first = g_steal_pointer(&name);
@@ -93,13 +70,13 @@ static char *find_supplier(const char *text, const GArray *lines, const char *ti
     return labelled ?: g_steal_pointer(&first);
 }
 
-static char *find_number(const char *text, const char *titles)
+static char *find_number(const char *text, const char *paper)
 {
     g_autofree char *pattern = g_strdup_printf(
-        "\\b(?:%s)(?:s?-?(?:nummer|nr)|\\b)[ \\t.-]*(?:no|nr|number|num|n°|nº|id)?[ \\t.:#|;,*]*"
+        "\\b(?:${%s})(?:s?-?(?:nummer|nr)|\\b)[ \\t.-]*(?:${number})?[ \\t.:#|;,*]*"
         "((?:[a-z]{1,3} (?=\\d{4}))?(?=[a-z/-]{0,12}\\d)[a-z0-9][a-z0-9/-]*(?![.,]\\d)\\b.{0,20})",
-        titles);
-    g_autofree char *rest = text_find(text, pattern);
+        paper);
+    g_autofree char *rest = text_find(text, PATTERN(pattern));
 
     if (!rest || (date_read(rest).length > 0 && date_find(rest, &(struct date){0}) == rest))
         return NULL;
@@ -128,11 +105,9 @@ static void read_date(const char *text, json_object *bill)
 
 void head_read(const char *text, const GArray *lines, json_object *bill)
 {
-    g_autofree char *titles = any_title();
     const char *paper = head_paper(lines);
-    g_autofree char *own_titles = titles_of(paper ?: "invoice");
-    g_autofree char *supplier = find_supplier(text, lines, titles);
-    g_autofree char *number = find_number(text, own_titles);
+    g_autofree char *supplier = find_supplier(text, lines);
+    g_autofree char *number = find_number(text, paper ?: "invoice");
     g_autofree char *order = text_find(
         text, "\\bP\\.?[O0]\\.?(?: ?(?:no|number|ref))?[-. :#]{0,4}(?:PO-?)?(\\d{4,9})\\b");
 

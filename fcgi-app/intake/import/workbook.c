@@ -119,7 +119,7 @@ static bool take_sheet(Workbook *book, const xmlNode *element)
     const char *part = g_hash_table_lookup(book->targets, html_attribute(element, "id"));
 
     book->counts_from_1904 |= html_attribute_is(element, "date1904", " 1 true ");
-    if (part && !html_attribute_is(element, "state", " hidden veryHidden ")) {
+    if (part && !html_attribute_is(element, "state", " hidden veryhidden ")) {
         g_ptr_array_add(book->names, g_strdup(html_attribute(element, "name")));
         g_ptr_array_add(book->parts, g_strdup(part));
     }

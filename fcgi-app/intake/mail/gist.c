@@ -6,19 +6,15 @@
 #include "intake/mail/quotes.h"
 #include "text/order_number.h"
 #include "text/wordlist.h"
+#include "text/words.h"
 
 #define MOST_GREETING_WORDS 6
 #define MOST_SIGNATURE_WORDS 8 /* on a line */
 #define MOST_CHARS 2000
 
-static char **words_of(const char *text)
-{
-    return g_str_tokenize_and_fold(text, NULL, NULL);
-}
-
 static guint count_words(const char *text)
 {
-    g_auto(GStrv) words = words_of(text);
+    g_auto(GStrv) words = words_split(text);
 
     return g_strv_length(words);
 }
@@ -116,16 +112,15 @@ static char *own_words(const char *text)
 /* "I was wondering whether you ship to Spain." ends in a question mark. Takes `words`. */
 static char *with_plain_questions(char *words)
 {
-    g_autofree char *leads = g_strjoinv("|", (char **)wordlist_phrases("mail", "wonders"));
-    g_autofree char *pattern =
-        g_strdup_printf("(?i)\\b(?:%s),?(?: if| whether)? ((?:[^.?!\\n]|\\.\\w)+)[.?!]*", leads);
+    const char *pattern = wordlist_pattern(
+        "mail", "(?i)\\b(?:${wonders}),?(?: if| whether)? ((?:[^.?!\\n]|\\.\\w)+)[.?!]*");
 
     return text_rewrite(text_rewrite(words, "’", "'"), pattern, "\\1?");
 }
 
 static bool tells_something(const char *subject)
 {
-    g_auto(GStrv) words = words_of(subject);
+    g_auto(GStrv) words = words_split(subject);
 
     for (char **word = words; *word; word++) {
         if (!wordlist_has("mail", "no subject", *word))
@@ -137,7 +132,7 @@ static bool tells_something(const char *subject)
 /* "Is it waterproof?" */
 static bool leans_on_subject(const char *words)
 {
-    return text_matches(words, "^(\\W*\\w+){0,7}?\\W+(it|this|these|they|them|that one)\\b");
+    return text_matches(words, wordlist_pattern("mail", "^(\\W*\\w+){0,7}?\\W+(${it})\\b"));
 }
 
 char *gist_of_letter(const char *subject, const char *text)

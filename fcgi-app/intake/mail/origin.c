@@ -5,13 +5,10 @@
 #include "base/text.h"
 #include "intake/mail/headers.h"
 #include "text/email.h"
+#include "text/wordlist.h"
 
 #define MOST_COPIES 10
 #define LONGEST_NAME 80
-
-#define AWAY_SUBJECT                                                                               \
-    "^\\s*(out of (the )?office( auto.?reply)?|auto(matic|mated)?[- ]?(reply|response)|"           \
-    "automatische antwort|abwesenheitsnotiz|réponse automatique|respuesta automática)\\s*(:|$)"
 
 /* All but `own` are from the headers. Any may be NULL. */
 struct addresses {
@@ -40,7 +37,7 @@ static bool is_auto_reply(GMimeMessage *message)
            header_matches(message, "Precedence", "auto.reply") ||
            header_matches(message, "X-Autoreply", "") ||
            header_matches(message, "X-Autorespond", "") ||
-           header_matches(message, "Subject", AWAY_SUBJECT);
+           header_matches(message, "Subject", wordlist_pattern("mail", "^\\s*(${away})\\s*(:|$)"));
 }
 
 static bool is_from_list(GMimeMessage *message)

@@ -3,25 +3,18 @@
 #include <glib.h>
 
 #include "base/text.h"
+#include "text/wordlist.h"
 
 /* What the writer forwards is theirs to tell, so no pattern looks past this. */
-#define SPARE_FORWARDED                                                                            \
-    "^[-> ]*(?i:(?:Begin )?forwarded message|Weitergeleitete Nachricht|Message transféré|"       \
-    "Mensaje reenviado)[-: ]*$(?s:.*)(*SKIP)(*FAIL)|"
+#define SPARE_FORWARDED "^[-> ]*(?i:${forwarded})[-: ]*$(?s:.*)(*SKIP)(*FAIL)|"
 
 /* Nothing after one of these is the writer's: a signature, or Outlook's head of the old mail. */
-#define ENDING                                                                                         \
-    "^(?:-- $"                                                                                         \
-    "|\\h*-{2,}\\h*(?:Original|Ursprüngliche|Message d'origine|Mensaje original).*-{2,}"              \
-    "|_{10,}\\s+[\\w ]{2,12}\\h?:.*@"                                                                  \
-    "|(?:_{10,}\\s+)?\\*?(?:From|Von|De|Da|Van|Från|Fra|Od|От)\\h?:.*\\n\\*?(?:Sent|Date|"          \
-    "Gesendet|Datum|Envoyé|Enviad[oa]|Inviato|Verzonden|Skickat|Sendt|Wysłano|Отправлено)" \
-    "(?: e[lm])?\\h?:"                                                                                 \
-    "|From:.*@.*\\nTo:.*@)"
+#define ENDING                                                                                     \
+    "^(?:-- $|\\h*-{2,}\\h*(?:${original}).*-{2,}|_{10,}\\s+[\\w ]{2,12}\\h?:.*@"                  \
+    "|(?:_{10,}\\s+)?\\*?(?:${from})\\h?:.*\\n\\*?(?:${sent})(?: "                                 \
+    "e[lm])?\\h?:|From:.*@.*\\nTo:.*@)"
 
-#define DEVICE_LINE                                                                                \
-    "^\\h*(?:Sent from (?:my (?:iP\\w+|Samsung|Galaxy|Android|\\w*phone|mobile)|"                  \
-    "(?:Yahoo |Proton )?Mail|Outlook)|Get Outlook for)\\b.{0,80}\\n"
+#define DEVICE_LINE "^\\h*(?:${device})\\b.{0,80}\\n"
 
 #define QUOTED_LINES "(?:^>.*\\n)++\\s*"
 
@@ -30,9 +23,8 @@
  * a time, a year or an address, or else one of a few verbs.
  */
 #define DATED_LINE ".{0,200}(?:\\d[:.]\\d\\d|\\b\\d{4}\\b|\\w@\\w).{0,200}"
-#define WRAPPED                                                                                    \
-    "(?:(?:On|Am|Le|El|Il|Op|Em) " DATED_LINE "(?<![.!?])|" DATED_LINE "<)\\n(?!On ).{0,200}"
-#define VERB_LINE ".{0,200}\\b(?:wrote|writes|schrieb.{0,80}|a écrit|escribió|ha scritto|escreveu)"
+#define WRAPPED "(?:(?:${on}) " DATED_LINE "(?<![.!?])|" DATED_LINE "<)\\n(?!On ).{0,200}"
+#define VERB_LINE ".{0,200}\\b(?:${wrote}|schrieb.{0,80})"
 #define ATTRIBUTION "^(?:" WRAPPED "|" DATED_LINE "|" VERB_LINE ")\\h?[:：]\\h*\\n\\s*"
 
 /* The quote under that line, and then each one that follows an answer to the last. */
@@ -55,7 +47,7 @@ char *quotes_strip(const char *text)
     char *own = text_rewrite(g_strconcat(text, "\n", NULL), "\\r\\n", "\n");
 
     for (size_t i = 0; i < G_N_ELEMENTS(additions); i++)
-        own = text_rewrite(own, additions[i], "");
+        own = text_rewrite(own, wordlist_pattern("mail", additions[i]), "");
     return g_strstrip(own);
 }
 
@@ -76,5 +68,5 @@ char *quotes_fold_html(const char *html)
 
 bool quotes_is_forward(const char *subject)
 {
-    return text_matches(subject, "^\\s*(?:Fwd?|WG|TR|RV|I|Enc|Doorst)\\h?:");
+    return text_matches(subject, wordlist_pattern("mail", "^\\s*(?:${fwd})\\h?:"));
 }

@@ -1,6 +1,7 @@
 #include "intake/stock/tokens.h"
 
 #include "text/units.h"
+#include "text/wordlist.h"
 
 /* "Bottles" is grammar in "5 bottles of oil", but may be the product in "5 bottles". */
 GArray *command_words(const char *text)
@@ -56,8 +57,6 @@ static bool is_name(const GArray *words, const Word *word)
 
 static const char *group_in_context(const GArray *words, size_t i, size_t limit, size_t *length)
 {
-    static const char *const question_openers[] = {"is", "are",  "was", "has",
-                                                   "do", "does", "did", NULL};
     const Word *word = word_at(words, i);
     const Word *next = i + 1 < words->len ? word + 1 : NULL;
     const char *group = lexicon_group(words, i, limit, length);
@@ -66,7 +65,7 @@ static const char *group_in_context(const GArray *words, size_t i, size_t limit,
         return group_of_sign(words, i);
     if (word_is(words, i, ".") && next && next->kind == WORD_NUMBER && next->glued)
         return "vague";
-    if (i == 0 && g_strv_contains(question_openers, word->text))
+    if (i == 0 && wordlist_has("stock-grammar", "opens a question", word->text))
         return "doubt";
     if (word_is(words, i, "?") && (word_is(words, 0, "can") || word_is(words, 0, "could")) &&
         word_is(words, 1, "you"))
