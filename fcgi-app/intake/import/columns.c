@@ -4,20 +4,16 @@
 
 #include "text/wordlist.h"
 
-/* These remarks change what a column is: "Price (wholesale)" is "Wholesale price". */
-static const char *const telling_remarks[] = {
-    "billing",  "shipping", "retail",   "sale",     "was",      "wholesale",
-    "trade",    "cost",     "purchase", "supplier", "reserved", "committed",
-    "incoming", "minimum",  "min",      "max",      NULL};
+#define LIST "fields"
 
 static void append_telling_remark(GString *key, const char *name)
 {
     const char *bracket = strpbrk(name, "([");
     g_autofree char *lower = g_ascii_strdown(bracket ? bracket + 1 : "", -1);
-    g_auto(GStrv) words = g_strsplit_set(lower, " ,.)]", -1);
+    g_auto(GStrv) words = g_strsplit_set(lower, " ,.)]", -1); /* "ex-shipping" stays whole */
 
     for (char **word = words; *word; word++) {
-        if (g_strv_contains(telling_remarks, *word)) {
+        if (wordlist_has(LIST, "telling remark", *word)) {
             g_string_append(key, *word);
             return;
         }
@@ -92,14 +88,13 @@ static bool has_companion(const struct header *header, const char *name)
 static int find_field(const struct header *header, const struct import_field *field)
 {
     g_autofree char *own = column_key(field->name);
-    g_autofree char *aliases = g_strdup(field->aliases);
+    g_autofree char *group = g_strjoin(" ", header->kind->name, field->name, NULL);
     int column = find_free(header, own);
 
-    for (char *rest = aliases; rest && column < 0;) {
-        char *companion = strsep(&rest, " ");
-        const char *alias = strsep(&companion, "+");
-        if (!companion || has_companion(header, companion))
-            column = find_free(header, alias);
+    for (const char *const *name = wordlist_phrases(LIST, group); *name && column < 0; name++) {
+        g_auto(GStrv) alias = g_strsplit(*name, "+", 2);
+        if (!alias[1] || has_companion(header, alias[1]))
+            column = find_free(header, alias[0]);
     }
     return column;
 }
@@ -192,12 +187,12 @@ int columns_match(const struct import_kind *kind, json_object *chosen, const cha
 }
 
 /* Whether a column of this name, all alone, would be read as one of the fields with this role. */
-static bool is_known(const struct import_field *fields, enum field_role role, const char *name)
+static bool is_known(const struct import_kind *kind, enum field_role role, const char *name)
 {
-    const struct import_kind kind = {.fields = fields};
+    const struct import_field *fields = kind->fields;
     struct layout layout;
 
-    columns_match(&kind, NULL, &name, 1, &layout);
+    columns_match(kind, NULL, &name, 1, &layout);
     for (int i = 0; fields[i].name; i++) {
         if (layout.column_of[i] >= 0 && (fields[i].role & role) == role)
             return true;
@@ -207,11 +202,11 @@ static bool is_known(const struct import_field *fields, enum field_role role, co
 
 static bool is_foreign(const struct import_kind *kind, const char *name)
 {
-    g_autofree char *key = column_key(name);
+    g_autofree char *key = column_key(name), *group = g_strconcat("not ", kind->name, NULL);
 
-    return g_strv_contains(kind->foreign, key) ||
-           (kind->others && is_known(kind->others, FIELD_BETRAYS, name) &&
-            !is_known(kind->fields, 0, name));
+    return wordlist_has(LIST, group, key) ||
+           (kind->mistaken_for && is_known(kind->mistaken_for, FIELD_BETRAYS, name) &&
+            !is_known(kind, 0, name));
 }
 
 static bool check_rivals(const struct import_kind *kind, json_object *found, GError **error)
@@ -271,7 +266,7 @@ bool columns_check(const struct import_kind *kind, json_object *chosen, json_obj
         read += json_get(column, "field") != NULL;
     }
     /* An export in a language that we lack has an ID, but would load without prices or drafts. */
-    if (kind->others && read * 2 < json_length(found) && !is_read(found, "price") &&
+    if (kind->mistaken_for && read * 2 < json_length(found) && !is_read(found, "price") &&
         !is_read(found, "stock") && !g_strcmp0(json_get_text(json_at(found, 0), "name"), "ID"))
         return fail(
             error, ERROR_UNREADABLE,

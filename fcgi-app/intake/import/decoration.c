@@ -3,15 +3,14 @@
 #include <string.h>
 
 #include "intake/import/words.h"
+#include "text/wordlist.h"
 
 static bool is_sum_label(const char *text)
 {
-    static const char *const labels[] = {"total", "totals", "grandtotal", "subtotal", "sum", NULL};
-
     if (!g_ascii_isalpha(*text) || strlen(text) > 12)
         return false;
     g_autofree char *key = column_key(text);
-    return g_strv_contains(labels, key);
+    return wordlist_has("cells", "sum", key);
 }
 
 /* A line such as ",,EUR,pcs" under the header: units where numbers belong, and no digit at all. */

@@ -1,4 +1,5 @@
-/* What can be imported: the fields of each kind, and the column names that stand for them. */
+/* What can be imported: the fields of each kind. Their columns' names are in data/words/fields.txt.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -37,21 +38,14 @@ struct import_field {
     const char *name;  /* also its column in the staging table */
     const char *label; /* NULL keeps it out of the console's list */
     enum cell_type type;
-    /*
-     * Column names, as column_key() spells them, best first. "a+b" is column a in a file that
-     * also has column b, or a column mapped to field b. A column with the field's own name beats
-     * them all.
-     */
-    const char *aliases;
     enum field_role role;
 };
 
 struct import_kind {
     const char *name;
-    const char *identity;              /* the identifying fields, in words */
-    const struct import_field *fields; /* in the order in which they choose their columns */
-    const char *const *foreign;        /* column names that betray a file of another kind */
-    const struct import_field *others; /* the fields of the kind that it is mistaken for */
+    const char *identity;                   /* the identifying fields, in words */
+    const struct import_field *fields;      /* in the order in which they choose their columns */
+    const struct import_kind *mistaken_for; /* may be NULL */
 };
 
 /* "products", "orders" or "faq". */

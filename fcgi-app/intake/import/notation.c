@@ -8,6 +8,7 @@
 #include "text/date.h"
 #include "text/money.h"
 #include "text/number.h"
+#include "text/wordlist.h"
 
 #define DIGITS "0123456789"
 #define UNIT(name) "(?<" name ">[\\pL\\p{Sc}]{1,6}\\.?)"
@@ -74,7 +75,7 @@ static bool is_unit(const GMatchInfo *match, const char *name)
     g_autofree char *unit = g_match_info_fetch_named(match, name);
 
     return !unit || !unit[money_sign_length(unit)] ||
-           text_matches(unit, "^(?:pcs?|pieces?|units?|ea|each)\\.?$");
+           text_matches(unit, wordlist_pattern("cells", "^(?:${pieces})\\.?$"));
 }
 
 enum notation notation_number(const Notations *notations, const char *text, enum notation assumed,

@@ -4,56 +4,24 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "text/words.h"
+#include "text/wordlist.h"
 
-struct meaning {
-    const char *value;
-    const char *words; /* lower-case letters and digits, with spaces between */
-};
-
-/* "Completed" and "fulfilled" mean that the shop has sent it, not that it has arrived. */
-static const struct meaning statuses[] = {
-    {"pending", "pending pendingpayment awaitingpayment unpaid"},
-    {"on_hold", "onhold hold backordered backorder"},
-    {"processing", "processing paid new open confirmed placed unfulfilled unshipped notshipped "
-                   "inprogress preparing packing packed readytoship awaitingshipment "
-                   "awaitingfulfillment pendingfulfillment scheduled processed labelcreated"},
-    {"partly_shipped", "partlyshipped partiallyshipped partialshipped partial partiallyfulfilled"},
-    {"shipped", "shipped fulfilled completed complete dispatched despatched sent intransit"},
-    {"out_for_delivery", "outfordelivery"},
-    {"delivered", "delivered collected pickedup"},
-    {"cancelled", "cancelled canceled voided void restocked"},
-    {"returned", "returned"},
-    {"refunded", "refunded"},
-    {"failed", "failed paymentfailed declined"},
-    {0},
-};
-
-static const struct meaning truths[] = {
-    {"true",
-     "true t yes y x instock available backorder onbackorder active published continue notify "
-     "wahr vrai verdadero ja oui"},
-    {"false", "false f no n outofstock soldout unavailable inactive draft private deny "
-              "falsch faux falso nein non"},
-    {0},
-};
-
-static const char *look_up(const struct meaning *meanings, const char *text)
+static char *squeeze(const char *text)
 {
-    g_autoptr(GString) word = g_string_new(NULL);
+    GString *word = g_string_new(NULL);
 
     for (; *text; text++) {
         if (g_ascii_isalnum(*text) || (guchar)*text > 127)
             g_string_append_c(word, g_ascii_tolower(*text));
     }
-    while (meanings->value && !words_find(meanings->words, word->str))
-        meanings++;
-    return meanings->value;
+    return g_string_free(word, false);
 }
 
 const char *order_status(const char *word)
 {
-    return look_up(statuses, g_str_has_prefix(word, "wc-") ? word + 3 : word);
+    g_autofree char *key = squeeze(g_str_has_prefix(word, "wc-") ? word + 3 : word);
+
+    return wordlist_group_of("statuses", key);
 }
 
 /* WooCommerce writes -1 for a draft, and 2 for a product that awaits review. */
@@ -61,22 +29,20 @@ const char *truth_value(const char *word)
 {
     char *end;
     double number = g_ascii_strtod(word, &end);
+    g_autofree char *key = squeeze(word);
 
     if (*end || end == word)
-        return look_up(truths, word);
+        return wordlist_has("cells", "true", key)    ? "true"
+               : wordlist_has("cells", "false", key) ? "false"
+                                                     : NULL;
     return number == 1 ? "true" : number == 0 || number == -1 || number == 2 ? "false" : NULL;
 }
 
 bool is_placeholder(const char *text)
 {
-    static const char *const placeholders[] = {"-",    "--",   "–",   "—",       "n/a",
-                                               "null", "none", "tbd", "pending", "unknown"};
+    g_autofree char *lower = g_ascii_strdown(text, -1);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(placeholders); i++) {
-        if (!g_ascii_strcasecmp(text, placeholders[i]))
-            return true;
-    }
-    return false;
+    return wordlist_has("cells", "placeholder", lower);
 }
 
 bool is_web_address(const char *text)
