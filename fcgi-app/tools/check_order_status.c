@@ -18,8 +18,7 @@ static json_object *run(const struct tool_call *call, GError **error)
 
 static void look_up(Plan *plan, const char *order)
 {
-    plan_call(plan, NAME, json_texts("order_id", order, NULL),
-              "The customer is asking about an order, so I will look it up.");
+    plan_call(plan, NAME, json_texts("order_id", order, NULL), "thought.order");
 }
 
 static bool look_up_numbers(Plan *plan, const char *text, enum order_context context)

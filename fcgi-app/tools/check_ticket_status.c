@@ -53,8 +53,7 @@ static bool plan(Plan *plan, const Clause *request)
     if (json_get_bool(plan->turn->context, "went_to_staff") && !intent_is_action(request->intent))
         plan_say(plan, "talk.passed_on");
     else if (is_about_request(plan->turn, request))
-        plan_call(plan, NAME, json_object_new_object(),
-                  "This is about the customer's request, so I will say how it stands.");
+        plan_call(plan, NAME, json_object_new_object(), "thought.standing");
     else
         return false;
     return true;

@@ -147,8 +147,7 @@ static bool plan(Plan *plan, const Clause *request)
             return false;
         plan_offer_ticket(plan, "ticket.offer_declined");
     } else if (is_ours || request->is_sure || dialogue_age(turn, "ticket") == 1) {
-        plan_call(plan, NAME, arguments(turn->message),
-                  "Our team has to follow this up, so I will open a ticket.");
+        plan_call(plan, NAME, arguments(turn->message), "thought.ticket");
     } else {
         plan_search_aside(plan, request->text);
         plan_offer_ticket(plan, "ticket.offer_if_wrong");
@@ -164,17 +163,14 @@ static const char *deadline_of(json_object *ticket)
 
 static void describe(json_object *ticket, GString *out)
 {
-    g_string_append_printf(out,
-                           json_get(ticket, "is_known")
-                               ? "That is already ticket %s, and has been added to it. Priority: "
-                                 "%s. Expected response: "
-                               : "Ticket %s created. Priority: %s. Expected response: ",
-                           json_get_text(ticket, "id"), json_get_text(ticket, "priority"));
+    replies_add(out,
+                json_get(ticket, "is_known") ? "ticket.for_model_known" : "ticket.for_model_opened",
+                ticket);
     replies_add(out, deadline_of(ticket), ticket);
-    g_string_append(out, json_get_bool(ticket, "has_email")
-                             ? ", in this chat and by e-mail. Give the ticket's reference."
-                             : ", in this chat. Give the ticket's reference, and ask for an e-mail "
-                               "address to send the response to as well.");
+    replies_add(out,
+                json_get_bool(ticket, "has_email") ? "ticket.for_model_by_mail"
+                                                   : "ticket.for_model_here",
+                NULL);
 }
 
 static void answer(json_object *ticket, const Turn *turn, GString *out)

@@ -28,8 +28,7 @@ static bool plan(Plan *plan, const Clause *request)
         plan_search_aside(plan, request->text);
         plan_offer_ticket(plan, "ticket.offer_person");
     } else if (!plan_find(plan, NAME)) {
-        plan_call(plan, NAME, json_texts("reason", plan->turn->message, NULL),
-                  "The customer wants a person, so I will hand over.");
+        plan_call(plan, NAME, json_texts("reason", plan->turn->message, NULL), "thought.person");
     }
     return true;
 }

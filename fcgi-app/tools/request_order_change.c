@@ -229,8 +229,7 @@ static bool plan(Plan *plan, const Clause *request)
     } else if (order) {
         if (request->is_question && (is_return || !named))
             plan_search_aside(plan, request->text);
-        plan_call(plan, NAME, arguments(order, change, address),
-                  "The customer wants an order changed, so I will draft the request.");
+        plan_call(plan, NAME, arguments(order, change, address), "thought.change");
     } else if (request->is_question && !phrases_occur(turn->message, "own")) {
         plan_search(plan, turn->message, false);
     } else {

@@ -32,7 +32,7 @@ void plan_call(Plan *plan, const char *name, json_object *arguments, const char 
     json_object *input = tool ? tool_validate(tool, arguments, NULL) : NULL;
 
     if (input)
-        add(plan, (Action){tool, input, g_strdup(thought)});
+        add(plan, (Action){tool, input, replies_text(thought, NULL)});
     json_object_put(arguments);
 }
 
@@ -79,7 +79,7 @@ static bool plan_recognised(Plan *plan)
             is_ours && (*tool)->recognise ? (*tool)->recognise(plan->turn) : NULL;
 
         if (arguments)
-            plan_call(plan, (*tool)->name, arguments, "The message plainly calls for this tool.");
+            plan_call(plan, (*tool)->name, arguments, "thought.plain");
         if (plan->actions->len > 0)
             return true;
     }

@@ -21,7 +21,8 @@ typedef struct plan {
 /* The actions, in order, that the turn's message calls for in the light of its state. */
 GPtrArray *plan_for(Turn *turn);
 
-/* Adds a call of the tool, if the turn has it, and takes over its arguments. */
+/* Adds a call of the tool, if the turn has it. Takes over `arguments`; `thought` is a reply's key.
+ */
 void plan_call(Plan *plan, const char *name, json_object *arguments, const char *thought);
 
 /* The plan's last call of the tool, or NULL. */

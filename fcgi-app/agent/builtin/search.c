@@ -21,10 +21,8 @@ bool plan_search(Plan *plan, const char *text, bool may_be_off_topic)
         return false;
     if (has_product ? !json_get_bool(found, "leads_with_passage")
                     : !has_passage && json_get_bool(found, "asks_for_product"))
-        plan_look_up(plan, TOOL_FINDS_PRODUCTS, text,
-                     "This is about a product, so I will check the catalogue.");
+        plan_look_up(plan, TOOL_FINDS_PRODUCTS, text, "thought.product");
     else
-        plan_look_up(plan, TOOL_FINDS_TEXTS, text,
-                     "This is about how the shop works, so I will search what it has written.");
+        plan_look_up(plan, TOOL_FINDS_TEXTS, text, "thought.policy");
     return true;
 }
