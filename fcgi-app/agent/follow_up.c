@@ -23,12 +23,8 @@ Labeller *follow_up_learn(const Services *services, GError **error)
 {
     static const char *const groups[KIND_COUNT] = {"thanks", "assent", "objection", "detail",
                                                    "other"};
-    g_autoptr(GArray) examples = g_array_new(FALSE, FALSE, sizeof(struct example));
 
-    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
-        for (const char *const *text = wordlist_phrases("follow-ups", groups[kind]); *text; text++)
-            g_array_append_vals(examples, &(struct example){*text, kind}, 1);
-    return services_labeller(services, (void *)examples->data, examples->len, KIND_COUNT, error);
+    return services_learn_list(services, "follow-ups", groups, KIND_COUNT, error);
 }
 
 /* Cut finely, so that no "thanks" hides what stands beside it. The colleague's name is left out. */

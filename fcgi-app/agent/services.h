@@ -35,3 +35,7 @@ Index *services_examples(const Services *services, const struct example *example
                          size_t labels, GError **error);
 Labeller *services_labeller(const Services *services, const struct example *examples, size_t count,
                             size_t labels, GError **error);
+
+/* The same from a word list, with one of its groups for each label. */
+Labeller *services_learn_list(const Services *services, const char *list, const char *const *groups,
+                              size_t count, GError **error);

@@ -48,6 +48,10 @@ struct tool {
     /*
      * A refusal (4xx) becomes the step's output; any other error ends the turn. This is also where
      * a tool notes what the talk is now about, and what it awaits: see agent/dialogue.h.
+     *
+     * agent/ reads these members of any tool's result: `error`; those of agent/search/finding.h;
+     * `order` and its `status`, if one was found; and `requests`, or `agreed` with no `refusal`,
+     * if a change to an order has been asked of staff.
      */
     json_object *(*run)(const struct tool_call *call, GError **error);
 

@@ -5,6 +5,7 @@
 #include "base/secret.h"
 #include "base/signals.h"
 #include "cli/command.h"
+#include "eval/script.h"
 #include "jobs/indexer.h"
 
 extern const struct command command_import;
@@ -17,17 +18,14 @@ static const struct {
 
 static bool apply_settings(Db *db, const char *folder, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, "settings.json", NULL), *text = NULL;
+    g_autofree char *path = g_build_filename(folder, "settings.json", NULL);
     g_autofree char *token = secret_token(32), *hash = secret_hash(token);
 
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
 
-    g_autoptr(json_object) given =
-        g_file_get_contents(path, &text, NULL, error)
-            ? json_parse(text + (g_str_has_prefix(text, "\uFEFF") ? strlen("\uFEFF") : 0), -1,
-                         error)
-            : NULL;
+    g_autofree char *text = script_read(path, error);
+    g_autoptr(json_object) given = text ? json_parse(text, -1, error) : NULL;
 
     if (given && db_run(db, "select admin.add_token('eval', 'owner', $1)", DB_ARGS(hash), error) &&
         db_run(db, "select staff.set_settings($1, $2, null, $3, $4, $5, null, null, $6, $7)",

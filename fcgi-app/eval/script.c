@@ -13,44 +13,48 @@ bool script_is_text_list(json_object *value)
     return json_object_is_type(value, json_type_array);
 }
 
-static bool check_turn(json_object *turn, GError **error)
+static bool check_member(const char *key, json_object *value, GError **error)
 {
     static const char *const lists[] = {"calls", "shows", "hides", NULL};
 
-    if (text_is_blank(json_get_text(turn, "say")))
-        return fail(error, ERROR_INVALID, "a turn has nothing to \"say\".");
-    json_object_object_foreach (turn, key, value) {
-        if (g_strv_contains(lists, key)) {
-            if (!script_is_text_list(value))
-                return fail(error, ERROR_INVALID, "\"%s\" must be a list of texts.", key);
-        } else if (!g_str_equal(key, "say") && !g_str_equal(key, "opens")) {
-            return fail(error, ERROR_INVALID, "a turn cannot have \"%s\".", key);
-        }
-    }
-    return true;
+    if (g_strv_contains(lists, key))
+        return script_is_text_list(value) ||
+               fail(error, ERROR_INVALID, "\"%s\" must be a list of texts.", key);
+    return g_str_equal(key, "say") || g_str_equal(key, "opens") ||
+           fail(error, ERROR_INVALID, "a turn cannot have \"%s\".", key);
 }
 
-static bool check_conversation(json_object *conversation, GError **error)
+bool script_check(json_object *conversation, script_check_fn *check, GError **error)
 {
     if (!json_get_text(conversation, "id") || !json_length(json_get(conversation, "turns")))
         return fail(error, ERROR_INVALID, "it needs an \"id\" and some \"turns\".");
     JSON_FOREACH (turn, json_get(conversation, "turns")) {
-        if (!check_turn(turn, error))
-            return false;
+        if (text_is_blank(json_get_text(turn, "say")))
+            return fail(error, ERROR_INVALID, "a turn has nothing to \"say\".");
+        json_object_object_foreach (turn, key, value)
+            if (!check(key, value, error))
+                return false;
     }
     return true;
 }
 
+char *script_read(const char *path, GError **error)
+{
+    g_autofree char *text = NULL;
+
+    if (!g_file_get_contents(path, &text, NULL, error))
+        return NULL;
+    return g_strdup(text + (g_str_has_prefix(text, "\uFEFF") ? strlen("\uFEFF") : 0));
+}
+
 json_object *script_load(const char *path, const char *prefix, GError **error)
 {
-    g_autofree char *bytes = NULL;
-    gsize size;
+    g_autofree char *text = script_read(path, error);
 
-    if (!g_file_get_contents(path, &bytes, &size, error))
+    if (!text)
         return NULL;
 
-    size_t mark = g_str_has_prefix(bytes, "\uFEFF") ? strlen("\uFEFF") : 0;
-    g_autoptr(json_object) file = json_parse(bytes + mark, size - mark, error);
+    g_autoptr(json_object) file = json_parse(text, -1, error);
     g_autoptr(json_object) chosen = json_object_new_array();
 
     if (!file) {
@@ -58,7 +62,7 @@ json_object *script_load(const char *path, const char *prefix, GError **error)
         return NULL;
     }
     JSON_FOREACH (conversation, json_get(file, "conversations")) {
-        if (!check_conversation(conversation, error)) {
+        if (!script_check(conversation, check_member, error)) {
             g_prefix_error(error, "%s, conversation %zu: ", path, conversation_index + 1);
             return NULL;
         }

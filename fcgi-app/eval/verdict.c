@@ -34,29 +34,14 @@ static bool check_member(const char *key, json_object *value, GError **error)
     return true;
 }
 
-static bool check_conversation(json_object *conversation, GError **error)
-{
-    if (!json_get_text(conversation, "id") || !json_length(json_get(conversation, "turns")))
-        return fail(error, ERROR_INVALID, "it needs an \"id\" and some \"turns\".");
-    JSON_FOREACH (turn, json_get(conversation, "turns")) {
-        if (text_is_blank(json_get_text(turn, "say")))
-            return fail(error, ERROR_INVALID, "a turn has nothing to \"say\".");
-        json_object_object_foreach (turn, key, value)
-            if (!check_member(key, value, error))
-                return false;
-    }
-    return true;
-}
-
 json_object *verdict_load(const char *path, const char *prefix, GError **error)
 {
-    g_autofree char *text = NULL;
+    g_autofree char *text = script_read(path, error);
 
-    if (!g_file_get_contents(path, &text, NULL, error))
+    if (!text)
         return NULL;
 
-    size_t mark = g_str_has_prefix(text, "\uFEFF") ? strlen("\uFEFF") : 0;
-    g_auto(GStrv) lines = g_strsplit(text + mark, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_autoptr(json_object) chosen = json_object_new_array();
 
     for (size_t i = 0; lines[i]; i++) {
@@ -65,7 +50,7 @@ json_object *verdict_load(const char *path, const char *prefix, GError **error)
 
         g_autoptr(json_object) conversation = json_parse(lines[i], -1, error);
 
-        if (!conversation || !check_conversation(conversation, error)) {
+        if (!conversation || !script_check(conversation, check_member, error)) {
             g_prefix_error(error, "%s, line %zu: ", path, i + 1);
             return NULL;
         }

@@ -1,7 +1,6 @@
 #include "jobs/matter.h"
 
 #include "agent/builtin/clauses.h"
-#include "text/wordlist.h"
 
 /* Chances of one label. A subject is often a bare noun, which leans every way a little. */
 #define SUSPECT 0.25F
@@ -20,16 +19,11 @@ static const struct {
 
 Labeller *matter_learn(const Services *services, GError **error)
 {
-    g_autoptr(GArray) examples = g_array_new(FALSE, FALSE, sizeof(struct example));
+    const char *names[G_N_ELEMENTS(groups)];
 
-    for (guint label = 0; label < G_N_ELEMENTS(groups); label++) {
-        const char *const *text = wordlist_phrases("mail-matters", groups[label].name);
-
-        for (; *text; text++)
-            g_array_append_vals(examples, &(struct example){*text, label}, 1);
-    }
-    return services_labeller(services, (void *)examples->data, examples->len, G_N_ELEMENTS(groups),
-                             error);
+    for (size_t label = 0; label < G_N_ELEMENTS(groups); label++)
+        names[label] = groups[label].name;
+    return services_learn_list(services, "mail-matters", names, G_N_ELEMENTS(names), error);
 }
 
 struct judgement {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "text/money.h"
 #include "text/wordlist.h"
 
@@ -124,4 +125,11 @@ char *order_number(const char *text, enum order_context context)
     g_auto(GStrv) numbers = order_numbers(text, context);
 
     return g_strdup(*numbers);
+}
+
+char *ticket_reference(const char *text)
+{
+    return strcasestr(text, "tkt-") || strcasestr(text, "esc-")
+               ? text_find(text, "\\b(?:TKT|ESC)-[0-9A-Z]{4,12}\\b")
+               : NULL;
 }

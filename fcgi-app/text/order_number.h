@@ -15,3 +15,6 @@ GStrv order_numbers(const char *text, enum order_context context);
 
 /* The first of them, or NULL. */
 char *order_number(const char *text, enum order_context context);
+
+/* The first reference of a ticket or a hand-over, such as TKT-7KQ2, or NULL. */
+char *ticket_reference(const char *text);

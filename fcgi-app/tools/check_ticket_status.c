@@ -3,21 +3,17 @@
 #include "agent/dialogue.h"
 #include "agent/phrases.h"
 #include "agent/tool.h"
-#include "base/text.h"
 #include "text/order_number.h"
 #include "text/replies.h"
 #include "tools/orders/returns.h"
 #include "tools/orders/wording.h"
 
 #define NAME "check_ticket_status"
-#define REFERENCE "\\b(?:TKT|ESC)-[0-9A-Z]{4,12}\\b"
 
 static json_object *recognise(const Turn *turn)
 {
-    static const char *const prefixes[] = {"tkt-", "esc-", NULL};
     const char *message = turn->message;
-    g_autofree char *reference =
-        text_holds_any(message, prefixes) ? text_find(message, REFERENCE) : NULL;
+    g_autofree char *reference = ticket_reference(message);
     bool names_ticket = phrases_occur(message, "ticket");
 
     if (reference && !reading_find(turn, INTENT_PERSON))

@@ -20,7 +20,11 @@ const char *intent_name(enum intent intent)
     return names[intent];
 }
 
-void intents_expand(const char *line, GPtrArray *phrases)
+/*
+ * Adds the phrases that a line stands for: in "(my|the) (order|parcel|package)" each bracket offers
+ * choices. There are as many phrases as the longest bracket has choices, and each choice is used.
+ */
+static void expand(const char *line, GPtrArray *phrases)
 {
     g_auto(GStrv) parts = g_strsplit_set(line, "()", -1);
     guint most = 1;
@@ -54,7 +58,7 @@ static bool read_phrases(enum intent intent, GPtrArray *texts, GError **error)
 
     for (char **line = lines; *line; line++)
         if (**line != '\0' && **line != '#')
-            intents_expand(*line, texts);
+            expand(*line, texts);
     return true;
 }
 

@@ -46,9 +46,3 @@ const char *intent_name(enum intent intent);
 
 /* Its labels are the intents. */
 Labeller *intents_learn(const Services *services, GError **error);
-
-/*
- * Adds the phrases that a line stands for: in "(my|the) (order|parcel|package)" each bracket offers
- * choices. There are as many phrases as the longest bracket has choices, and each choice is used.
- */
-void intents_expand(const char *line, GPtrArray *phrases);

@@ -8,10 +8,8 @@
 #include "agent/search/finding.h"
 #include "agent/tool.h"
 #include "agent/translation.h"
-#include "base/text.h"
+#include "text/order_number.h"
 #include "text/replies.h"
-
-#define REFERENCE "\\b(?:TKT|ESC)-[A-Z0-9]+"
 
 void finish_state_deeds(Turn *turn)
 {
@@ -23,7 +21,7 @@ void finish_state_deeds(Turn *turn)
             json_get(step->result, "error"))
             continue;
 
-        g_autofree char *reference = text_find(step->output, REFERENCE);
+        g_autofree char *reference = ticket_reference(step->output);
 
         if (reference && strstr(turn->answer->str, reference))
             continue;

@@ -8,7 +8,6 @@
 #include "base/share.h"
 #include "search/index_writer.h"
 #include "search/themes.h"
-#include "text/wordlist.h"
 
 #define SERVER_TIMEOUT_MS 3000
 #define FIRST_PAUSE (2 * G_TIME_SPAN_SECOND)
@@ -28,18 +27,6 @@ struct outage {
     _Atomic gint64 impatient_until;
 };
 
-static Labeller *learn_topics(const Services *services, GError **error)
-{
-    static const char *const groups[TOPIC_COUNT] = {"products", "shop"};
-    g_autoptr(GArray) examples = g_array_new(FALSE, FALSE, sizeof(struct example));
-
-    for (enum topic topic = 0; topic < TOPIC_COUNT; topic++)
-        for (const char *const *text = wordlist_phrases("topics", groups[topic]); *text; text++)
-            g_array_append_vals(examples, &(struct example){*text, topic}, 1);
-    return services_labeller(services, (struct example *)examples->data, examples->len, TOPIC_COUNT,
-                             error);
-}
-
 /* Another model's vectors cannot be compared with the built-in encoder's. */
 static bool learn_themes(const Services *services, Index **themes, GError **error)
 {
@@ -56,7 +43,9 @@ static bool learn_themes(const Services *services, Index **themes, GError **erro
 
 Library *library_new(const Services *services, GError **error)
 {
-    Library library = {.topics = learn_topics(services, error)};
+    static const char *const groups[] = {[TOPIC_PRODUCTS] = "products", [TOPIC_SHOP] = "shop"};
+    Library library = {.topics =
+                           services_learn_list(services, "topics", groups, TOPIC_COUNT, error)};
 
     if (!library.topics || !learn_themes(services, &library.themes, error)) {
         labeller_free(library.topics);

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "text/wordlist.h"
 
+#define LONGER_THAN_ANY 32 /* placeholder, in bytes; a cell may hold pages */
+
 static char *squeeze(const char *text)
 {
     GString *word = g_string_new(NULL);
@@ -40,7 +42,7 @@ const char *truth_value(const char *word)
 
 bool is_placeholder(const char *text)
 {
-    g_autofree char *lower = g_ascii_strdown(text, -1);
+    g_autofree char *lower = g_ascii_strdown(text, (gssize)strnlen(text, LONGER_THAN_ANY));
 
     return wordlist_has("cells", "placeholder", lower);
 }

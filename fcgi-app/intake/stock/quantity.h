@@ -1,7 +1,7 @@
 /* How many a clause speaks of, in the product's own unit. */
 #pragma once
 
-#include "intake/stock/clause.h"
+#include "intake/stock/tokens.h"
 
 struct quantity {
     double count;

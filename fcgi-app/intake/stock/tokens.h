@@ -20,6 +20,19 @@ typedef struct span {
 #define SPAN_FOREACH(token, span)                                                                  \
     for (const Token *token = (span).first; token < (span).end; token++) /* NOLINT */
 
+struct action {
+    const char *op; /* add, remove or set; NULL if the words do not settle it */
+    const char *cause;
+    bool empties; /* sets to zero, and takes no number */
+};
+
+typedef struct clause {
+    const char *source;
+    Span span;
+    const Token *product;
+    struct action action;
+} Clause;
+
 /* The command's words, with those that belong to the grammar marked as reserved. */
 GArray *command_words(const char *text);
 
