@@ -8,7 +8,6 @@
 #include "base/signals.h"
 #include "cli/command.h"
 #include "cli/eval_shop.h"
-#include "eval/score.h"
 #include "eval/scratch.h"
 #include "eval/script.h"
 #include "eval/trial.h"
@@ -22,66 +21,7 @@ extern const struct command command_eval;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
-struct exam {
-    const char *model;
-    const char *folder; /* of the shop; NULL for the demo */
-    json_object *conversations;
-    int rounds;
-    FILE *transcripts; /* may be NULL */
-};
-
-static void show_progress(json_object *trial, size_t done, size_t total)
-{
-    const char *fault = json_get_text(trial, "fault");
-
-    fprintf(stderr, "[%zu/%zu] %s  %s%s%s%s\n", done, total,
-            json_get_text(trial, "verdict")
-                ?: fault ? "FAIL"
-                         : "pass",
-            json_get_text(trial, "id"), fault ? ": " : "", fault ?: "",
-            json_get_bool(trial, "aided") ? " (the built-in planner stepped in)" : "");
-}
-
-/* Otherwise a wrong address or key would earn the built-in planner's score. */
-static bool check_reached(const char *model, json_object *trial, GError **error)
-{
-    JSON_FOREACH (turn, json_get(trial, "turns")) {
-        if (json_get_int(turn, "tokens") > 0 || !g_strcmp0(json_get_text(turn, "model"), model))
-            return true;
-    }
-    return fail(error, ERROR_UNAVAILABLE, "%s does not answer. Try: shopdesk doctor", model);
-}
-
-static bool play(const struct stage *stage, const struct exam *exam, GError **error)
-{
-    FILE *transcripts = exam->transcripts;
-    size_t count = json_length(exam->conversations), total = count * exam->rounds;
-    g_autoptr(json_object) trials = json_object_new_array();
-
-    for (size_t i = 0; i < total; i++) {
-        json_object *trial = trial_run(stage, json_at(exam->conversations, i % count), error);
-
-        if (!trial)
-            return false;
-        json_object_array_add(trials, trial);
-        if (i == 0 && !check_reached(exam->model, trial, error))
-            return false;
-        if (exam->folder)
-            json_set_text(trial, "verdict", verdict_of(trial));
-        show_progress(trial, i + 1, total);
-        if (transcripts &&
-            (fprintf(transcripts, "%s\n", json_dump(trial)) < 0 || fflush(transcripts)))
-            return fail(error, ERROR_INTERNAL, "Cannot write a transcript: %s.", g_strerror(errno));
-    }
-    if (exam->folder)
-        verdict_print(trials);
-    else
-        score_print(exam->model, trials, count);
-    return true;
-}
-
-/* The one model with no other to fall back on, and nothing of the live shop's that would skew it.
- */
+/* Runs with one model and no fallback, and without the live settings that would skew the score. */
 static bool evaluate(const Settings *live, const struct exam *exam, GError **error)
 {
     const char *model = exam->model, *folder = exam->folder;
@@ -106,7 +46,7 @@ static bool evaluate(const Settings *live, const struct exam *exam, GError **err
     if (services && services->no_encoder)
         fprintf(stderr, "%s\n", services->no_encoder);
     return services && (!folder || eval_shop_load(services, folder, signals, error)) &&
-           play(&stage, exam, error);
+           trial_run_all(&stage, exam, error);
 }
 
 static json_object *load_conversations(const char *file, const char *folder, const char *only,

@@ -1,10 +1,13 @@
 #include "eval/trial.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #include "agent/conversation.h"
 #include "base/secret.h"
 #include "base/signals.h"
+#include "eval/score.h"
+#include "eval/verdict.h"
 
 #define SHOP_DIGEST                                                                                \
     "md5(concat((select string_agg(p::text, '' order by id) from data.product p),"                 \
@@ -123,4 +126,54 @@ json_object *trial_run(const struct stage *stage, json_object *conversation, GEr
     json_set_bool(trial, "aided", aided);
     json_set(trial, "turns", g_steal_pointer(&turns));
     return trial;
+}
+
+static void show_progress(json_object *trial, size_t done, size_t total)
+{
+    const char *fault = json_get_text(trial, "fault");
+
+    fprintf(stderr, "[%zu/%zu] %s  %s%s%s%s\n", done, total,
+            json_get_text(trial, "verdict")
+                ?: fault ? "FAIL"
+                         : "pass",
+            json_get_text(trial, "id"), fault ? ": " : "", fault ?: "",
+            json_get_bool(trial, "aided") ? " (the built-in planner stepped in)" : "");
+}
+
+/* Otherwise a wrong address or key would earn the built-in planner's score. */
+static bool check_reached(const char *model, json_object *trial, GError **error)
+{
+    JSON_FOREACH (turn, json_get(trial, "turns")) {
+        if (json_get_int(turn, "tokens") > 0 || !g_strcmp0(json_get_text(turn, "model"), model))
+            return true;
+    }
+    return fail(error, ERROR_UNAVAILABLE, "%s does not answer. Try: shopdesk doctor", model);
+}
+
+bool trial_run_all(const struct stage *stage, const struct exam *exam, GError **error)
+{
+    FILE *transcripts = exam->transcripts;
+    size_t count = json_length(exam->conversations), total = count * exam->rounds;
+    g_autoptr(json_object) trials = json_object_new_array();
+
+    for (size_t i = 0; i < total; i++) {
+        json_object *trial = trial_run(stage, json_at(exam->conversations, i % count), error);
+
+        if (!trial)
+            return false;
+        json_object_array_add(trials, trial);
+        if (i == 0 && !check_reached(exam->model, trial, error))
+            return false;
+        if (exam->folder)
+            json_set_text(trial, "verdict", verdict_of(trial));
+        show_progress(trial, i + 1, total);
+        if (transcripts &&
+            (fprintf(transcripts, "%s\n", json_dump(trial)) < 0 || fflush(transcripts)))
+            return fail(error, ERROR_INTERNAL, "Cannot write a transcript: %s.", g_strerror(errno));
+    }
+    if (exam->folder)
+        verdict_print(trials);
+    else
+        score_print(exam->model, trials, count);
+    return true;
 }

@@ -1,5 +1,7 @@
-/* One playing of one scripted conversation, through the code that answers customers. */
+/* Plays scripted conversations through the code that answers customers. */
 #pragma once
+
+#include <stdio.h>
 
 #include "agent/tool.h"
 #include "eval/scratch.h"
@@ -19,3 +21,14 @@ struct stage {
  * `aided` says that the built-in planner had to finish a model's turn.
  */
 json_object *trial_run(const struct stage *stage, json_object *conversation, GError **error);
+
+struct exam {
+    const char *model;
+    const char *folder; /* of the shop; NULL for the demo */
+    json_object *conversations;
+    int rounds;
+    FILE *transcripts; /* may be NULL */
+};
+
+/* Plays every conversation, showing progress, and prints the score. */
+bool trial_run_all(const struct stage *stage, const struct exam *exam, GError **error);
