@@ -107,8 +107,7 @@ void dialogue_offer_ticket(Turn *turn, const char *issue)
     dialogue_await(turn, "ticket_consent", json_texts("issue", issue, NULL));
 }
 
-/* It is not asked again when about to lapse, nor after another question: a yes would be ambiguous.
- */
+/* A question about to lapse, or behind another, is only recalled: a yes would be ambiguous. */
 void dialogue_remind(Turn *turn)
 {
     json_object *question = dialogue_question(turn), *behind = json_get(turn->state, "behind");

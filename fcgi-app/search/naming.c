@@ -165,7 +165,7 @@ static void add_group(const struct reading *self, const struct match *best, GArr
             g_array_append_val(products, product);
 }
 
-/* Given a `title`, its words go too, though the shop has other uses for them. */
+/* The question with "item" for the product's name. With `title`, common words of it go too. */
 static char *leave_unnamed(const struct reading *self, guint64 taken, const char *title)
 {
     g_auto(GStrv) pieces = g_strsplit(self->query->text, " ", -1);

@@ -9,7 +9,7 @@
 #define LONGEST_FOLLOW_UP 5
 #define NOT_A_PART "(?<!northern |western |south |new )" /* as Ireland is of Northern Ireland */
 
-/* Capitals are kept, which tells the US from us. */
+/* Whether the index has the name. One in capitals must match in case: "US" is not "us". */
 static bool is_named(const Index *index, const char *name)
 {
     g_auto(GStrv) words = words_split(name);

@@ -48,7 +48,7 @@ static float odds_by_text(const struct candidate *candidate)
            1.6F * candidate->words;
 }
 
-/* Where the question has a usual theme, what is unlike its usual answers loses. */
+/* On a usual theme, a candidate gains by being like that theme's usual answers. */
 static float odds_by_theme(const struct inquiry *inquiry, const struct candidate *candidate)
 {
     return 6.5F * candidate->fit - 2.6F * inquiry->expected.chance;

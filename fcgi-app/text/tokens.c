@@ -128,7 +128,7 @@ static const char *link_end(const char *text)
     return trim_punctuation(text, text + strcspn(text, "<>()[]\"|"));
 }
 
-/* Any lower-case ending but a file's counts, since new top-level domains keep coming. */
+/* Any lower-case ending counts, except a file's, since new top-level domains keep coming. */
 static bool is_host(const char *start, const char *end)
 {
     const char *dot = memrchr(start, '.', end - start);

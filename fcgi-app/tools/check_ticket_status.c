@@ -43,7 +43,7 @@ static bool is_about_request(const Turn *turn, const Clause *request)
            !returns_say_more(json_get(filed, "choices"), request->text, "of a request");
 }
 
-/* A search would answer another question than one about what staff have in hand. */
+/* Takes a question about a matter that staff have, which a search could not answer. */
 static bool plan(Plan *plan, const Clause *request)
 {
     if (json_get_bool(plan->turn->context, "went_to_staff") && !intent_is_action(request->intent))

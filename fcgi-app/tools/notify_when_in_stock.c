@@ -73,7 +73,7 @@ static json_object *recognise(const Turn *turn)
     return json_texts("email", email, "product_name", wishes ? product : "", NULL);
 }
 
-/* With mail, the router has taken the wish. */
+/* Only for a shop that cannot send mail. Elsewhere the router has already run this tool. */
 static bool plan(Plan *plan, const Clause *request)
 {
     if (request->intent != INTENT_ALERT || !request->is_sure || turn_can_mail(plan->turn))

@@ -8,7 +8,7 @@
 #include "text/order_number.h"
 #include "text/replies.h"
 
-/* By the agent, or perhaps by a notice or a colleague, whose words set no state. */
+/* Whether an address may just have been asked for. A notice or a colleague sets no state. */
 static bool was_just_asked(const Turn *turn)
 {
     const Message *last = turn->history->len ? turn->history->pdata[turn->history->len - 1] : NULL;

@@ -3,6 +3,7 @@
 #include "text/language.h"
 #include "text/money.h"
 #include "text/number.h"
+#include "text/units.h"
 #include "text/words.h"
 
 static void test_pieces(void)
@@ -154,6 +155,16 @@ static void test_languages(void)
     }
 }
 
+static void test_measures(void)
+{
+    g_assert_cmpstr(unit_symbol("kilos"), ==, "kg");
+    g_assert_null(unit_symbol("days"));
+    g_assert_cmpint(unit_of("days"), ==, UNIT_NONE);
+    g_assert_cmpfloat(unit_worth("days").size, ==, 24 * unit_worth("hr").size);
+    g_assert_cmpfloat_with_epsilon(unit_ratio("lb", "oz"), 16, 1e-12);
+    g_assert_cmpfloat(unit_ratio("kg", "l"), ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -164,5 +175,6 @@ int main(int argc, char **argv)
     g_test_add_func("/text/money", test_money);
     g_test_add_func("/text/dates", test_dates);
     g_test_add_func("/text/languages", test_languages);
+    g_test_add_func("/text/measures", test_measures);
     return g_test_run();
 }

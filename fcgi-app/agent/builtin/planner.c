@@ -191,7 +191,7 @@ static void decide(struct planner *planner, Turn *turn, Decision *decision)
     forget_turn(self);
 }
 
-/* Leaves one call for whoever goes on, since that may have to be a ticket. */
+/* Leaves one of the turn's calls unused, since the model may need it to open a ticket. */
 static bool look_up(struct planner *planner, Turn *turn, Decision *decision)
 {
     struct builtin *self = (struct builtin *)planner;

@@ -46,7 +46,7 @@ static bool is_for_staff(enum intent intent)
     return intent >= INTENT_PROBLEM;
 }
 
-/* Intents that lead to much the same step pool their chances, so that a close call is no doubt. */
+/* Adds the chances of intents that lead to the same step, so that a tie between them is sure. */
 static float support_for(const float *chances, enum intent intent)
 {
     if (intent == INTENT_PROBLEM || intent == INTENT_COMPLAINT)

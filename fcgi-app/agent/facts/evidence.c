@@ -231,7 +231,7 @@ static bool was_done(Evidence *evidence, enum deed deed)
 
 /* Support */
 
-/* If a source counts the same noun, only that count is support: 40 in stock are not 40 ports. */
+/* Where a source counts the same noun, the count must match: "40 in stock" is not "40 ports". */
 static bool settle_count(Evidence *evidence, const struct fact *said, bool *supported)
 {
     bool counted = false;
@@ -339,7 +339,7 @@ bool evidence_is_translated(Evidence *evidence)
     return evidence->is_translated;
 }
 
-/* A product's description need not say that it is a mouse. */
+/* A category is evidence too: a mouse's description may never use the word "mouse". */
 static void add_categories(Stances *stances, const Step *step)
 {
     JSON_FOREACH (product, step ? json_get(step->result, "products") : NULL) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "text/money.h"
+#include "text/speller.h"
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
@@ -251,13 +252,8 @@ bool match_customer_fact(const struct fact *said, const struct fact *typed, bool
 
 bool match_noun(const struct fact *a, const struct fact *b)
 {
-    if (a->kind != FACT_NUMBER || b->kind != FACT_NUMBER || !a->unit || !b->unit)
-        return false;
-
-    size_t length = strlen(a->unit) - g_str_has_suffix(a->unit, "s");
-
-    return length == strlen(b->unit) - g_str_has_suffix(b->unit, "s") &&
-           !strncmp(a->unit, b->unit, length);
+    return a->kind == FACT_NUMBER && b->kind == FACT_NUMBER && a->unit && b->unit &&
+           same_noun(a->unit, b->unit);
 }
 
 bool match_loosely(const struct fact *a, const struct fact *b)

@@ -115,7 +115,7 @@ static bool has_term(const struct candidate *candidate, guint32 term)
     return false;
 }
 
-/* By another that has all its words and more, or over twice as many. */
+/* Whether another candidate matches all these words and more, or over twice as many. */
 static bool is_outnamed(const GPtrArray *candidates, guint64 named_by)
 {
     for (guint i = 0; i < candidates->len; i++) {

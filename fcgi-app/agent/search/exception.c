@@ -19,7 +19,7 @@ static bool sets_limit(const Index *texts, guint32 unit)
     return wordlist_occurs("rules", "limits", words);
 }
 
-/* To the question's theme, or to the rule by its meaning and its place. */
+/* How like the unit is to the question's theme or to the rule, and more so on the rule's page. */
 static float nearness(const Search *self, const struct candidate *rule, guint32 number)
 {
     const struct unit *unit = &self->texts->units[number];

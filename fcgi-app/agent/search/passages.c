@@ -52,7 +52,7 @@ static bool has_rival(const Search *self, const GArray *candidates, const struct
     return false;
 }
 
-/* What showing it takes at the least. */
+/* The fewest words in which the candidate can be shown. */
 static int least_words(const Search *self, const struct candidate *candidate)
 {
     int words = 0;

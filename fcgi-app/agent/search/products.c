@@ -96,7 +96,7 @@ void search_show_subject(Search *search)
     list(search, search->subject, false);
 }
 
-/* A plain sheet lists each size as a product of its own, and one of them is suggestion enough. */
+/* Whether two products have one description, as sizes listed apart do. Only one is suggested. */
 static bool is_described_alike(const Index *index, guint32 a, guint32 b)
 {
     const struct source *first = &index->sources[a], *second = &index->sources[b];

@@ -152,7 +152,7 @@ static bool has_figure(json_object *passage)
     return strpbrk(json_get_text(passage, "text"), "0123456789") != NULL;
 }
 
-/* Of the passages shown, a table's row has the most that can be asked after, and then a figure. */
+/* The passage that a follow-up most likely means: a table's row, or else one with a figure. */
 static json_object *find_main_passage(json_object *result)
 {
     json_object *main = NULL;

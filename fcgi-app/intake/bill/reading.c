@@ -328,7 +328,7 @@ static const Cell *cell_for(const struct figures *figures, int at)
     return at == NONE ? NULL : figures->all[at].cell;
 }
 
-/* All but the header, which costs the most to weigh. */
+/* Scores one choice of quantity, rate and amount, leaving out the header, which is slow. */
 static Reading weigh(const struct figures *figures, const int *at)
 {
     Reading r = {cell_for(figures, at[QUANTITY]), cell_for(figures, at[RATE]),

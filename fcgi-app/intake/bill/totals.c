@@ -145,7 +145,7 @@ static double sum_of_extras(const struct foot *foot, unsigned choice)
     return sum;
 }
 
-/* Tax may be inside the prices or on top of them, so any choice of the extras may be the one. */
+/* Whether some of the extras add up to the difference. Tax may be in the prices already. */
 static bool bridges(const struct foot *foot, double from, double to, double slack, double *extras)
 {
     for (unsigned choice = 0; choice < 1u << foot->extra_count; choice++) {
@@ -313,7 +313,7 @@ static double mend_total(const struct foot *foot, double read)
                                                                           : read;
 }
 
-/* With the last line spoilt, the best total left may be that of the last section alone. */
+/* Whether the total covers only the last section, as it may if the real one is unreadable. */
 static bool is_of_last_section(const struct foot *foot, const struct totals *totals)
 {
     double extras;

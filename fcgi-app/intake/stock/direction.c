@@ -149,7 +149,7 @@ static struct action agreed_action(unsigned readings)
     return first && !(readings & UNREAD) ? *first : (struct action){0};
 }
 
-/* Every grouping that leaves the fewest clauses unread has its say. */
+/* Of the ways to group the clauses, those that leave the fewest unread vote on each action. */
 static void settle(Clause *clauses, size_t count, const unsigned *readings)
 {
     g_autofree int *before = g_new0(int, count + 1), *after = g_new0(int, count + 1);

@@ -16,7 +16,7 @@ bool places_have(const struct places *places, size_t place)
     return places->bits[place / 64] >> place % 64 & 1;
 }
 
-/* Gives those that are new. */
+/* Adds `more` to the places, and returns those that were not there yet. */
 static struct places merge(struct places *places, struct places more)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(places->bits); i++) {

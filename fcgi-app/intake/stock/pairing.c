@@ -17,7 +17,7 @@ GArray *split_name(const char *text)
     return words;
 }
 
-/* Runs words together, levelling the digits that a scanner takes for letters. */
+/* Runs words together, with 0 read as o and 1 as l, since a scanner confuses them. */
 static bool join(const GArray *words, size_t start, size_t count, char *out, size_t size)
 {
     *out = '\0';

@@ -130,7 +130,7 @@ static enum state state_of(json_object *variant)
                                                     : SOLD_OUT;
 }
 
-/* Names the variants in that state, if the headline has not said it of all. */
+/* Names the variants in that state, unless it is the state that the headline gives. */
 static void add_exceptions(json_object *variants, enum state state, const char *reply, GString *out)
 {
     size_t named = 0;
