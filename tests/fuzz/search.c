@@ -50,11 +50,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(Query) query = query_new(placed, (const Index *[]){texts, products, NULL}, NULL);
     struct wish wish = wish_read(query);
     g_autoptr(Naming) naming = naming_read(query, products, texts, true);
-    g_autoptr(GArray) found = ranking_find(&(struct inquiry){.query = query,
-                                                             .texts = texts,
-                                                             .products = products,
-                                                             .named = naming->strengths,
-                                                             .wish = &wish});
+    g_autoptr(GArray) found = ranking_find(&(struct inquiry){
+        .query = query, .texts = texts, .products = products, .naming = naming, .wish = &wish});
 
     for (guint i = 0; i < found->len; i++) {
         const struct candidate *candidate = &g_array_index(found, struct candidate, i);

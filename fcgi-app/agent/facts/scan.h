@@ -8,7 +8,9 @@
 #define WORDS(text)                                                                                \
     ({                                                                                             \
         static const char *_Atomic kept_;                                                          \
-        (const char *)kept_ ?: (kept_ = wordlist_expand("facts", text, " "));                      \
+        if (!(const char *)kept_)                                                                  \
+            kept_ = wordlist_expand("facts", text, " ");                                           \
+        (const char *)kept_;                                                                       \
     })
 
 enum fact_kind {
