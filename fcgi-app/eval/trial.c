@@ -92,7 +92,12 @@ static json_object *play_turn(const struct stage *stage, const struct chat *chat
     return played;
 }
 
-json_object *trial_run(const struct stage *stage, json_object *conversation, GError **error)
+/*
+ * Returns {id, category, fault, aided, turns: [{say, answer, fault, model, calls, catches,
+ * withdrawn, opened, has_ticket, has_escalation, latency_ms, tokens}]}. `fault` is null for a pass.
+ * `aided` says that the built-in planner had to finish a model's turn.
+ */
+static json_object *trial_run(const struct stage *stage, json_object *conversation, GError **error)
 {
     const char *model = conversation_default_model(stage->services->settings);
     g_autofree char *session = secret_uuid(), *fault = NULL;

@@ -15,13 +15,6 @@ struct stage {
     char *(*judge)(json_object *scripted, json_object *played);
 };
 
-/*
- * Returns {id, category, fault, aided, turns: [{say, answer, fault, model, calls, catches,
- * withdrawn, opened, has_ticket, has_escalation, latency_ms, tokens}]}. `fault` is null for a pass.
- * `aided` says that the built-in planner had to finish a model's turn.
- */
-json_object *trial_run(const struct stage *stage, json_object *conversation, GError **error);
-
 struct exam {
     const char *model;
     const char *folder; /* of the shop; NULL for the demo */
