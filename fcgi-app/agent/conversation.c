@@ -6,6 +6,7 @@
 #include "agent/events.h"
 #include "agent/follow_up.h"
 #include "agent/loop.h"
+#include "agent/progress.h"
 #include "base/cards.h"
 #include "base/text.h"
 

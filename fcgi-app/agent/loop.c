@@ -2,6 +2,7 @@
 
 #include "agent/dialogue.h"
 #include "agent/events.h"
+#include "agent/progress.h"
 
 static void decision_clear(Decision *decision)
 {

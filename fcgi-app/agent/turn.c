@@ -1,10 +1,5 @@
 #include "agent/turn.h"
 
-#include "agent/events.h"
-
-#define HEARTBEAT_US (5 * G_USEC_PER_SEC)
-#define RENEWAL_US (3 * G_USEC_PER_SEC) /* well within internal.lease_end() */
-
 void step_free(Step *step)
 {
     g_free(step->tool);
@@ -15,7 +10,7 @@ void step_free(Step *step)
     g_free(step);
 }
 
-void message_free(Message *message)
+static void message_free(Message *message)
 {
     g_free(message->role);
     g_free(message->content);
@@ -42,7 +37,7 @@ Turn *turn_new(Services *services, const struct tool *const *tools, const char *
         .listener = listener ? *listener : (struct listener){0},
         .trace = g_string_new(NULL),
         .last_emitted = now,
-        .next_renewal = now + RENEWAL_US,
+        .renewed_at = now,
     };
     json_set(turn->state, "awaits", NULL);
     json_set(turn->state, "about", json_object_new_object());
@@ -69,45 +64,6 @@ void turn_free(Turn *turn)
 void turn_say(Turn *turn, const char *text, gssize length)
 {
     g_string_append_len(turn->answer, text, length);
-}
-
-void turn_unsay(Turn *turn)
-{
-    bool was_heard = turn->answer_sent > 0;
-
-    g_string_truncate(turn->answer, 0);
-    turn->answer_sent = 0;
-    if (was_heard)
-        event_answer_reset(turn);
-}
-
-void turn_switch_model(Turn *turn, const char *model)
-{
-    if (g_str_equal(turn->model, model))
-        return;
-    event_model_switch(turn, turn->model, model);
-    g_free(turn->model);
-    turn->model = g_strdup(model);
-}
-
-bool turn_pulse(Turn *turn)
-{
-    event_token(turn);
-
-    gint64 now = g_get_monotonic_time();
-    bool idle = now - turn->last_emitted >= HEARTBEAT_US;
-    if (idle)
-        turn->last_emitted = now;
-    if (turn->listener.flush)
-        turn->listener.flush(idle, turn->listener.data);
-
-    /* A failure here needs no handling: agent.finish_turn refuses a worker that lost its lease. */
-    if (turn->id && now >= turn->next_renewal) {
-        db_run(turn->services->db, "select agent.renew_lease($1, $2)",
-               DB_ARGS(turn->id, json_get_text(turn->context, "attempt")), NULL);
-        turn->next_renewal = g_get_monotonic_time() + RENEWAL_US;
-    }
-    return now < turn->deadline;
 }
 
 bool turn_is_planned(const Turn *turn)

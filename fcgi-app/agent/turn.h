@@ -70,7 +70,7 @@ typedef struct turn {
     GPtrArray *reading;
     const char *language; /* see translation_needed() */
     GString *trace;
-    gint64 last_emitted, next_renewal;
+    gint64 last_emitted, renewed_at;
 } Turn;
 
 /* Borrows its arguments. Without a listener, events are dropped. */
@@ -80,22 +80,9 @@ void turn_free(Turn *turn);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Turn, turn_free)
 
 void step_free(Step *step);
-void message_free(Message *message);
 
 /* Adds whole UTF-8 characters to the answer. They go out, as one token, at the next pulse. */
 void turn_say(Turn *turn, const char *text, gssize length);
-
-/* Withdraws the answer so far; the listener hears of it only if some had gone out. */
-void turn_unsay(Turn *turn);
-
-/* Records, and tells the listener, that another model or BUILTIN_MODEL takes over. */
-void turn_switch_model(Turn *turn, const char *model);
-
-/*
- * Call before any wait, and once a second during it: sends what was said, keeps the stream alive
- * and renews the lease on the conversation. Returns false once the deadline has passed.
- */
-bool turn_pulse(Turn *turn);
 
 /* Whether the answer is the built-in planner's, with or without an interpreter. */
 bool turn_is_planned(const Turn *turn);

@@ -73,32 +73,6 @@ static char *request_body(const struct chat_request *request)
     return request->server->extra_body ? merge(text, request->server->extra_body) : text;
 }
 
-json_object *chat_reply_echo(const ChatReply *reply, const struct chat_call *call)
-{
-    const GString *details = reply->reasoning_details;
-    g_autoptr(json_object) message = json_object_new_object();
-    g_autoptr(json_object) members = json_object_new_object();
-
-    if (reply->reasoning_content->len)
-        json_set_text(message, "reasoning_content", reply->reasoning_content->str);
-    if (details->len) {
-        g_autofree char *array = g_strdup_printf("[%.*s]", (int)details->len - 1, details->str);
-
-        json_set(message, "reasoning_details", json_parse(array, -1, NULL));
-    }
-    if (call->extra_content)
-        json_set(members, "extra_content", json_parse(call->extra_content, -1, NULL));
-    if (!json_object_object_length(message) && !json_object_object_length(members))
-        return NULL;
-
-    bool has_id = call->id->len && g_utf8_validate(call->id->str, -1, NULL);
-    json_object *echo = json_texts("id", has_id ? call->id->str : NULL, NULL);
-
-    json_set(echo, "message", g_steal_pointer(&message));
-    json_set(echo, "call", g_steal_pointer(&members));
-    return echo;
-}
-
 static bool on_data(const char *bytes, size_t length, void *data)
 {
     struct exchange *exchange = data;

@@ -28,26 +28,6 @@ struct chat_stream {
     bool has_body, has_usage, has_ended, is_closed, is_llama_cpp;
 };
 
-static void clear_call(void *data)
-{
-    struct chat_call *call = data;
-
-    g_string_free(call->id, true);
-    g_string_free(call->name, true);
-    g_string_free(call->arguments, true);
-    g_free(call->extra_content);
-}
-
-void chat_reply_free(ChatReply *reply)
-{
-    g_string_free(reply->text, true);
-    g_string_free(reply->reasoning_content, true);
-    g_string_free(reply->reasoning_details, true);
-    g_array_unref(reply->calls);
-    g_free(reply->cause);
-    g_free(reply);
-}
-
 static void end_with(ChatStream *stream, enum chat_outcome outcome, const char *cause)
 {
     if (!stream->has_ended) {
@@ -339,15 +319,9 @@ static void take_chunk(const char *event, size_t length, bool is_error, void *da
 ChatStream *chat_stream_new(const struct chat_request *request)
 {
     ChatStream *stream = g_new(ChatStream, 1);
-    ChatReply *reply = g_new(ChatReply, 1);
 
-    *reply = (ChatReply){CHAT_FALTERED, .text = g_string_new(NULL),
-                         .reasoning_content = g_string_new(NULL),
-                         .reasoning_details = g_string_new(NULL),
-                         .calls = g_array_new(false, false, sizeof(struct chat_call))};
-    g_array_set_clear_func(reply->calls, clear_call);
     *stream = (ChatStream){request,
-                           reply,
+                           chat_reply_new(),
                            sse_reader_new(take_chunk, stream),
                            json_tokener_new(),
                            .mould = g_string_new(NULL),

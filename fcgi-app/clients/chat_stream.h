@@ -1,7 +1,7 @@
 /* Turns the body of a 200 from a chat server into a ChatReply. */
 #pragma once
 
-#include "clients/chat.h"
+#include "clients/chat_call.h"
 
 typedef struct chat_stream ChatStream;
 

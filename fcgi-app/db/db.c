@@ -142,7 +142,7 @@ static bool fail_statement(Db *db, const PGresult *result, struct db_args args, 
     /* 25006 is a primary that has become a standby: connecting again finds the new one. */
     if (!state || PQstatus(db->connection) != CONNECTION_OK || g_str_equal(state, "25006"))
         return fail_connection(db, error);
-    failure_describe(result, args, error);
+    failure_describe(result, args.values, args.count, error);
     return false;
 }
 

@@ -15,13 +15,13 @@ static bool in_class(const char *state, const char *classes)
 }
 
 /* The parameter that could not be read as its type, if that is what failed. */
-static const char *bad_argument(const PGresult *result, struct db_args args)
+static const char *bad_argument(const PGresult *result, const char *const *args, int count)
 {
     const char *where = PQresultErrorField(result, PG_DIAG_CONTEXT) ?: "";
     gint64 number =
         g_str_has_prefix(where, BINDING) ? g_ascii_strtoll(where + strlen(BINDING), NULL, 10) : 0;
 
-    return number >= 1 && number <= args.count ? args.values[number - 1] : NULL;
+    return number >= 1 && number <= count ? args[number - 1] : NULL;
 }
 
 /* PostgreSQL names the check on one column TABLE_COLUMN_check. */
@@ -37,9 +37,8 @@ static char *bad_column(const PGresult *result)
     return g_strdup(PQresultErrorField(result, PG_DIAG_COLUMN_NAME));
 }
 
-static void explain(const PGresult *result, const char *state, struct db_args args, GError **error)
+static void explain(const PGresult *result, const char *state, const char *argument, GError **error)
 {
-    const char *argument = bad_argument(result, args);
     g_autofree char *column = bad_column(result);
 
     if (g_str_equal(state, "55P03"))
@@ -54,7 +53,7 @@ static void explain(const PGresult *result, const char *state, struct db_args ar
         error_explain(error, column ? CAUSE_BAD_COLUMN : CAUSE_BAD_DATA, column);
 }
 
-void failure_describe(const PGresult *result, struct db_args args, GError **error)
+void failure_describe(const PGresult *result, const char *const *args, int count, GError **error)
 {
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
@@ -71,5 +70,5 @@ void failure_describe(const PGresult *result, struct db_args args, GError **erro
     else
         g_set_error(error, SHOPDESK_ERROR, ERROR_INTERNAL, "SQL error %s: %s (%s).", state, message,
                     where ?: "at top level");
-    explain(result, state, args, error);
+    explain(result, state, bad_argument(result, args, count), error);
 }

@@ -2,6 +2,7 @@
 #include "agent/builtin/plan.h"
 #include "agent/dialogue.h"
 #include "agent/phrases.h"
+#include "agent/progress.h"
 #include "base/text.h"
 #include "tools/tickets/address.h"
 

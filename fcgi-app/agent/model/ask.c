@@ -6,7 +6,9 @@
 #include "agent/facts/check.h"
 #include "agent/model/health.h"
 #include "agent/model/reply.h"
+#include "agent/progress.h"
 #include "base/text.h"
+#include "text/wordlist.h"
 
 #define STOP_WORD "\nObservation:"
 #define MAX_THOUGHT_CHARS 300
@@ -82,13 +84,7 @@ static bool on_text(const char *text, size_t length, void *data)
 /* A wrong guess costs only the streaming: an answer is then shown when it is complete. */
 static bool sounds_like_planning(const char *text)
 {
-    static const char *const signs[] = {"the user", "the customer", "I should",  "I need to",
-                                        "let me",   "one moment",   "I'll check"};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
-        if (strcasestr(text, signs[i]))
-            return true;
-    return false;
+    return text_matches(text, wordlist_pattern("models", "${planning}"));
 }
 
 /* Where tools are offered natively, unlabelled text is the answer if no call soon follows. */

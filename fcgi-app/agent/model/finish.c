@@ -5,6 +5,7 @@
 #include "agent/builtin/reading.h"
 #include "agent/dialogue.h"
 #include "agent/model/notes.h"
+#include "agent/progress.h"
 #include "agent/search/finding.h"
 #include "agent/tool.h"
 #include "agent/translation.h"

@@ -3,6 +3,7 @@
 #include "agent/builtin/reading.h"
 #include "agent/model/ask.h"
 #include "agent/model/notes.h"
+#include "agent/progress.h"
 #include "agent/translation.h"
 #include "base/text.h"
 #include "text/email.h"

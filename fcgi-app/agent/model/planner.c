@@ -7,6 +7,7 @@
 #include "agent/model/finish.h"
 #include "agent/model/health.h"
 #include "agent/model/interpreter.h"
+#include "agent/progress.h"
 #include "agent/translation.h"
 #include "base/log.h"
 
