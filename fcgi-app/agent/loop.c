@@ -58,9 +58,15 @@ static bool execute(Turn *turn, Decision *decision, GError **error)
     };
     event_tool_call(turn, step);
 
+    /* The built-in planner searches in order to choose the tool, which then only fetches that. */
+    bool searches = decision->tool->traits & (TOOL_FINDS_TEXTS | TOOL_FINDS_PRODUCTS);
+    gint64 ahead_us = searches ? turn->searched_us : 0;
     bool ran = observe(turn, decision->tool, step, error);
+
+    if (searches)
+        turn->searched_us = 0;
     if (ran) {
-        step->latency_ms = MAX(g_get_real_time() - step->started_at, 0) / 1000.0;
+        step->latency_ms = (double)(MAX(g_get_real_time() - step->started_at, 0) + ahead_us) / 1000;
         g_ptr_array_add(turn->steps, step);
         event_tool_result(turn, step);
     } else {

@@ -51,6 +51,7 @@ typedef struct turn {
     /* What the turn has done so far. */
     GPtrArray *steps;
     json_object *findings; /* its searches, by question */
+    gint64 searched_us;    /* the time of those that no step has reported yet */
     GString *answer;
     json_object *state;   /* to be stored with the answer: see agent/dialogue.h */
     char *model;          /* who is answering; BUILTIN_MODEL for the built-in planner */

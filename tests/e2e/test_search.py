@@ -128,3 +128,10 @@ def test_a_product_is_found_by_a_sku_that_it_has_just_been_given(shop):
 def test_two_questions_with_one_answer_get_it_once(shop):
     answer = shop.chat("how long does the travel cup keep stuff hot and does it leak").answer
     assert answer.count("fully leakproof") == 1 and answer.count("open a ticket") <= 1
+
+
+def test_a_search_that_the_planner_made_counts_as_its_tools_time(shop):
+    events = shop.chat("how should i store my beans so they stay fresh").events
+    (result,) = (event for event in events if event["type"] == "tool_result")
+    # No machine reranks passages in less; only fetching the result takes a hundredth of it.
+    assert result["latency_ms"] > 1

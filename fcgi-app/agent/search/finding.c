@@ -248,6 +248,9 @@ json_object *finding_for(Turn *turn, const char *question, GError **error)
 
     if (json_get(turn->findings, question))
         return json_get(turn->findings, question);
+
+    gint64 began = g_get_monotonic_time();
+
     if (!search_for(&typed, turn, question, false, error))
         return NULL;
     if (typed.might_stay && !finding_answers(typed.result)) {
@@ -260,6 +263,7 @@ json_object *finding_for(Turn *turn, const char *question, GError **error)
         search = better_of(&typed, &second);
     }
     search_remember(search);
+    turn->searched_us += g_get_monotonic_time() - began;
     json_set(turn->findings, question, json_object_get(search->result));
     return search->result;
 }
