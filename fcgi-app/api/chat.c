@@ -1,4 +1,6 @@
 /* A customer's turn, as a stream of events. */
+#include <sched.h>
+
 #include "agent/conversation.h"
 #include "base/secret.h"
 #include "server/dispatch.h"
@@ -32,9 +34,11 @@ static bool is_crowded(const struct request *req)
 {
     const Scoreboard *board = req->site->pools[POOL_AGENT].board;
     int busy = board ? scoreboard_census(board).seats[SEAT_BUSY] : 0;
+    cpu_set_t cores;
 
-    /* The first test spares most turns the system call in the second. */
-    return busy > CROWD_PER_CORE && busy > CROWD_PER_CORE * (int)g_get_num_processors();
+    /* The first test spares most turns the system call. */
+    return busy > CROWD_PER_CORE && sched_getaffinity(0, sizeof cores, &cores) == 0 &&
+           busy > CROWD_PER_CORE * CPU_COUNT(&cores);
 }
 
 static json_object *chat(struct request *req, GError **error)

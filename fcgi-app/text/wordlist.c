@@ -4,6 +4,7 @@
 
 #include "base/share.h"
 
+#define FOLDER "data/words"
 #define LONGEST_PHRASE 4 /* in words */
 
 struct group {
@@ -13,10 +14,8 @@ struct group {
 };
 
 struct list {
-    char *name;
     GHashTable *groups;      /* by name */
     GHashTable *first_group; /* by phrase */
-    const struct list *older;
 };
 
 static struct group *open_group(struct list *list, const char *name)
@@ -42,9 +41,9 @@ static void add_phrases(struct list *list, struct group *group, char *line)
 }
 
 /* The names and phrases point into the file's text, which is cut in place and never freed. */
-static struct list *read_list(const char *name)
+static struct list *read_list(const char *file)
 {
-    g_autofree char *path = g_strdup_printf("data/words/%s.txt", name);
+    g_autofree char *path = g_build_filename(FOLDER, file, NULL);
     g_autoptr(GError) error = NULL;
     char *text = share_read(path, &error);
     struct list *list = g_new(struct list, 1);
@@ -52,7 +51,6 @@ static struct list *read_list(const char *name)
 
     if (!text)
         g_error("%s", error->message);
-    list->name = g_strdup(name);
     list->groups = g_hash_table_new(g_str_hash, g_str_equal);
     list->first_group = g_hash_table_new(g_str_hash, g_str_equal);
     for (char *line; (line = strsep(&text, "\n"));) {
@@ -64,25 +62,27 @@ static struct list *read_list(const char *name)
     return list;
 }
 
-/*
- * A list is never changed once it is in the chain, so only adding one needs the lock. Two threads
- * may each add the same list, which does no harm.
- */
+/* All at once, so that the supervisor has read every list and its workers share them. */
+static void *read_lists(void *unused G_GNUC_UNUSED)
+{
+    g_autofree char *path = share_path(FOLDER);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    GHashTable *lists = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (const char *file; folder && (file = g_dir_read_name(folder));)
+        if (*file != '.' && g_str_has_suffix(file, ".txt"))
+            g_hash_table_insert(lists, g_strndup(file, strlen(file) - strlen(".txt")),
+                                read_list(file));
+    return lists;
+}
+
 static const struct list *find_list(const char *name)
 {
-    static struct list *_Atomic newest;
-    static GMutex mutex;
+    static GOnce once = G_ONCE_INIT;
+    const struct list *list = g_hash_table_lookup(g_once(&once, read_lists, NULL), name);
 
-    for (const struct list *list = newest; list; list = list->older)
-        if (*list->name == *name && g_str_equal(list->name, name))
-            return list;
-
-    struct list *list = read_list(name);
-
-    g_mutex_lock(&mutex);
-    list->older = newest;
-    newest = list;
-    g_mutex_unlock(&mutex);
+    if (!list)
+        g_error("Cannot read %s/%s.txt", share_path(FOLDER), name);
     return list;
 }
 

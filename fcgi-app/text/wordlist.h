@@ -3,8 +3,8 @@
  * line opens a group, and its phrases follow, in lower case, parted by commas or line breaks. A
  * line that starts with "# " is a comment.
  *
- * A list is read on first use and kept, so all that these functions return is borrowed for good.
- * A missing list or group is a broken installation, and ends the process.
+ * The lists are read on first use and kept, so all that these functions return is borrowed for
+ * good. A missing list or group is a broken installation, and ends the process.
  */
 #pragma once
 
