@@ -273,7 +273,7 @@ float *naming_mentions(const Naming *naming, const GArray *subject, const Index 
     for (guint32 unit = product->first_unit;
          unit < product->end_unit && products->units[unit].kind <= UNIT_LABELS; unit++)
         mention_name(texts, index_text(products, products->units[unit].text), mentions);
-    for (const char *const *word = wordlist_phrases("rules", "marked down");
+    for (const char *const *word = wordlist_phrases("search", "marked down");
          product->is_on_sale && *word; word++)
         mention(texts, *word, 1, mentions);
     return mentions;

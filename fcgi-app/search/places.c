@@ -53,7 +53,7 @@ static char *find_destination(char **words, bool is_bare)
     for (char **word = words; *word; word++) {
         const char *before = word > words ? word[-1] : "";
         int length = wordlist_match(LIST, NULL, word);
-        bool is_led = wordlist_has("rules", "before a place", before) || (is_bare && !*before);
+        bool is_led = wordlist_has("search", "before a place", before) || (is_bare && !*before);
 
         follows_it =
             length && (follows_it || g_str_equal(before, "to") || (is_led && !destination));
@@ -73,7 +73,7 @@ char *places_rename(const char *question, struct placing *placing)
 {
     g_auto(GStrv) words = words_split(question);
     bool is_bare = placing->follows_passage && g_strv_length(words) <= LONGEST_FOLLOW_UP;
-    bool is_of_postage = is_bare || wordlist_occurs("rules", "postage", words);
+    bool is_of_postage = is_bare || wordlist_occurs("search", "postage", words);
     g_autofree char *place = is_of_postage ? find_destination(words, is_bare) : NULL;
 
     if (!place || is_named(placing->texts, place) ||

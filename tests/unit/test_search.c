@@ -208,14 +208,15 @@ static void test_products_are_named(void)
     g_autoptr(Index) texts = index_of("[{\"question\": \"Is oak oiled?\", \"answer\": \"Oak is "
                                       "oiled. Oak darkens. Oak lasts.\"}]",
                                       shelve_text);
-    g_autoptr(Index) products = index_of(
-        "[{\"title\": \"Tolland Oak Table\"}, {\"title\": \"Marlow Oak Chair\"},"
-        " {\"title\": \"Pine Table\", \"labels\": \"dining\"}, {\"title\": \"Courier Bag\"}]",
-        shelve_product);
+    g_autoptr(Index) products =
+        index_of("[{\"title\": \"Tolland Oak Table\"}, {\"title\": \"Marlow Oak Chair\"},"
+                 " {\"title\": \"Pine Table\", \"labels\": \"dining\"}, {\"title\": \"Post Box\"}]",
+                 shelve_product);
     static const char *const cases[][2] = {
-        {"how wide is the tolland", "0"}, {"do you sell tables", "02"},    {"the pine table", "2"},
-        {"marlow or tolland?", "01"},     {"how do I look after oak", ""}, {"tollnad", "0"},
-        {"how wide is the courier", "3"},
+        {"how wide is the tolland", "0"}, {"do you sell tables", "02"},
+        {"the pine table", "2"},          {"marlow or tolland?", "01"},
+        {"how do I look after oak", ""},  {"tollnad", "0"},
+        {"how much is the post", ""},     {"how wide is the post box", "3"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

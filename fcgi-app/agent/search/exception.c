@@ -16,7 +16,7 @@ static bool sets_limit(const Index *texts, guint32 unit)
     g_autofree char *text = index_read_unit(texts, unit);
     g_auto(GStrv) words = words_split(text);
 
-    return wordlist_occurs("rules", "limits", words);
+    return wordlist_occurs("search", "limits", words);
 }
 
 /* How like the unit is to the question's theme or to the rule, and more so on the rule's page. */

@@ -2,8 +2,7 @@
  * Inputs are rounded to unsigned bytes and weights to signed ones. AVX2 multiplies such bytes in
  * pairs, giving 16-bit sums, and widening a sum to 32 bits costs as much as making it. So each
  * output's weights are scaled until four such sums can be added first without overflow, whatever
- * the input. A library's general product must widen each sum: with oneDNN's, a short question
- * took 1.7 times as long.
+ * the input. A library's general product must widen each, and is slower for it.
  */
 #include "search/bert/dense.h"
 
