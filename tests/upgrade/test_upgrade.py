@@ -4,6 +4,7 @@ import difflib
 import json
 import lzma
 import subprocess
+import uuid
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -159,3 +160,15 @@ def test_pending_proposals_can_be_approved(upgraded, owner):
     }
     [order] = upgraded.sql("select status from report.orders where id = 'ORD-483377'")
     assert order["status"] == "cancelled"
+
+
+def test_an_answer_that_an_old_worker_is_writing_is_stored(upgraded):
+    """These are the statements of 0.1.0."""
+    session = str(uuid.uuid4())
+    begin = "select agent.begin_turn(%s, 'Hello', null, null, null, 0) turn"
+    finish = "select agent.finish_turn(%s, 1, 'Welcome!', 'm', 5, 0, 0, '[]', '[]', 'm') done"
+    turn = upgraded.sql(begin, session)[0]["turn"]
+    done = upgraded.sql(finish, turn["turn_id"])[0]["done"]
+
+    assert (done["type"], done["message"]["content"]) == ("done", "Welcome!")
+    assert "Welcome!" in str(upgraded.messages(session))

@@ -295,3 +295,14 @@ begin
                                  internal.message_json(v_answer, p_steps @? '$.result.cards[0]'));
 end;
 $$;
+
+-- As a worker of 0.1.0 calls it, so that an answer being written during the upgrade is stored.
+create or replace function agent.finish_turn(
+    p_turn bigint, p_attempt int, p_answer text, p_model text, p_latency_ms numeric,
+    p_prompt_tokens int, p_completion_tokens int, p_steps jsonb, p_trace json, p_asked_model text)
+returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    select agent.finish_turn($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, null)::jsonb
+           || '{"type": "done"}';
+$$;
