@@ -2,6 +2,7 @@
 #include <stdint.h>
 
 #include "text/date.h"
+#include "text/email.h"
 #include "text/encoding.h"
 #include "text/html.h"
 #include "text/money.h"
@@ -29,6 +30,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         g_assert(number_read_spelled((struct word_source){word_at, words}, i).end <=
                  (int)g_strv_length(words));
     }
+    g_free(email_find_meant(text));
+    g_free(email_find_garbled(text));
+    g_free(email_blank_out(text));
     date_find(text, &(struct date){0});
     g_strfreev(sentences_split(text));
     g_free(encoding_decode(bytes, NULL));
