@@ -84,7 +84,7 @@ static bool on_text(const char *text, size_t length, void *data)
 /* A wrong guess costs only the streaming: an answer is then shown when it is complete. */
 static bool sounds_like_planning(const char *text)
 {
-    return text_matches(text, wordlist_pattern("models", "${planning}"));
+    return text_holds_any(text, wordlist_phrases("models", "planning"));
 }
 
 /* Where tools are offered natively, unlabelled text is the answer if no call soon follows. */
