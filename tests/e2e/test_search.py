@@ -58,7 +58,9 @@ CONVERSATIONS = {
     "and without it for another": [
         ("does FIRSTPOUR work on the foundry blend", "15% off", "!already reduced")
     ],
-    "a usual theme in other words": [("work for the ambulance service, any perks", "Blue Light")],
+    "a usual theme in other words": [
+        ("i work for the ambulance service, anything off", "Blue Light")
+    ],
     "a question that only sounds off topic": [("should beans go in the fridge", "Never keep")],
     "a supposition is no refusal": [
         ("do you do a subscription", "subscription"),
