@@ -100,11 +100,30 @@ static float discount_chance(const struct reading *self, guint32 product)
     return share * CLAMP((likeness - UNLIKE) / (ALIKE - UNLIKE), 0.3F, 1);
 }
 
+static bool word_is(const Query *query, guint number, const char *word)
+{
+    return number < query->words->len && g_str_equal(query_word(query, number)->word, word);
+}
+
+/* In "the phone or the tablet", a word is as good a name as the one that it is set against. */
+static float find_rival_purity(const struct reading *self, guint number)
+{
+    const Query *query = self->query;
+    guint first = word_is(query, number + 1, "or") ? number : number - 3;
+    guint rival = first == number ? number + 3 : first;
+
+    return rival < query->words->len && word_is(query, first - 1, "the") &&
+                   word_is(query, first + 1, "or") && word_is(query, first + 2, "the")
+               ? find_purity(self, query_word(query, rival)->term)
+               : 0;
+}
+
 static void match_word(struct reading *self, guint number)
 {
     const struct query_word *word = query_word(self->query, number);
     struct postings postings = index_postings(self->products, word->term);
-    float purity = self->purity[number] = find_purity(self, word->term);
+    float purity = self->purity[number] =
+        MAX(find_purity(self, word->term), find_rival_purity(self, number));
     guint32 last = G_MAXUINT32;
 
     /* "Stock", "long" or "large" names nothing, but may still tell a stock pot from another pot. */
