@@ -73,6 +73,13 @@ static json_object *arguments(const char *issue)
     return json_texts("issue", issue, "priority", stated ?: guess, NULL);
 }
 
+/* After a hedged answer, "OK thanks" is for the answer and not for the offer under it. */
+static bool thanks_for_answer(const Turn *turn, json_object *offer)
+{
+    return json_get_bool(offer, "follows_answer") && phrases_occur(turn->message, "thanks") &&
+           !phrases_occur(turn->message, "please");
+}
+
 /* A yes, or what only someone who means yes would send: an address, or the request in full. */
 static bool takes_offer(const Turn *turn, json_object *offer)
 {
@@ -87,7 +94,8 @@ static bool takes_offer(const Turn *turn, json_object *offer)
         return false;
     if (assent == ASSENT_CLEAR_YES || address)
         return true;
-    if (json_get_int(offer, "age") > 1 || json_get_bool(offer, "needs_yes"))
+    if (json_get_int(offer, "age") > 1 || json_get_bool(offer, "needs_yes") ||
+        (assent == ASSENT_MILD && thanks_for_answer(turn, offer)))
         return email && (assent != ASSENT_NONE || !phrases_have_subject(turn->message, "report"));
     if (assent != ASSENT_NONE || email)
         return !first->is_question || email;

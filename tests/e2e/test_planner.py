@@ -25,6 +25,18 @@ CONVERSATIONS = {
     "legal threat": [("Refund me or I'll sue you", [TICKET], "TKT-")],
     "wide digits": [("order #４８２９１０", [ORDER], "shipped")],
     "not sold": [("do you sell microphones", [PRODUCT], "couldn't find")],
+    "thanks for a hedged answer": [
+        ("Do you repair violins?", [FAQ], "ticket"),
+        ("ok thanks", [], "welcome"),
+        ("yes please", [TICKET], "TKT-"),
+    ],
+    "a mild yes after a hedged answer": [
+        ("Do you repair violins?", [FAQ], "ticket"),
+        ("ok please, thank you", [TICKET], "TKT-"),
+    ],
+    "one product set against another": [
+        ("Which is cheaper, the phone or the tablet?", [PRODUCT], "$899")
+    ],
     "danger": [("My charger is smoking!", [TICKET], "urgent")],
     "fault in an order": [("My laptop from order #482910 arrived broken", [TICKET], "TKT-")],
     "ticket first, details after": [

@@ -57,8 +57,11 @@ json_object *look_up_run(const struct tool_call *call, const char *question, GEr
         return NULL;
     if (offers_alert(result, turn))
         dialogue_await(turn, "alert_email", NULL);
-    if (!is(result, "sureness", "sure"))
+    if (!is(result, "sureness", "sure")) {
         dialogue_offer_ticket(turn, turn->message);
+        json_set_bool(dialogue_question(turn), "follows_answer",
+                      json_get_bool(result, "confident"));
+    }
     add_cards(result);
     if (!finding_answers(result) && !finding_note_unanswered(turn, turn->message, error))
         return NULL;
