@@ -3,6 +3,7 @@
 
 #include "agent/search/offer.h"
 #include "agent/search/search.h"
+#include "search/sizes.h"
 
 #define ANSWER_WORDS 98
 #define HEDGED_WORDS 80  /* leaves room for the offer of a ticket */
@@ -96,19 +97,6 @@ void search_show_subject(Search *search)
     list(search, search->subject, false);
 }
 
-/* Whether two products have one description, as sizes listed apart do. Only one is suggested. */
-static bool is_described_alike(const Index *index, guint32 a, guint32 b)
-{
-    const struct source *first = &index->sources[a], *second = &index->sources[b];
-    guint32 count = first->end_unit - first->first_unit;
-    bool is_alike = count > 2 && count == second->end_unit - second->first_unit;
-
-    for (guint32 i = 2; is_alike && i < count; i++)
-        is_alike = g_str_equal(index_text(index, index->units[first->first_unit + i].text),
-                               index_text(index, index->units[second->first_unit + i].text));
-    return is_alike || a == b;
-}
-
 /* The products of the candidates that are close to the best of them, each with its reason. */
 static void suggest(Search *self, const GArray *candidates, guint most, float ratio)
 {
@@ -120,8 +108,8 @@ static void suggest(Search *self, const GArray *candidates, guint most, float ra
         bool is_new = candidate->index == self->products && search_is_close(candidate, best, ratio);
 
         for (guint other = 0; is_new && other < products->len; other++)
-            is_new = !is_described_alike(self->products, g_array_index(products, guint32, other),
-                                         candidate_unit(candidate)->source);
+            is_new = !sizes_are_alike(self->products, g_array_index(products, guint32, other),
+                                      candidate_unit(candidate)->source);
         if (is_new)
             g_array_append_val(products, candidate_unit(candidate)->source);
     }
@@ -306,14 +294,18 @@ static void answer_about_one(Search *self, bool asks_offer)
     search_set_chance(self, !offer ? 0 : asks_offer ? 1 : MAX(chance, LIKELY));
 }
 
-static bool are_sizes_of_one(const Search *self)
+/* They have one description, so the first answers for all. But its price and stock do not. */
+static void answer_about_sizes(Search *self)
 {
-    const guint32 *products = (const guint32 *)self->subject->data;
+    g_autoptr(GArray) sizes = g_array_copy(self->subject);
 
-    for (guint i = 1; i < self->subject->len; i++)
-        if (!is_described_alike(self->products, products[0], products[i]))
-            return false;
-    return self->subject->len > 1;
+    g_array_set_size(self->subject, 1);
+    answer_about_one(self, false);
+    if (search_count_products(self) == 0)
+        return;
+    json_set_bool(json_at(json_get(self->result, "offers"), 0), "in_full", false);
+    for (guint i = 1; i < MIN(sizes->len, MOST_LISTED); i++)
+        search_show_product(self, search_title_of(self, g_array_index(sizes, guint32, i)));
 }
 
 void search_about_subject(Search *search)
@@ -322,17 +314,15 @@ void search_about_subject(Search *search)
 
     bool is_chosen = choose_variants(search);
     bool asks_offer = query_has(search->query, "asks offer");
-    bool has_sizes = are_sizes_of_one(search);
 
-    if (has_sizes) {
+    if (sizes_are_of_one(search->products, search->subject)) {
+        is_chosen |= search->naming->groups <= 1 &&
+                     sizes_choose(search->products, search->query, search->subject);
         query_spend_group(search->query, "smaller");
         query_spend_group(search->query, "larger");
     }
 
     guint open = query_count_open(search->query);
-
-    if (has_sizes && open > 0 && !asks_offer)
-        g_array_set_size(search->subject, 1);
 
     if (open == 0 || (search->naming->groups > 1 && query_has(search->query, "compare"))) {
         list(search, search->subject,
@@ -342,6 +332,8 @@ void search_about_subject(Search *search)
         search_openly(search);
     } else if (search->subject->len == 1) {
         answer_about_one(search, asks_offer || (is_chosen && open <= 1));
+    } else if (sizes_are_of_one(search->products, search->subject) && !asks_offer) {
+        answer_about_sizes(search);
     } else {
         g_autoptr(GArray) candidates = rank_within_subject(search);
 

@@ -2,6 +2,7 @@
 #include "agent/dialogue.h"
 #include "agent/search/offer.h"
 #include "agent/search/search.h"
+#include "search/sizes.h"
 #include "search/terms.h"
 #include "text/wordlist.h"
 
@@ -66,6 +67,16 @@ static void pick_by_place(Query *query, GArray *shown)
     }
 }
 
+/* "And the large?" A question that stands on its own must keep its words, to name its product. */
+static void move_to_other_size(const Search *self, bool leans, GArray *shown)
+{
+    g_autoptr(GArray) sizes = sizes_of(self->products, g_array_index(shown, guint32, 0));
+
+    if (sizes->len > 1 && (leans || query_count_open(self->query) <= 2) &&
+        sizes_choose(self->products, self->query, sizes))
+        g_array_append_vals(g_array_set_size(shown, 0), sizes->data, sizes->len);
+}
+
 /* "Moss" may be the name of a product, but first of all it is a colour of the one just shown. */
 static void spend_options(Search *self, const GArray *shown)
 {
@@ -101,11 +112,13 @@ static bool take_exact_names(Search *self)
     return self->subject->len > 0;
 }
 
-/* Of "the jacket" in a shop of many, the one that was just shown. */
+/* Of "the jacket" in a shop of many, the size that is asked for, or else the one just shown. */
 static void take_named(Search *self, const GArray *shown)
 {
-    const GArray *named = self->naming->products;
+    GArray *named = self->naming->products;
 
+    if (self->naming->groups == 1 && sizes_are_of_one(self->products, named))
+        sizes_choose(self->products, self->query, named);
     for (guint i = 0; self->naming->groups == 1 && i < shown->len; i++)
         if (has_product(named, g_array_index(shown, guint32, i)))
             g_array_append_val(self->subject, g_array_index(shown, guint32, i));
@@ -178,6 +191,7 @@ void search_find_subject(Search *search, bool stays)
     if (shown->len == 1 && search->query->words->len <= LONGEST_FOLLOW_UP) {
         guint open = query_count_open(search->query);
 
+        move_to_other_size(search, leans, shown);
         spend_options(search, shown);
         leans |= query_count_open(search->query) < MIN(open, 2) ||
                  (open == 2 && strstr(search->query->plain, " the "));
