@@ -1,16 +1,4 @@
--- Webhooks: their endpoints, and queueing an event for them.
-
--- Queues one signed webhook for each endpoint that listens to the event's topic.
-create or replace function internal.enqueue(p_event text, p_payload jsonb)
-returns void
-language sql
-as $$
-    insert into data.outbox (kind, subject, body, endpoint_id)
-    select 'webhook', p_event,
-           jsonb_build_object('event', p_event, 'created_at', now(), 'data', p_payload), id
-      from data.webhook_endpoint
-     where split_part(p_event, '.', 1) = any (topics);
-$$;
+-- The endpoints of webhooks, and their formats.
 
 create or replace function internal.webhook_format(p_chosen text, p_url text)
 returns text
