@@ -112,6 +112,15 @@ begin
 end;
 $$;
 
+-- `all` or `some` if the movements of an approved proposal have been reversed; else null.
+create or replace function internal.reversed_share(p_id bigint) returns text
+language sql stable as $$
+    select case when bool_and(r.id is not null) then 'all'
+                when bool_or(r.id is not null) then 'some' end
+      from data.stock_movement m left join data.stock_movement r on r.reverses_id = m.id
+     where m.proposal_id = p_id;
+$$;
+
 create or replace function internal.shop_date() returns date
 language sql stable as $$
     select (now() at time zone time_zone)::date from data.shop;

@@ -40,13 +40,32 @@ begin
 end;
 $$;
 
--- `all` or `some` if the movements of an approved proposal have been reversed; else null.
-create or replace function internal.reversed_share(p_id bigint) returns text
-language sql stable as $$
-    select case when bool_and(r.id is not null) then 'all'
-                when bool_or(r.id is not null) then 'some' end
-      from data.stock_movement m left join data.stock_movement r on r.reverses_id = m.id
-     where m.proposal_id = p_id;
+create or replace function internal.proposal_rows(p data.proposal) returns jsonb[]
+language plpgsql stable as $$
+begin
+    return array(
+        select jsonb_build_object(
+                   'line_no', l.line_no, 'product_id', l.product_id, 'product', g.name,
+                   'new_product', l.new_product, 'op', l.op, 'quantity', trim_scale(l.quantity),
+                   'cause', l.cause, 'unit_cost', trim_scale(l.unit_cost),
+                   'amount', trim_scale(l.amount), 'raw', l.raw, 'description', l.description,
+                   'confidence', l.confidence, 'reason', l.reason, 'unit', g.unit, 'stock', g.stock,
+                   'doubt', l.doubt, 'last_cost', trim_scale(g.unit_cost),
+                   'is_reversed', exists (
+                       select from data.stock_movement m join data.stock_movement r on r.reverses_id
+                           = m.id
+                        where (m.proposal_id, m.line_no) = (p.id, l.line_no)))
+               || coalesce(c.comparison, '{}')
+               || case when p.kind <> 'reorder' then '{}' else jsonb_build_object(
+                   'supplier', (select name from data.supplier where id = g.supplier_id),
+                   'lost_demand', internal.lost_demand(g.id)) end
+          from data.proposal_line l
+          left join data.product g on g.id = l.product_id
+          left join (select * from internal.bill_comparison(p)
+              where p.kind = 'bill') c using (line_no)
+         where l.proposal_id = p.id
+         order by l.line_no);
+end;
 $$;
 
 create or replace function internal.proposal_json(p_id bigint) returns jsonb
