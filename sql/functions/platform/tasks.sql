@@ -54,6 +54,43 @@ as $$
         'asked_by', t.asked_by, 'created_at', t.created_at);
 $$;
 
+-- The colleague's note goes with the first news of the request.
+create or replace function internal.tell_of_task(t data.platform_task, p_news text, p_more text)
+returns void
+language plpgsql
+as $$
+declare
+    r data.order_request := (select x from data.order_request x where id = t.request_id);
+begin
+    perform internal.tell_requester(t.order_id, r.conversation_id, t.asked_by, p_news, concat_ws(
+        E'\n\n', nullif(p_more, ''),
+        (select note from data.proposal
+          where id = r.proposal_id and t.status = 'done' and t.kind = r.change)));
+end;
+$$;
+
+-- A task was dropped: the order goes back to what the platform says, and the customer is told.
+create or replace function internal.break_promise(t data.platform_task)
+returns void
+language plpgsql
+as $$
+declare
+    o data.customer_order;
+begin
+    update data.customer_order
+       set status = case when t.is_told and t.kind = 'cancel' and status = 'cancelled'
+                         then t.former else status end,
+           shipping_address = case when t.is_told and t.kind = 'address' and email is not null
+                                   then t.former else shipping_address end
+     where id = t.order_id returning * into o;
+    if t.kind <> 'refund' then
+        perform internal.tell_of_task(t, format(
+            'We are sorry: we could not %s order %s after all.',
+            case t.kind when 'cancel' then 'cancel' else 'change the address of' end, o.number), null);
+    end if;
+end;
+$$;
+
 -- Ends a task that the platform has carried out. A cancellation that is not refunded yet leaves a
 -- task for the refund.
 create or replace function internal.finish_task(p_id bigint)
