@@ -53,3 +53,17 @@ begin
                               'is_unclear', cardinality(v_meant) > 1);
 end;
 $$;
+
+-- A request whose order or conversation is deleted leaves the queue.
+create or replace function internal.withdraw_request()
+returns trigger
+language plpgsql
+as $$
+begin
+    update data.proposal set status = 'withdrawn' where id = old.proposal_id and status = 'pending';
+    return null;
+end;
+$$;
+
+create or replace trigger withdraw after delete on data.order_request
+    for each row execute function internal.withdraw_request();

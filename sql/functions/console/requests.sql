@@ -1,40 +1,4 @@
--- What follows from a colleague's decision on a customer's request.
-
--- Tells the customer by mail, and in their chat if there is one.
-create or replace function internal.tell_requester(
-    p_order bigint, p_conversation bigint, p_author text, p_news text, p_more text)
-returns void
-language plpgsql
-as $$
-declare
-    v_text text := concat_ws(E'\n\n', p_news, nullif(p_more, ''));
-begin
-    perform internal.post_message(internal.lock_live_conversation(p_conversation), 'staff', v_text,
-                                  p_author)
-      where p_conversation is not null;
-    perform internal.queue_mail(o.email, p_news, v_text) from data.shop, data.customer_order o
-      where sends_mail and o.id = p_order and o.email is not null;
-end;
-$$;
-
--- Tells the customer, and the shop's other systems.
-create or replace function internal.announce_decision(r data.order_request)
-returns void
-language plpgsql
-as $$
-declare
-    p data.proposal := (select x from data.proposal x where id = r.proposal_id);
-    o data.customer_order := (select x from data.customer_order x where id = r.order_id);
-    v_news text := format('Your request to %s order %s was %s.',
-        case r.change when 'address' then 'change the address of'
-                      when 'return' then 'return items from' else 'cancel' end,
-        o.number, case p.status when 'approved' then 'approved' else 'declined' end);
-begin
-    perform internal.tell_requester(o.id, r.conversation_id, p.decided_by, v_news, concat_ws(
-        E'\n\n', p.note, internal.request_for_customer(r) ->> 'instructions'));
-    perform internal.enqueue('request.' || p.status, internal.request_payload(r));
-end;
-$$;
+-- Deciding a customer's request, which changes the order or hands the change to the platform.
 
 -- A return changes nothing yet: the goods have still to come back.
 create or replace function internal.apply_order_change(p_proposal bigint)
@@ -69,20 +33,6 @@ language sql
 as $$
     select internal.announce_decision(r) from data.order_request r where proposal_id = p_proposal;
 $$;
-
--- A request whose order or conversation is deleted leaves the queue.
-create or replace function internal.withdraw_request()
-returns trigger
-language plpgsql
-as $$
-begin
-    update data.proposal set status = 'withdrawn' where id = old.proposal_id and status = 'pending';
-    return null;
-end;
-$$;
-
-create or replace trigger withdraw after delete on data.order_request
-    for each row execute function internal.withdraw_request();
 
 -- Any colleague may decide a customer's request, unless it moves money.
 create or replace function staff.decide_request(
