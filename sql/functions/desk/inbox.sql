@@ -1,4 +1,4 @@
--- What staff see of a ticket, and do to it.
+-- The parts of what staff see of a ticket, and do to it. console/ puts them together.
 
 create or replace function internal.order_for_staff(p_order bigint, p_conversation bigint)
 returns jsonb
@@ -60,33 +60,28 @@ as $$
                and not exists (select from replies where message_id = m.id)) entry;
 $$;
 
-create or replace function staff.get_ticket(p_session text, p_ticket text)
+-- The oldest other unresolved ticket from the same address or chat, unless it is about another order.
+create or replace function internal.merge_suggestion(t data.ticket)
 returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
+language sql stable
 as $$
-declare
-    v_staff bigint := internal.require_staff(p_session);
-    t data.ticket := (select x from data.ticket x where id = p_ticket);
+    select jsonb_build_object('id', id, 'issue', issue, 'created_at', created_at)
+      from data.ticket
+     where t.resolved_at is null and resolved_at is null and id <> t.id
+       and (email = t.email or live_conversation_id = t.live_conversation_id)
+       and coalesce(email = t.email, true) and coalesce(order_id = t.order_id, true)
+     order by created_at + interval '0' limit 1; -- The sum keeps the planner off that index.
+$$;
+
+create or replace function internal.require_unmerged(t data.ticket)
+returns void
+language plpgsql
+as $$
 begin
-    if t.id is null then
-        raise sqlstate 'PT404' using message = 'There is no such ticket.';
+    if t.merged_into is not null then
+        raise sqlstate 'PT409' using message =
+            format('%s was merged into %s. Go on there.', t.id, t.merged_into);
     end if;
-    return internal.ticket_summary(t) || internal.ticket_mail(t, v_staff) || jsonb_build_object(
-        'thread', internal.ticket_thread(t),
-        'last_reply_id', (select coalesce(max(id), 0) from data.ticket_reply
-                          where ticket_id = t.id),
-        'transcript', internal.transcript(t.conversation_id),
-        'order', internal.order_for_staff(t.order_id, t.conversation_id),
-        'product', (select jsonb_build_object('id', id, 'name', name, 'sku', sku,
-                                              'warranty', warranty)
-                      from data.product where id = t.product_id),
-        'other_tickets', (select coalesce(jsonb_agg(o), '[]')
-                            from (select id, issue, status from data.ticket
-                                   where email = t.email and id <> t.id and merged_into is null
-                                   order by created_at desc limit 5) o),
-        'merge_with', internal.merge_suggestion(t),
-        'typing', array(select internal.staff_name(staff_id) from data.ticket_typist
-                         where ticket_id = t.id and staff_id <> v_staff and typing_until > now()));
 end;
 $$;
 
@@ -173,14 +168,6 @@ begin
 end;
 $$;
 
-create or replace function staff.update_ticket(p_session text, p_ticket text, p_change jsonb)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select internal.change_ticket(internal.require_staff(p_session), p_ticket, p_change);
-    select staff.get_ticket(p_session, p_ticket);
-$$;
-
 -- Answers a locked ticket. With no status given, an unresolved one then waits for the customer.
 create or replace function internal.staff_reply(
     p_staff bigint, t data.ticket, p_body text, p_status text)
@@ -203,56 +190,4 @@ begin
     perform internal.take_ticket(t.id, p_staff);
     perform internal.add_ticket_words(t.id, p_body);
 end;
-$$;
-
--- `p_seen`, if given, is the last_reply_id that the writer had on screen: two colleagues who
--- answer at once do not both reach the customer.
-create or replace function staff.reply_to_ticket(
-    p_session text, p_ticket text, p_body text, p_status text, p_seen bigint)
-returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
-as $$
-declare
-    v_staff bigint := internal.require_staff(p_session);
-    v_ticket data.ticket := internal.lock_ticket(p_ticket);
-    v_faster text := (select author from data.ticket_reply
-                       where ticket_id = p_ticket and id > p_seen and kind = 'staff'
-                         and staff_id <> v_staff limit 1);
-begin
-    if v_faster is not null then
-        raise sqlstate 'PT409' using message =
-            format('%s has just replied. Read that first; your text was not sent.', v_faster);
-    end if;
-
-    perform internal.staff_reply(v_staff, v_ticket, p_body, p_status);
-    delete from data.ticket_typist where staff_id = v_staff;
-    return staff.get_ticket(p_session, p_ticket);
-end;
-$$;
-
--- A note is never written to data.message, so no customer route can show it.
-create or replace function staff.add_ticket_note(p_session text, p_ticket text, p_body text)
-returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
-as $$
-declare
-    v_staff bigint := internal.require_staff(p_session);
-begin
-    perform internal.lock_ticket(p_ticket);
-    insert into data.ticket_reply (ticket_id, kind, staff_id, author, body)
-    values (p_ticket, 'note', v_staff, internal.staff_name(v_staff), p_body);
-    perform internal.add_ticket_words(p_ticket, p_body);
-    return staff.get_ticket(p_session, p_ticket);
-end;
-$$;
-
-create or replace function staff.mark_typing(p_session text, p_ticket text)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    insert into data.ticket_typist
-    values (internal.require_staff(p_session), p_ticket, now() + interval '15 seconds')
-        on conflict (staff_id) do update
-       set ticket_id = excluded.ticket_id, typing_until = excluded.typing_until;
-    select jsonb_build_object('status', 'ok');
 $$;

@@ -290,28 +290,3 @@ as $$
               from data.customer_order where email = t.email
              order by placed_at desc nulls last, id desc limit 5));
 $$;
-
-create or replace function staff.set_ticket_reason(p_session text, p_ticket text, p_reason text)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select internal.require_staff(p_session);
-    select internal.require_one_of('reason', p_reason, variadic internal.ticket_reasons());
-    select internal.lock_ticket(p_ticket);
-    update data.ticket set reason = p_reason where id = p_ticket;
-    select staff.get_ticket(p_session, p_ticket);
-$$;
-
--- Chooses the reasons for which mail is answered without staff. All others need a person's decision.
-create or replace function staff.answer_at_once(p_session text, p_reasons jsonb)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select internal.audit(internal.require_owner(p_session), 'mailbox.answers',
-                          jsonb_build_object('reasons', p_reasons));
-    select internal.require_one_of('reason', coalesce(reason, ''),
-                                   'order_status', 'product_question', 'policy_question')
-      from jsonb_array_elements_text(p_reasons) reason;
-    update data.mailbox set answered_reasons = array(select distinct jsonb_array_elements_text(p_reasons));
-    select staff.get_mailbox(p_session);
-$$;

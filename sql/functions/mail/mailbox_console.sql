@@ -89,6 +89,20 @@ begin
 end;
 $$;
 
+-- Chooses the reasons for which mail is answered without staff. All others need a person's decision.
+create or replace function staff.answer_at_once(p_session text, p_reasons jsonb)
+returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+    select internal.audit(internal.require_owner(p_session), 'mailbox.answers',
+                          jsonb_build_object('reasons', p_reasons));
+    select internal.require_one_of('reason', coalesce(reason, ''),
+                                   'order_status', 'product_question', 'policy_question')
+      from jsonb_array_elements_text(p_reasons) reason;
+    update data.mailbox set answered_reasons = array(select distinct jsonb_array_elements_text(p_reasons));
+    select staff.get_mailbox(p_session);
+$$;
+
 -- What arrives meanwhile is not taken later: connecting again starts from then.
 create or replace function staff.disconnect_mailbox(p_session text)
 returns jsonb

@@ -65,28 +65,3 @@ as $$
            and received_at < now() - (select least(retention_days, 30) from data.shop) * interval '1 day'
          limit 100));
 $$;
-
--- For an erasure: mail from or about them that is on no ticket of theirs, and their place in copy.
--- What is on their tickets goes with those.
-create or replace function internal.erase_mail(p data.person)
-returns void
-language sql
-as $$
-    delete from data.received_mail
-     where p.email is not null
-       and (p.email in (writer, sender) or p.email = any (cc)
-            or concat_ws(' ', subject, body) ~* case
-                   when ticket_id = any ((select (internal.namesakes(p)).tickets)::text[])
-                   then internal.address_pattern(p.email) else p.pattern end);
-    update data.mail_thread set cc = array_remove(cc, p.email) where p.email = any (cc);
-    delete from data.reply_file where ticket_id = any (p.tickets);
-$$;
-
-create or replace function internal.export_mail(p data.person)
-returns jsonb
-language sql stable
-as $$
-    select coalesce(jsonb_agg(internal.mail_json(m) order by id), '[]')
-      from data.received_mail m
-     where received_at is not null and (ticket_id = any (p.tickets) or writer = p.email);
-$$;

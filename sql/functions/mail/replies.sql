@@ -23,58 +23,6 @@ as $$
               from data.reply_file where ticket_id = t.id and staff_id = p_staff order by id));
 $$;
 
-create or replace function staff.remove_copy(p_session text, p_ticket text, p_address text)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select internal.require_staff(p_session);
-    update data.mail_thread set cc = array_remove(cc, lower(p_address)) where ticket_id = p_ticket;
-    select staff.get_ticket(p_session, p_ticket);
-$$;
-
-create or replace function staff.resend_ticket_mail(p_session text, p_ticket text, p_id bigint)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select internal.require_staff(p_session);
-    select internal.retry_deliveries(
-        array(select id from data.outbox where id = p_id and ticket_id = p_ticket));
-    select staff.get_ticket(p_session, p_ticket);
-$$;
-
--- Common mail servers take 25 MB, and base64 adds a third.
-create or replace function staff.add_reply_file(
-    p_session text, p_ticket text, p_name text, p_type text, p_base64 text)
-returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
-as $$
-declare
-    v_staff bigint := internal.require_staff(p_session);
-begin
-    perform internal.lock_ticket(p_ticket);
-    insert into data.reply_file (ticket_id, staff_id, file_name, content_type, content)
-    values (p_ticket, v_staff,
-            coalesce(nullif(btrim(left(regexp_replace(p_name, '[[:cntrl:]/\\]', ' ', 'g'), 100)), ''),
-                     'file'),
-            p_type, decode(p_base64, 'base64'));
-    if (select count(*) > 10 or sum(length(content)) > 15 * 2 ^ 20
-          from data.reply_file where ticket_id = p_ticket and staff_id = v_staff) then
-        raise sqlstate 'PT413' using message = 'A reply may carry 10 files, of 15 MiB together.';
-    end if;
-    return staff.get_ticket(p_session, p_ticket);
-end;
-$$;
-
-create or replace function staff.remove_reply_file(p_session text, p_ticket text, p_id bigint)
-returns jsonb
-language sql security definer set search_path = pg_catalog, pg_temp
-as $$
-    select internal.require_staff(p_session);
-    delete from data.reply_file
-     where id = p_id and ticket_id = p_ticket and staff_id = internal.require_staff(p_session);
-    select staff.get_ticket(p_session, p_ticket);
-$$;
-
 -- A reply takes along the files that its writer has put in the box.
 create or replace function internal.send_reply_files()
 returns trigger

@@ -69,6 +69,22 @@ as $$
        and concat_ws(' ', input, note, proposed_by, detail) ~* p.pattern;
 $$;
 
+-- For an erasure: mail from or about them that is on no ticket of theirs, and their place in copy.
+-- What is on their tickets goes with those.
+create or replace function internal.erase_mail(p data.person)
+returns void
+language sql
+as $$
+    delete from data.received_mail
+     where p.email is not null
+       and (p.email in (writer, sender) or p.email = any (cc)
+            or concat_ws(' ', subject, body) ~* case
+                   when ticket_id = any ((select (internal.namesakes(p)).tickets)::text[])
+                   then internal.address_pattern(p.email) else p.pattern end);
+    update data.mail_thread set cc = array_remove(cc, p.email) where p.email = any (cc);
+    delete from data.reply_file where ticket_id = any (p.tickets);
+$$;
+
 -- Mail to staff and webhooks quote tickets and hand-offs too.
 create or replace function internal.erase_outbox(p data.person)
 returns void
@@ -101,14 +117,6 @@ begin
         execute format('select internal.%I($1)', 'erase_' || v_name) using p;
     end loop;
 end;
-$$;
-
-create or replace function internal.address_hash(p_email text)
-returns bytea
-language sql stable
-as $$
-    select sha256(erasure_key || sha256(erasure_key || convert_to(lower(p_email), 'UTF8')))
-      from data.shop;
 $$;
 
 -- Whether the address was erased after that date, so that the record must not be stored. With no

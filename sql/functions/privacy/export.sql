@@ -44,6 +44,15 @@ as $$
           from data.ticket t where id = any (p.tickets) order by created_at));
 $$;
 
+create or replace function internal.export_mail(p data.person)
+returns jsonb
+language sql stable
+as $$
+    select coalesce(jsonb_agg(internal.mail_json(m) order by id), '[]')
+      from data.received_mail m
+     where received_at is not null and (ticket_id = any (p.tickets) or writer = p.email);
+$$;
+
 create or replace function internal.export_requests(p data.person)
 returns jsonb
 language sql stable

@@ -149,6 +149,14 @@ as $$
      where conversation_id = p_conversation and role = 'user';
 $$;
 
+create or replace function internal.address_hash(p_email text)
+returns bytea
+language sql stable
+as $$
+    select sha256(erasure_key || sha256(erasure_key || convert_to(lower(p_email), 'UTF8')))
+      from data.shop;
+$$;
+
 -- The person with this address, and the `doubts`: chats and orders that may be hers. `p_also` holds
 -- the ids of those that the owner has confirmed.
 create or replace function internal.find_person(

@@ -44,31 +44,6 @@ begin
 end;
 $$;
 
-create or replace function internal.require_unmerged(t data.ticket)
-returns void
-language plpgsql
-as $$
-begin
-    if t.merged_into is not null then
-        raise sqlstate 'PT409' using message =
-            format('%s was merged into %s. Go on there.', t.id, t.merged_into);
-    end if;
-end;
-$$;
-
--- The oldest other unresolved ticket from the same address or chat, unless it is about another order.
-create or replace function internal.merge_suggestion(t data.ticket)
-returns jsonb
-language sql stable
-as $$
-    select jsonb_build_object('id', id, 'issue', issue, 'created_at', created_at)
-      from data.ticket
-     where t.resolved_at is null and resolved_at is null and id <> t.id
-       and (email = t.email or live_conversation_id = t.live_conversation_id)
-       and coalesce(email = t.email, true) and coalesce(order_id = t.order_id, true)
-     order by created_at + interval '0' limit 1; -- The sum keeps the planner off that index.
-$$;
-
 -- Closes a ticket, and carries it on in another, which takes the more pressing state of the two.
 -- Nothing is moved, so reopening the closed one parts them again.
 create or replace function staff.merge_tickets(p_session text, p_ticket text, p_into text)
