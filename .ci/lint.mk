@@ -1,4 +1,4 @@
-# `make lint`: formatters in checking mode, linters, and the direction of includes.
+# `make lint`: formatters in checking mode, linters, and the direction of includes and SQL calls.
 
 C_FILES := $(shell find fcgi-app tests -name '*.[ch]')
 SHELL_FILES = $(shell grep -rlE '^#!/(usr/)?bin/(env )?(ba)?sh' .ci deploy tests)
@@ -27,6 +27,7 @@ lint-shell:
 	@shellcheck $(SHELL_FILES)
 
 lint-sql: built
+	@.ci/check-calls
 	@.ci/check-sql
 
 format: $(VENV)/ready format-js
