@@ -1,6 +1,7 @@
 #include "search/sizes.h"
 
 #include "search/variants.h"
+#include "text/words.h"
 
 #define MOST_SIZES 16
 
@@ -14,6 +15,18 @@ static guint32 find_description(const Index *index, const struct source *product
     return unit;
 }
 
+/* Unrelated goods may share a stock sentence, but not half of their titles. */
+static bool are_named_alike(const Index *index, guint32 a, guint32 b)
+{
+    g_auto(GStrv) first = words_split(index_text(index, index->sources[a].title));
+    g_auto(GStrv) second = words_split(index_text(index, index->sources[b].title));
+    guint shared = 0;
+
+    for (char **word = first; *word; word++)
+        shared += g_strv_contains((const char *const *)second, *word);
+    return 2 * shared >= MIN(g_strv_length(first), g_strv_length(second));
+}
+
 bool sizes_are_alike(const Index *index, guint32 a, guint32 b)
 {
     guint32 first = find_description(index, &index->sources[a]);
@@ -24,7 +37,7 @@ bool sizes_are_alike(const Index *index, guint32 a, guint32 b)
     for (guint32 i = 0; is_alike && i < count; i++)
         is_alike = g_str_equal(index_text(index, index->units[first + i].text),
                                index_text(index, index->units[second + i].text));
-    return is_alike || a == b;
+    return a == b || (is_alike && are_named_alike(index, a, b));
 }
 
 bool sizes_are_of_one(const Index *index, const GArray *products)

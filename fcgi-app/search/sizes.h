@@ -1,6 +1,7 @@
 /*
  * Sizes that a plain sheet lists as products of their own: "Harbour Tee - S", "Harbour Tee - M".
- * They are known by having one description. Lists of products are of guint32.
+ * They are known by having one description and much the same title. Lists of products are of
+ * guint32.
  */
 #pragma once
 

@@ -11,6 +11,7 @@
 #include "text/order_number.h"
 #include "text/postal.h"
 #include "text/replies.h"
+#include "text/words.h"
 #include "tools/tickets/address.h"
 
 #define NAME "create_ticket"
@@ -76,8 +77,13 @@ static json_object *arguments(const char *issue)
 /* After a hedged answer, "OK thanks" is for the answer and not for the offer under it. */
 static bool thanks_for_answer(const Turn *turn, json_object *offer)
 {
-    return json_get_bool(offer, "follows_answer") && phrases_occur(turn->message, "thanks") &&
-           !phrases_occur(turn->message, "please");
+    g_auto(GStrv) words = words_split(turn->message);
+    char **word = words;
+
+    for (int length; (length = phrases_at(word, "thanks") ?: phrases_at(word, "around thanks"));)
+        word += length;
+    return json_get_bool(offer, "follows_answer") && !*word &&
+           phrases_occur(turn->message, "thanks");
 }
 
 /* A yes, or what only someone who means yes would send: an address, or the request in full. */

@@ -34,6 +34,10 @@ CONVERSATIONS = {
         ("Do you repair violins?", [FAQ], "ticket"),
         ("ok please, thank you", [TICKET], "TKT-"),
     ],
+    "thanks and a request after a hedged answer": [
+        ("Do you repair violins?", [FAQ], "ticket"),
+        ("ok thanks, ask them", [TICKET], "TKT-"),
+    ],
     "one product set against another": [
         ("Which is cheaper, the phone or the tablet?", [PRODUCT], "$899")
     ],

@@ -11,10 +11,12 @@ T2,Harbour Tee - M,22,0,Organic cotton t-shirt.
 T3,Harbour Tee - L,22,7,Organic cotton t-shirt.
 T4,Harbour Tee - XL,24,1,Organic cotton t-shirt.
 M1,Blue Mug,9,3,Made in our workshop.
-P1,Red Plate,12,3,Made in our workshop.
+P1,Large Plate,12,3,Made in our workshop.
+K1,Salmon Kibble 2 kg,12,5,Dry food for dogs.
+K2,Salmon Kibble 12 kg,54,5,Dry food for dogs.
 """
 NAMES = [line.split(",")[1] for line in SHEET.splitlines()[1:]]
-SMALL, MEDIUM, LARGE, S, M, L, XL, MUG, PLATE = NAMES
+SMALL, MEDIUM, LARGE, S, M, L, XL, MUG, PLATE, KG2, KG12 = NAMES
 
 # Each turn is a message, and all the products that its answer must name.
 CONVERSATIONS = {
@@ -27,9 +29,12 @@ CONVERSATIONS = {
         ("is the harbour tee in large made of organic cotton", L),
         ("how much is the medium vase", MEDIUM),
     ],
+    "a size word that picks none": [("harbour tee in L", L), ("does it run small", L)],
+    "a count is no size": [("12kg kibble", KG12), ("can i order 2", KG12), ("and the 2?", KG2)],
     "one description for other goods": [
         ("how much is the blue mug", MUG),
-        ("is the red plate made in your own workshop", PLATE),
+        ("do you have a large one", MUG),
+        ("is the plate made in your own workshop", PLATE),
     ],
 }
 

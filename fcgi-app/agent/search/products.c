@@ -301,7 +301,7 @@ static void answer_about_sizes(Search *self)
 
     g_array_set_size(self->subject, 1);
     answer_about_one(self, false);
-    if (search_count_products(self) == 0)
+    if (search_count_products(self) == 0 || json_get_bool(self->result, "leads_with_passage"))
         return;
     json_set_bool(json_at(json_get(self->result, "offers"), 0), "in_full", false);
     for (guint i = 1; i < MIN(sizes->len, MOST_LISTED); i++)

@@ -2,6 +2,7 @@
 #include "agent/dialogue.h"
 #include "agent/search/offer.h"
 #include "agent/search/search.h"
+#include "base/text.h"
 #include "search/sizes.h"
 #include "search/terms.h"
 #include "text/wordlist.h"
@@ -9,6 +10,7 @@
 #define SURE_NAME 0.7F
 #define OLDEST_SUBJECT 3 /* answers ago */
 #define LONGEST_FOLLOW_UP 14
+#define A_COUNT "\\b(${before a count}) \\d+( of| more| please|\\W*$)"
 #define TELLING_SHARE 0.3F /* of a question's words */
 
 static bool has_product(const GArray *products, guint32 product)
@@ -67,14 +69,23 @@ static void pick_by_place(Query *query, GArray *shown)
     }
 }
 
-/* "And the large?" A question that stands on its own must keep its words, to name its product. */
-static void move_to_other_size(const Search *self, bool leans, GArray *shown)
+/* "And the large?", but neither "does it run small?" nor "can I order 2?". */
+static void move_to_other_size(const Search *self, GArray *shown)
 {
+    Query *query = self->query;
     g_autoptr(GArray) sizes = sizes_of(self->products, g_array_index(shown, guint32, 0));
 
-    if (sizes->len > 1 && (leans || query_count_open(self->query) <= 2) &&
-        sizes_choose(self->products, self->query, sizes))
+    if (sizes->len == 1 || text_matches(query->text, wordlist_pattern("dialogue", A_COUNT)))
+        return;
+
+    g_autoptr(Query) trial = query_new(query->text, (const Index *[]){NULL}, NULL);
+    bool is_picked = strstr(query->plain, " the ") && strstr(query->plain, " one ");
+
+    if (sizes_choose(self->products, trial, sizes) && (is_picked || query_count_open(trial) == 0)) {
         g_array_append_vals(g_array_set_size(shown, 0), sizes->data, sizes->len);
+        for (guint i = 0; i < MIN(query->words->len, trial->words->len); i++)
+            query_word(query, i)->is_spent |= query_word(trial, i)->is_spent;
+    }
 }
 
 /* "Moss" may be the name of a product, but first of all it is a colour of the one just shown. */
@@ -191,7 +202,7 @@ void search_find_subject(Search *search, bool stays)
     if (shown->len == 1 && search->query->words->len <= LONGEST_FOLLOW_UP) {
         guint open = query_count_open(search->query);
 
-        move_to_other_size(search, leans, shown);
+        move_to_other_size(search, shown);
         spend_options(search, shown);
         leans |= query_count_open(search->query) < MIN(open, 2) ||
                  (open == 2 && strstr(search->query->plain, " the "));
