@@ -5,6 +5,7 @@
 #include "clients/http.h"
 
 ChatReply *chat_send(Http *http, const struct chat_request *request);
+
 struct chat_question {
     const char *instructions, *text;
     int max_tokens;

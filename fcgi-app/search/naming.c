@@ -4,6 +4,8 @@
  */
 #include "search/naming.h"
 
+#include <math.h>
+
 #include "search/terms.h"
 #include "text/wordlist.h"
 #include "text/words.h"
@@ -123,7 +125,7 @@ static void match_word(struct reading *self, guint number)
     const struct query_word *word = query_word(self->query, number);
     struct postings postings = index_postings(self->products, word->term);
     float purity = self->purity[number] =
-        MAX(find_purity(self, word->term), find_rival_purity(self, number));
+        fmaxf(find_purity(self, word->term), find_rival_purity(self, number));
     guint32 last = G_MAXUINT32;
 
     /* "Stock", "long" or "large" names nothing, but may still tell a stock pot from another pot. */
