@@ -21,6 +21,7 @@ SMALL, MEDIUM, LARGE, S, M, L, XL, MUG, PLATE, KG2, KG12 = NAMES
 # Each turn is a message, and all the products that its answer must name.
 CONVERSATIONS = {
     "a size in other words": [("got the harbour tee in medium?", M)],
+    "a size turned down": [("the tee, not the small", M, L, XL)],
     "the big one": [("can i get the big vase by friday", LARGE)],
     "no size asked for": [("is the vase dishwasher safe", SMALL, MEDIUM, LARGE)],
     "follow-ups": [("harbour tee", S, M, L, XL), ("and in xl?", XL), ("medium?", M)],

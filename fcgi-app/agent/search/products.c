@@ -316,7 +316,7 @@ void search_about_subject(Search *search)
     bool asks_offer = query_has(search->query, "asks offer");
 
     if (sizes_are_of_one(search->products, search->subject)) {
-        is_chosen |= search->naming->groups <= 1 &&
+        is_chosen |= !search->has_size && search->naming->groups <= 1 &&
                      sizes_choose(search->products, search->query, search->subject);
         query_spend_group(search->query, "smaller");
         query_spend_group(search->query, "larger");

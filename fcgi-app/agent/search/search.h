@@ -36,6 +36,7 @@ typedef struct search {
     bool is_subject_sure;    /* and not merely a word that some titles have */
     bool is_subject_new;     /* named in this question */
     bool might_stay;         /* it was not taken to be about the product last shown, but could be */
+    bool has_size;           /* it has been narrowed to the sizes asked for: see search/sizes.h */
     json_object *choice;     /* of variants, in the question before; borrowed */
     const struct unit *last; /* the passage that it follows up, or NULL */
     bool repeats_last;       /* it asks nothing that another passage would answer */

@@ -70,7 +70,7 @@ static void pick_by_place(Query *query, GArray *shown)
 }
 
 /* "And the large?", but neither "does it run small?" nor "can I order 2?". */
-static void move_to_other_size(const Search *self, GArray *shown)
+static void move_to_other_size(Search *self, GArray *shown)
 {
     Query *query = self->query;
     g_autoptr(GArray) sizes = sizes_of(self->products, g_array_index(shown, guint32, 0));
@@ -82,6 +82,7 @@ static void move_to_other_size(const Search *self, GArray *shown)
     bool is_picked = strstr(query->plain, " the ") && strstr(query->plain, " one ");
 
     if (sizes_choose(self->products, trial, sizes) && (is_picked || query_count_open(trial) == 0)) {
+        self->has_size = true;
         g_array_append_vals(g_array_set_size(shown, 0), sizes->data, sizes->len);
         for (guint i = 0; i < MIN(query->words->len, trial->words->len); i++)
             query_word(query, i)->is_spent |= query_word(trial, i)->is_spent;
@@ -128,8 +129,8 @@ static void take_named(Search *self, const GArray *shown)
 {
     GArray *named = self->naming->products;
 
-    if (self->naming->groups == 1 && sizes_are_of_one(self->products, named))
-        sizes_choose(self->products, self->query, named);
+    self->has_size = self->naming->groups == 1 && sizes_are_of_one(self->products, named) &&
+                     sizes_choose(self->products, self->query, named);
     for (guint i = 0; self->naming->groups == 1 && i < shown->len; i++)
         if (has_product(named, g_array_index(shown, guint32, i)))
             g_array_append_val(self->subject, g_array_index(shown, guint32, i));
